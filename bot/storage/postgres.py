@@ -1,0 +1,48 @@
+"""A PostgreSQL server, which several processes may share."""
+
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+from sqlalchemy import URL, CursorResult, Executable, Row, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.storage.sqlite import Params
+from bot.storage.upgrade import upgrade
+
+MIGRATION_LOCK = int.from_bytes(b"rounds")
+"""The advisory lock that makes processes starting together migrate one at a time."""
+
+
+class Postgres:
+    """The PostgreSQL side of `Database`."""
+
+    def __init__(self, url: URL) -> None:
+        self._engine = create_async_engine(
+            url, pool_size=10, max_overflow=0, hide_parameters=True, connect_args={"timeout": 10}
+        )
+        # A lone statement is atomic already; BEGIN and COMMIT would be two more round trips.
+        self._statements = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+
+    async def open(self) -> None:
+        """Migrate, after any other process that is doing so."""
+        async with self._engine.begin() as connection:
+            await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            await connection.run_sync(upgrade)
+
+    async def close(self) -> None:
+        """Close every connection."""
+        await self._engine.dispose()
+
+    async def rows(self, statement: Executable, params: Params) -> Sequence[Row[Any]]:
+        """Read outside any transaction."""
+        return (await self.write(statement, params)).all()
+
+    async def write(self, statement: Executable, params: Params) -> CursorResult[Any]:
+        """Commit one statement."""
+        async with self._statements.connect() as connection:
+            return await connection.execute(statement, params)
+
+    def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """Begin a transaction that commits on leaving."""
+        return self._engine.begin()

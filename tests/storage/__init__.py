@@ -1,0 +1,1 @@
+"""Tests of the storage layer, on SQLite and, when one is offered, on PostgreSQL."""
