@@ -1,0 +1,21 @@
+"""Dice notation: reading it, rolling it, writing the reply and working out its odds."""
+
+from bot.dice.advantage import Advantage
+from bot.dice.errors import DiceError
+from bot.dice.formulas import Formula, formula
+from bot.dice.markdown import escape
+from bot.dice.randomness import Faces
+from bot.dice.roller import Result, check, roll, uses_stats
+
+__all__ = [
+    "Advantage",
+    "DiceError",
+    "Faces",
+    "Formula",
+    "Result",
+    "check",
+    "escape",
+    "formula",
+    "roll",
+    "uses_stats",
+]

@@ -1,0 +1,172 @@
+"""Read the arithmetic of an expression: numbers, stats, dice, brackets and tags."""
+
+import re
+from collections.abc import Mapping
+
+from bot.dice.errors import (
+    MAX_DEPTH,
+    MAX_LENGTH,
+    MAX_SIDES,
+    MAX_TOTAL,
+    TOO_LARGE,
+    CharacterNeeded,
+    DiceError,
+    clip,
+    pointing,
+)
+from bot.dice.labels import DICE_IN_TEXT
+from bot.dice.operators import read_operators
+from bot.dice.pools import Pool
+from bot.dice.tree import Dice, Node, Number, Product, Sum, Wrapped
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
+# One character for one, so that a place in the folded text is the same place in the typed text.
+_FOLD = {
+    **{code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)},
+    **{code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)},
+    **str.maketrans("−–—‐‑‒➖×✕✖⋅∗÷⁄∕➗➕⩾⩽", "-------*****////+≥≤"),
+}
+_ATOM = re.compile(r"([0-9]*)d([0-9]+|%|f)|([0-9]+)|([^\W\d]+)")
+_OPERATOR_STARTS = frozenset("kdpm!erct")
+_EXPECTED = "expected dice or a number, as in 2d6+3."
+
+
+class Reader:
+    """A place in the typed text, and what has been read so far."""
+
+    __slots__ = ("depth", "dice", "folded", "named", "place", "stats", "tagged", "text")
+
+    def __init__(self, text: str, stats: Mapping[str, int] | None) -> None:
+        if len(text) > MAX_LENGTH:
+            raise DiceError(f"The limit is {MAX_LENGTH} characters, and that roll has {len(text):,}.")
+        if not text.isascii():
+            text = _INVISIBLE.sub("", text)
+        self.text = text = " ".join(text.split())
+        if not text:
+            raise DiceError("Type some dice to roll, such as 1d20+5.")
+        # The final semicolon ends the last roll like any other, and spares every check for the end.
+        self.folded = (text.lower() if text.isascii() else text.translate(_FOLD)) + ";"
+        self.stats = stats
+        self.place = self.depth = 0
+        self.dice: list[Dice] = []
+        self.named = self.tagged = False
+
+    def error(self, problem: str, place: int | None = None) -> DiceError:
+        """Return an error that points at a place, by default the present one."""
+        return pointing(self.text, self.place if place is None else place, problem)
+
+    def peek(self) -> str:
+        """Step over any space and return the next character."""
+        char = self.folded[self.place]
+        if char == " ":
+            self.place += 1
+            return self.folded[self.place]
+        return char
+
+    def sum(self) -> Node:
+        """Read terms joined by + and -."""
+        node = self._product()
+        char = self.folded[self.place]
+        if char not in "+-":
+            return node
+        terms = [(1, node)]
+        while char in "+-":
+            self.place += 1
+            terms.append((1 if char == "+" else -1, self._product()))
+            char = self.folded[self.place]
+        return Sum(terms)
+
+    def _product(self) -> Node:
+        node = self._factor()
+        while (char := self.folded[self.place]) in "*/":
+            start = self.place
+            self.place += 2 if self.folded.startswith("//", start) else 1
+            right = self._factor()
+            if char == "/" and right.fixed == 0:
+                raise self.error("nothing can be divided by zero.", start)
+            node = Product(node, right, char == "/")
+            if node.reach > MAX_TOTAL:
+                raise DiceError(TOO_LARGE)
+        return node
+
+    def _factor(self) -> Node:
+        """Read signs, one value and its tags, and stop on the next character that is not a space."""
+        negative = False
+        while (char := self.peek()) in "+-":
+            negative ^= char == "-"
+            self.place += 1
+        node = self._brackets() if char == "(" else self._atom()
+        while self.peek() == "[":
+            node = Wrapped(node, self._tag())
+        return Sum([(-1, node)]) if negative else node
+
+    def _brackets(self) -> Node:
+        start = self.place
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise DiceError(f"The limit is {MAX_DEPTH} nested brackets.")
+        self.place += 1
+        node = self.sum()
+        if self.folded[self.place] == ";":
+            raise self.error("this bracket is never closed.", start)
+        if self.folded[self.place] != ")":
+            raise self.error("expected + - * / or a closing bracket.")
+        self.place += 1
+        self.depth -= 1
+        return Wrapped(node)
+
+    def _atom(self) -> Node:
+        match = _ATOM.match(self.folded, self.place)
+        if match is None:
+            raise self.error(_EXPECTED)
+        count, size, number, word = match.groups()
+        node = self._dice(count, size, match) if size else Number(int(number)) if number else self._stat(word)
+        if not size:
+            self.place = match.end()
+        return node
+
+    def _dice(self, typed_count: str, size: str, match: re.Match[str]) -> Dice:
+        count = int(typed_count) if typed_count else 1
+        sides = 100 if size == "%" else 3 if size == "f" else int(size)
+        if not 1 <= sides <= MAX_SIDES:
+            raise self.error(f"a die has from 1 to {MAX_SIDES:,} sides.")
+        self.place = match.end()
+        if size == "f" or self.folded[self.place] in _OPERATOR_STARTS:
+            dice: Dice = self._pool(count, sides, fate=size == "f")
+        else:
+            dice = Dice(count, sides, f"d{sides}")
+        self.dice.append(dice)
+        return dice
+
+    def _pool(self, count: int, sides: int, *, fate: bool) -> Pool:
+        pool = Pool(count, sides, "dF" if fate else f"d{sides}")
+        if fate:
+            pool.shift = -2
+        self.place = read_operators(pool, self.text, self.folded, self.place)
+        return pool
+
+    def _stat(self, word: str) -> Node:
+        name = word.lower()
+        if name == "d":
+            raise self.error("a die needs its number of sides, as in d20.")
+        if self.stats is None:
+            raise CharacterNeeded(
+                f"“{clip(name, 20)}” is not dice or a number. If it is a stat, it needs a character; "
+                "if it is a label, put it after the dice with no sign."
+            )
+        if name not in self.stats:
+            raise self.error("your character has no such stat. A label goes after the dice, with no sign.")
+        self.named = True
+        return Wrapped(Number(self.stats[name]), name)
+
+    def _tag(self) -> str:
+        start = self.place
+        end = self.folded.find("]", start)
+        if end < 0:
+            raise self.error("this tag is never closed.")
+        tag = self.text[start + 1 : end].strip()
+        if not tag or DICE_IN_TEXT.search(self.folded, start, end):
+            raise self.error("a tag holds words and no dice, as in 2d6[fire].")
+        self.place = end + 1
+        self.tagged = True
+        return tag

@@ -1,0 +1,123 @@
+"""Formulas for damage and healing: plain dice arithmetic that cannot fail when rolled."""
+
+from functools import cached_property, lru_cache
+from random import Random
+
+from bot.dice.arithmetic import Reader
+from bot.dice.errors import MAX_TOTAL, TOO_LARGE, CharacterNeeded, DiceError
+from bot.dice.pools import Pool
+from bot.dice.randomness import Faces, from_faces
+from bot.dice.spelling import list_faces, template
+from bot.dice.tree import Dice, Node, Product, Sum, Tray, Wrapped, replace_dice
+
+MAX_LENGTH = 100
+MAX_DICE = 100
+MAX_CHAIN = 50
+
+_ONLY_ARITHMETIC = "only dice and numbers work here, as in 2d6+3."
+
+
+class Formula:
+    """A checked expression, ready to roll."""
+
+    def __init__(self, tree: Node) -> None:
+        self._tree = tree
+        self._template = template(tree)
+        self._dice = [node for node in _walk(tree) if isinstance(node, Dice)]
+        self.text = self._template.replace(" [%s]", "").replace(" ", "").replace("×", "*")
+        self.die = self._dice[0].sides if self._dice else 0
+
+    def __repr__(self) -> str:
+        return f"formula({self.text!r})"
+
+    def roll(self, faces: Faces) -> tuple[int, str]:
+        """Return the total and a plain-text breakdown, with dropped dice in parentheses."""
+        tray: Tray = []
+        total = self._tree.roll(from_faces(faces), tray)
+        return total, self._template % tuple([list_faces(throw, "(%s)", 2 * MAX_DICE) for throw in tray])
+
+    def doubled(self) -> "Formula":
+        """Return the formula with each dice term rolled twice, and flat numbers counted once."""
+        return Formula(replace_dice(self._tree, {term: _twice(term) for term in self._dice}))
+
+    @cached_property
+    def mean(self) -> float:
+        """The average total: exact without operators or division, and otherwise a repeatable estimate."""
+        return _mean(self._tree)
+
+
+@lru_cache(maxsize=1024)
+def formula(text: str) -> Formula:
+    """Return the formula that the text spells, or raise DiceError."""
+    if len(text) > MAX_LENGTH:
+        raise DiceError(f"The limit here is {MAX_LENGTH} characters.")
+    reader = Reader(text, None)
+    try:
+        tree = reader.sum()
+    except CharacterNeeded:
+        raise reader.error(_ONLY_ARITHMETIC) from None
+    if reader.tagged or reader.place < len(reader.text):
+        raise reader.error(_ONLY_ARITHMETIC, reader.folded.find("[") if reader.tagged else None)
+    if sum(term.count for term in reader.dice) > MAX_DICE:
+        raise DiceError(f"The limit here is {MAX_DICE} dice.")
+    if tree.reach > MAX_TOTAL:
+        raise DiceError(TOO_LARGE)
+    for node in _walk(tree):
+        _make_safe(node)
+    result = Formula(tree)
+    # The spelling is what gets stored, so it must be accepted in its turn.
+    if len(result.text) > MAX_LENGTH:
+        raise DiceError(f"The limit here is {MAX_LENGTH} characters, with the dice written in full.")
+    return result
+
+
+def _make_safe(node: Node) -> None:
+    if isinstance(node, Product) and node.divides and node.right.fixed is None:
+        raise DiceError("Here you can divide by a number, but not by dice.")
+    if isinstance(node, Pool):
+        # With more faces rerolled than this, the cap could leave a die on one of them.
+        if node.persistent and 2 * len(node.rerolls) > node.sides:
+            raise DiceError("Here “rr” can reroll at most half of a die's faces.")
+        node.chain = MAX_CHAIN
+
+
+def _walk(node: Node) -> list[Node]:
+    """List a tree's nodes from left to right."""
+    if isinstance(node, Sum):
+        return [node, *(below for _, term in node.terms for below in _walk(term))]
+    if isinstance(node, Product):
+        return [node, *_walk(node.left), *_walk(node.right)]
+    return [node, *_walk(node.inner)] if isinstance(node, Wrapped) else [node]
+
+
+def _twice(term: Dice) -> Node:
+    if isinstance(term, Pool):
+        return Wrapped(Sum([(1, term), (1, term)]))
+    return Dice(2 * term.count, term.sides, term.suffix)
+
+
+def _mean(node: Node) -> float:
+    if node.fixed is not None:
+        return float(node.fixed)
+    if isinstance(node, Wrapped):
+        return _mean(node.inner)
+    if isinstance(node, Sum):
+        return sum(sign * _mean(term) for sign, term in node.terms)
+    if isinstance(node, Product) and not node.divides:
+        return _mean(node.left) * _mean(node.right)
+    if type(node) is Dice:
+        return node.count * (node.sides + 1) / 2
+    return _sampled_mean(node)
+
+
+def _sampled_mean(node: Node) -> float:
+    """Average as many seeded rolls as a few thousand dice allow."""
+    generator = Random(0)
+    draw = from_faces(lambda sides: int(generator.random() * sides) + 1)
+    totals: list[int] = []
+    dice = 0
+    while dice < 4000:
+        tray: Tray = []
+        totals.append(node.roll(draw, tray))
+        dice += 1 + sum(len(throw[1]) for throw in tray)
+    return sum(totals) / len(totals)

@@ -1,0 +1,161 @@
+"""A parsed expression, whose nodes roll themselves and leave their dice in a tray."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from operator import eq, ge, gt, le, lt
+
+from bot.dice.errors import DiceError
+from bot.dice.randomness import Draw
+
+Throw = tuple["Dice", Sequence[int], Collection[int], Mapping[int, str] | None]
+"""One dice term as it fell: the term, its faces, the places of those dropped, and marks by place."""
+
+Tray = list[Throw]
+
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {"≥": ge, "≤": le, ">": gt, "<": lt, "=": eq}
+
+
+class Node:
+    """Part of an expression."""
+
+    __slots__ = ("fixed", "reach")
+    fixed: int | None
+    """The value, if no dice decide it."""
+    reach: int
+    """How far from zero the value can be, explosions aside."""
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        """Roll the dice left to right, add them to the tray and return the value."""
+        raise NotImplementedError
+
+
+class Number(Node):
+    """A typed number, or the value of a stat."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: int) -> None:
+        self.value = self.fixed = value
+        self.reach = abs(value)
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        return self.value
+
+
+class Dice(Node):
+    """Like dice, added up."""
+
+    __slots__ = ("count", "sides", "suffix")
+
+    def __init__(self, count: int, sides: int, suffix: str) -> None:
+        self.count = count
+        self.sides = sides
+        self.suffix = suffix  # All that follows the count, such as "d6kh3".
+        self.fixed = None
+        self.reach = count * sides
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        faces = draw(self.count, self.sides)
+        tray.append((self, faces, (), None))
+        return sum(faces)
+
+
+class Sum(Node):
+    """Terms, each with a sign of 1 or -1."""
+
+    __slots__ = ("flat", "rolled", "terms")
+
+    def __init__(self, terms: list[tuple[int, Node]]) -> None:
+        self.terms = terms
+        self.rolled = []
+        self.flat = self.reach = 0
+        for sign, term in terms:
+            self.reach += term.reach
+            if term.fixed is None:
+                self.rolled.append((sign, term))
+            else:
+                self.flat += sign * term.fixed
+        self.fixed = None if self.rolled else self.flat
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        total = self.flat
+        for sign, term in self.rolled:
+            total += sign * term.roll(draw, tray)
+        return total
+
+
+class Product(Node):
+    """A multiplication, or a division that rounds down."""
+
+    __slots__ = ("divides", "left", "right")
+
+    def __init__(self, left: Node, right: Node, divides: bool) -> None:
+        self.left = left
+        self.right = right
+        self.divides = divides
+        self.reach = left.reach if divides else left.reach * right.reach
+        self.fixed = None
+        if left.fixed is not None and right.fixed is not None:
+            self.fixed = self.apply(left.fixed, right.fixed)
+
+    def apply(self, left: int, right: int) -> int:
+        """Multiply or divide two values."""
+        if not self.divides:
+            return left * right
+        if right == 0:
+            raise DiceError("The dice after “/” can come to 0, and nothing can be divided by zero.")
+        return left // right
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        return self.apply(self.left.roll(draw, tray), self.right.roll(draw, tray))
+
+
+class Wrapped(Node):
+    """A node with a tag after it or, if the tag is empty, brackets round it."""
+
+    __slots__ = ("inner", "tag")
+
+    def __init__(self, inner: Node, tag: str = "") -> None:
+        self.inner = inner
+        self.tag = tag
+        self.fixed = inner.fixed
+        self.reach = inner.reach
+
+    def roll(self, draw: Draw, tray: Tray) -> int:
+        return self.inner.roll(draw, tray)
+
+
+@dataclass(slots=True)
+class Roll:
+    """One of the rolls that semicolons separate."""
+
+    tree: Node
+    repeats: int
+    comparison: str
+    target: Node | None
+    label: str
+    layout: tuple[str, str] | None = None
+    """The reply's fixed text, which the formatter fills in on first use."""
+
+
+@dataclass(slots=True)
+class Request:
+    """All that was typed."""
+
+    rolls: list[Roll]
+    open_ended: bool
+    """Whether rerolls or explosions can add dice."""
+    simple: Node | None
+    """The tree, if rolling it once is all there is to do."""
+
+
+def replace_dice(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    """Return a copy of the tree with some of its dice terms replaced."""
+    if isinstance(node, Sum):
+        return Sum([(sign, replace_dice(term, replacements)) for sign, term in node.terms])
+    if isinstance(node, Product):
+        left, right = replace_dice(node.left, replacements), replace_dice(node.right, replacements)
+        return Product(left, right, node.divides)
+    if isinstance(node, Wrapped):
+        return Wrapped(replace_dice(node.inner, replacements), node.tag)
+    return replacements.get(node, node)
