@@ -1,0 +1,131 @@
+"""The battle map's picture, its token labels and its alt text."""
+
+import io
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from bot.engine.grid import Board, Shape, Terrain
+from bot.pictures.battle_map import Token, describe_map, draw_map
+from bot.pictures.ground import View
+from bot.pictures.initials import initials
+
+seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+both_shapes = pytest.mark.parametrize("shape", Shape)
+ARIA = Token((2, 3), "Aria", 0, 1.0, False, False)
+
+
+@st.composite
+def scenes(draw):
+    width, height = (draw(st.sampled_from([2, 3, 8, 21, 52])) for _ in range(2))
+    kinds = draw(st.randoms(use_true_random=True)).choices(list(Terrain), k=width * height)
+    cells = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
+    flag = st.booleans()
+    token = st.builds(Token, cells, st.text(max_size=40), st.integers(0, 12), st.floats(0, 1), flag, flag)
+    return Board(draw(st.sampled_from(Shape)), width, height, bytes(kinds)), draw(st.lists(token))
+
+
+def grey(board, tokens):
+    return Image.open(io.BytesIO(draw_map(board, tokens)), formats=["PNG"]).convert("L")
+
+
+def patch(board, tokens, cell):
+    """One cell of the picture in black and white, which is what survives without colour."""
+    view = View(board, [token.cell for token in tokens])
+    (x, y), half = view.centre(cell), view.cell_size // 2
+    inked = grey(board, tokens).crop((x - half, y - half, x + half, y + half))
+    return inked.point(lambda shade: 255 * (shade > 128)).tobytes()
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (["Bandit 12", "Aria", "Sir Éowyn", "goblin#3"], ["B12", "Ar", "SE", "G3"]),
+        (["Bandit 1", "Bear 1", "Bandit 2"], ["Ba1", "Be1", "B2"]),
+        (["Aria", "Arthur", "Aiden"], ["Aa", "At", "Ai"]),
+        (["Иван Грозный", "龍", "さくら", "Ｗｏｌｆ ２"], ["IG", "Lo", "Sa", "W2"]),
+        (["🔥 Mira", "🐺", "47", "???", "X"], ["Mi", "Wo", "47", "?", "X"]),
+    ],
+)
+def test_labels_are_the_initials_a_player_would_guess(names, labels):
+    assert initials(names) == labels
+    assert initials(names[::-1]) == labels[::-1]
+
+
+@seeded
+@given(st.lists(st.text("aAb 12é龍?", max_size=5) | st.text(max_size=8), max_size=40))
+def test_labels_are_short_distinct_and_drawable(names):
+    labels = initials(names * 2)
+    assert len({label.upper() for label in labels}) == len(names) * 2
+    assert all(re.fullmatch(r"[A-Za-z0-9?]{1,5}", label) for label in labels)
+
+
+@seeded
+@given(scenes())
+def test_any_scene_draws_with_every_token_in_view(scene):
+    board, tokens = scene
+    view, picture = View(board, [token.cell for token in tokens]), grey(board, tokens)
+    assert board.holds((view.columns[-1], view.rows[-1]))
+    for token in tokens:
+        x, y = view.centre(token.cell)
+        assert view.margin < x < picture.width - view.margin
+        assert view.margin < y < view.height - view.margin
+    assert len(describe_map(board, tokens)) <= 1024
+
+
+@both_shapes
+def test_cells_touch_in_the_picture_just_when_they_are_neighbours(shape):
+    board = Board.blank(shape, "8")
+    view = View(board, [])
+    for cell in board.cells():
+        here = complex(*view.centre(cell))
+        gaps = {other: abs(complex(*view.centre(other)) - here) for other in board.cells()}
+        touching = {other for other, gap in gaps.items() if 0 < gap < 1.5 * view.cell_size}
+        assert touching == set(board.neighbours(cell))
+
+
+@both_shapes
+def test_terrains_differ_without_colour(shape):
+    boards = [Board.blank(shape, "20").painted([(2, 3)], terrain) for terrain in Terrain]
+    assert len({patch(board, [], (2, 3)) for board in boards}) == len(Terrain)
+
+
+@both_shapes
+def test_side_health_turn_and_company_all_show_without_colour(shape):
+    changes = [{"side": side} for side in range(6)]
+    changes += [{"health": 0.5}, {"health": 0.01}, {"health": 0}, {"acting": True}, {"out": True}]
+    groups = [[ARIA._replace(**change)] for change in changes] + [[ARIA, ARIA._replace(name="Horse")]]
+    assert len({patch(Board.blank(shape, "20"), group, ARIA.cell) for group in groups}) == len(groups)
+
+
+def test_only_a_large_board_is_cropped_to_its_tokens():
+    assert View(Board.blank(Shape.HEX, "20"), [(2, 3)]).columns == range(20)
+    view = View(Board.blank(Shape.HEX, "52"), [(30, 50), (33, 51)])
+    assert (view.columns, view.rows) == (range(24, 40), range(36, 52))
+
+
+@pytest.mark.parametrize(("side", "keyed"), [(20, False), (52, True)])
+def test_tokens_too_small_to_read_get_a_key(side, keyed):
+    picture = grey(Board.blank(Shape.SQUARE, str(side)), [ARIA, ARIA._replace(cell=(side - 1, side - 1))])
+    assert (picture.height > picture.width) == keyed
+
+
+def test_alt_text_gives_the_actor_first_and_terrain_as_rectangles():
+    board = Board.blank(Shape.HEX, "10x8")
+    board = board.painted(board.area("D1:E3, H8"), Terrain.WALL)
+    tokens = [ARIA._replace(out=True), Token((0, 0), "Иван", 1, 0.5, True, False)]
+    assert describe_map(board, tokens) == (
+        "Battle map, 10 by 8 hexes. Иван (square Iv) at A1, health bar 50%, acting."
+        " Aria (circle Ar) at C4, out. Walls: D1:E3, H8."
+    )
+
+
+def test_alt_text_counts_those_it_has_no_room_for():
+    tokens = [ARIA._replace(name=f"Bandit {number}", acting=number == 199) for number in range(200)]
+    text = describe_map(Board.blank(Shape.SQUARE, "20"), tokens)
+    assert len(text) <= 1024
+    assert "Bandit 199" in text
+    assert text.endswith(f"And {200 - text.count('Bandit')} more.")
