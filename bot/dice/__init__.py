@@ -1,6 +1,7 @@
 """Dice notation: reading it, rolling it, writing the reply and working out its odds."""
 
 from bot.dice.advantage import Advantage
+from bot.dice.chances import Odds, odds
 from bot.dice.errors import DiceError
 from bot.dice.formulas import Formula, formula
 from bot.dice.markdown import escape
@@ -12,10 +13,12 @@ __all__ = [
     "DiceError",
     "Faces",
     "Formula",
+    "Odds",
     "Result",
     "check",
     "escape",
     "formula",
+    "odds",
     "roll",
     "uses_stats",
 ]

@@ -21,7 +21,7 @@ from bot.dice.tree import Dice, Node, Number, Product, Sum, Wrapped
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]")
 # One character for one, so that a place in the folded text is the same place in the typed text.
-_FOLD = {
+_FOLD: dict[int, str | int] = {
     **{code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)},
     **{code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)},
     **str.maketrans("−–—‐‑‒➖×✕✖⋅∗÷⁄∕➗➕⩾⩽", "-------*****////+≥≤"),

@@ -34,10 +34,7 @@ def literal(text: str) -> str:
 def list_faces(throw: Throw, strike: str = "~~%s~~", most: int | None = None) -> str:
     """List a term's faces with their marks, or only the first few of them."""
     _, faces, dropped, marks = throw
-    if isinstance(faces, bytes):
-        words = [_NUMERALS[face] for face in faces]
-    else:
-        words = [str(face) for face in faces]
+    words = [_NUMERALS[face] for face in faces] if type(faces) is bytes else [str(face) for face in faces]
     if marks:
         for place, mark in marks.items():
             words[place] += mark

@@ -1,0 +1,58 @@
+"""Time rolls beside the d20 library: `python -m benchmarks.dice`."""
+
+from collections.abc import Callable
+from itertools import count
+from time import process_time
+
+import d20
+
+from bot.dice import roll
+
+# Spelt so that both libraries read them alike; the slot takes a modifier.
+EXPRESSIONS = [
+    "1d20+{}",
+    "2d20kh1+{}",
+    "4d6kh3+{}",
+    "8d6+{}",
+    "2d6[fire]+1d4[cold]+{}",
+    "(1d8+{})*2",
+    "3d6e6+{}",
+    "100d6+{}",
+]
+ROUNDS = 15
+BATCH = 200
+
+_unseen = count(10)
+
+
+def _seconds(roller: Callable[[str], object], texts: list[str], written: bool) -> float:
+    start = process_time()
+    if written:
+        for text in texts:
+            str(roller(text))
+    else:
+        for text in texts:
+            roller(text)
+    return (process_time() - start) / len(texts)
+
+
+def _compare(expression: str, new: bool, written: bool) -> str:
+    """Alternate the libraries on the same texts, and report the best batch of each."""
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        texts = [expression.format(next(_unseen) if new else 5) for _ in range(BATCH)]
+        ours.append(_seconds(roll, texts, written))
+        theirs.append(_seconds(d20.roll, texts, written))
+    return f"{min(ours) * 1e6:.1f} / {min(theirs) * 1e6:.0f} µs, {min(theirs) / min(ours):.1f}×"
+
+
+def main() -> None:
+    """Print our processor time per roll, d20's, and how many times quicker we are."""
+    print("| Ours / d20 | Repeated | Repeated, with text | New | New, with text |\n|---|---|---|---|---|")
+    for expression in EXPRESSIONS:
+        cells = [_compare(expression, new, written) for new in (False, True) for written in (False, True)]
+        print(f"| `{expression.format('N')}` | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
