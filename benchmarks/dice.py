@@ -43,7 +43,7 @@ def _compare(expression: str, new: bool, written: bool) -> str:
         texts = [expression.format(next(_unseen) if new else 5) for _ in range(BATCH)]
         ours.append(_seconds(roll, texts, written))
         theirs.append(_seconds(d20.roll, texts, written))
-    return f"{min(ours) * 1e6:.1f} / {min(theirs) * 1e6:.0f} µs, {min(theirs) / min(ours):.1f}×"
+    return f"{min(ours) * 1e6:.2f} / {min(theirs) * 1e6:.1f} µs, {min(theirs) / min(ours):.1f}×"
 
 
 def main() -> None:

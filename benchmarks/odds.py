@@ -29,7 +29,7 @@ def _seconds(text: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    """Print the best processor time of each library, in fresh processes because icepool caches its results."""
+    """Print each library's best processor time, in fresh processes because icepool caches its results."""
     print("| Expression | Ours | icepool | Times quicker |\n|---|---|---|---|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
         for text in POOLS:

@@ -48,7 +48,8 @@ def _best_of_two(tree: Node, dice: list[Dice], keep: str) -> Node:
         pair = copy(die) if isinstance(die, Pool) else Pool(1, 20, "d20")
         if pair.explodes or pair.selections or pair.successes is not None:
             continue
-        pair.count, pair.selections, pair.suffix = 2, ((keep, 1),), f"{pair.suffix}{keep}1"
+        pair.count, pair.suffix = 2, f"{pair.suffix}{keep}1"
+        pair.select(keep, 1)
         dice[place] = pair
         return replace_dice(tree, {die: pair})
     raise DiceError("Here “adv” and “dis” roll a d20 twice, so they need a single d20, as in 1d20+5 adv.")

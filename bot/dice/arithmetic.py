@@ -34,7 +34,7 @@ _EXPECTED = "expected dice or a number, as in 2d6+3."
 class Reader:
     """A place in the typed text, and what has been read so far."""
 
-    __slots__ = ("depth", "dice", "folded", "named", "place", "stats", "tagged", "text")
+    __slots__ = ("depth", "dice", "folded", "place", "portable", "stats", "tagged", "text")
 
     def __init__(self, text: str, stats: Mapping[str, int] | None) -> None:
         if len(text) > MAX_LENGTH:
@@ -49,7 +49,8 @@ class Reader:
         self.stats = stats
         self.place = self.depth = 0
         self.dice: list[Dice] = []
-        self.named = self.tagged = False
+        self.tagged = False
+        self.portable = True
 
     def error(self, problem: str, place: int | None = None) -> DiceError:
         """Return an error that points at a place, by default the present one."""
@@ -156,7 +157,7 @@ class Reader:
             )
         if name not in self.stats:
             raise self.error("your character has no such stat. A label goes after the dice, with no sign.")
-        self.named = True
+        self.portable = False
         return Wrapped(Number(self.stats[name]), name)
 
     def _tag(self) -> str:

@@ -6,7 +6,7 @@ from random import Random
 from bot.dice.arithmetic import Reader
 from bot.dice.errors import MAX_TOTAL, TOO_LARGE, CharacterNeeded, DiceError
 from bot.dice.pools import Pool
-from bot.dice.randomness import Faces, from_faces
+from bot.dice.randomness import Faces, Supplied
 from bot.dice.spelling import list_faces, template
 from bot.dice.tree import Dice, Node, Product, Sum, Tray, Wrapped, replace_dice
 
@@ -33,8 +33,8 @@ class Formula:
     def roll(self, faces: Faces) -> tuple[int, str]:
         """Return the total and a plain-text breakdown, with dropped dice in parentheses."""
         tray: Tray = []
-        total = self._tree.roll(from_faces(faces), tray)
-        return total, self._template % tuple([list_faces(throw, "(%s)", 2 * MAX_DICE) for throw in tray])
+        total = self._tree.roll(Supplied(faces), tray)
+        return total, self._template % tuple([list_faces(throw, 2 * MAX_DICE, ("(", ")")) for throw in tray])
 
     def doubled(self) -> "Formula":
         """Return the formula with each dice term rolled twice, and flat numbers counted once."""
@@ -113,11 +113,11 @@ def _mean(node: Node) -> float:
 def _sampled_mean(node: Node) -> float:
     """Average as many seeded rolls as a few thousand dice allow."""
     generator = Random(0)
-    draw = from_faces(lambda sides: int(generator.random() * sides) + 1)
+    source = Supplied(lambda sides: int(generator.random() * sides) + 1)
     totals: list[int] = []
     dice = 0
     while dice < 4000:
         tray: Tray = []
-        totals.append(node.roll(draw, tray))
+        totals.append(node.roll(source, tray))
         dice += 1 + sum(len(throw[1]) for throw in tray)
     return sum(totals) / len(totals)

@@ -19,7 +19,7 @@ _MISTAKE = re.compile(
     r"|^(?P<number>[(.,x^%] ?[-+]?[0-9]|d [0-9]|[0-9](?![0-9]*(?:st|nd|rd|th)\b))"
     r"|^(?P<bracket>[)\]])"
     rf"|(?P<dice>{DICE_IN_TEXT.pattern})"
-    r"|(?P<modifier>(?:\+|(?<= )[-*/]|[<>]=?|[≥≤]) ?[0-9]+$|\b(?:adv|dis)[0-9]*\b(?![-'’]))"
+    r"|(?P<modifier>(?:\+|(?<= )[-*/]|[<>]=?|[≥≤]) ?[0-9]+$| \+ ?[a-z]+$|\b(?:adv|dis)[0-9]*\b(?![-'’]))"
 )
 _QUOTED = re.compile("[\"“„«'‘](.*)[\"”“»'’]")
 

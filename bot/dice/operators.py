@@ -46,7 +46,7 @@ def _select(pool: Pool, match: re.Match[str]) -> tuple[str, str]:
     number = int(match["count"] or 1)
     if number > pool.count and not pool.explodes:
         raise _Unusable(f"that keeps or drops more dice than the {pool.count} rolled.")
-    pool.selections += ((kind, number),)
+    pool.select(kind, number)
     return "selection", f"{kind}{number}"
 
 

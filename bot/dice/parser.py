@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
 from bot.dice.advantage import Advantage, with_advantage
 from bot.dice.arithmetic import Reader
@@ -21,24 +20,15 @@ _LAST_STEP = re.compile(r" (?:(?:with )?(?:adv|dis)(?:[1-9][0-9]*)?|with (?:dis)
 
 def parse(text: str, stats: Mapping[str, int] | None, advantage: Advantage) -> Request:
     """Return what the text asks for, with stats and advantage filled in."""
-    return parse_cached(text, advantage, None if stats is None else tuple(stats.items()))
-
-
-@lru_cache(maxsize=512)
-def parse_cached(text: str, advantage: Advantage, stats: tuple[tuple[str, int], ...] | None) -> Request:
-    """Do the work of `parse`, from arguments that can be a cache key."""
-    reader = Reader(text, None if stats is None else dict(stats))
+    reader = Reader(text, stats)
     rolls: list[Roll] = []
     repeats = dice = 0
-    open_ended = False
     while True:
         roll = _roll(reader, advantage)
         rolls.append(roll)
         repeats += roll.repeats
         for term in reader.dice:
             dice += term.count * roll.repeats
-            if isinstance(term, Pool) and (term.rerolls or term.explodes):
-                open_ended = True
         if repeats > MAX_ROLLS:
             raise DiceError(f"The limit is {MAX_ROLLS} repeats or rolls at once.")
         if dice > MAX_DICE:
@@ -47,8 +37,28 @@ def parse_cached(text: str, advantage: Advantage, stats: tuple[tuple[str, int], 
             raise DiceError(TOO_LARGE)
         reader.place += 1
         if reader.place >= len(reader.text):
-            simple = repeats == 1 and roll.target is None and not open_ended
-            return Request(rolls, open_ended, roll.tree if simple else None)
+            break
+    request = Request(rolls, reader.portable)
+    if repeats == 1 and not roll.target:
+        _add_shortcut(request, roll.tree, reader.dice)
+    return request
+
+
+def _add_shortcut(request: Request, tree: Node, dice: list[Dice]) -> None:
+    """Mark a single roll as simple, unless added dice could take it past a limit that no one term sees."""
+    for term in dice:
+        if type(term) is Pool and (term.rerolls or term.explodes) and not _is_alone(term, tree):
+            return
+    if type(tree) is Sum and len(tree.rolled) == 1 and tree.rolled[0][0] > 0:
+        request.simple, request.flat = tree.rolled[0][1], tree.flat
+    else:
+        request.simple = tree
+
+
+def _is_alone(term: Dice, tree: Node) -> bool:
+    """Say whether the tree is just this term, give or take a modest number."""
+    alone = tree is term or (type(tree) is Sum and tree.rolled == [(1, term)])
+    return alone and tree.reach < MAX_TOTAL // MAX_DICE
 
 
 def _roll(reader: Reader, advantage: Advantage) -> Roll:
@@ -68,6 +78,7 @@ def _roll(reader: Reader, advantage: Advantage) -> Roll:
     comparison, target = _comparison(reader)
     label = _label(reader, steps)
     if steps:
+        reader.portable = False
         tree = with_advantage(tree, own, steps, advantage)
     reader.dice += own
     return Roll(tree, repeats, comparison, target, label)

@@ -1,7 +1,7 @@
 """The exact odds of dice with operators.
 
-The faces are split into bands: below those that explode, those that explode, and above them. Once the number of
-dice in each band is fixed, the bands are independent and already in order, so keep and drop apply band by band.
+The faces fall into three bands: those that explode, those below and those above. Once the number of dice in
+each band is fixed, the bands are independent and already in order, so keep and drop apply band by band.
 """
 
 from collections import Counter
@@ -126,7 +126,7 @@ class PoolOdds:
         if band.stop - band.start in (0, band.dice):
             return listing + (2 * multiplying_price(width / 2, width / 2) if band.dice > 1 else 0)
         depth = min(band.stop, band.dice - band.start)
-        move = 4 * STEP + multiplying_price(width / 3, self.bits / 2) + width * BIT
+        move = 4 * STEP + multiplying_price(width / 4, self.bits / 4) + width * BIT
         tail = depth * (4 * STEP + multiplying_price(self.bits, self.bits)) + 2 * width * BIT
         return listing + faces * depth * (depth / 2 * move + tail)
 
@@ -155,8 +155,8 @@ class PoolOdds:
 def _sliced(faces: list[tuple[int, int]], dice: int, start: int, stop: int, slot: int) -> int:
     """Return packed weights for the sum of a slice of dice sorted in the order of `faces` (score, ways).
 
-    Dice are dealt to one face after another. `dealt[n]` holds the sums so far with n dice dealt; once the slice
-    is full, the rest of the dice only multiply the number of ways.
+    Dice are dealt to one face after another. `dealt[n]` holds the sums so far with n dice dealt; once the
+    slice is full, the rest of the dice only multiply the number of ways.
     """
     dealt = [1] + [0] * (stop - 1)
     later = sum(ways for _, ways in faces)

@@ -1,109 +1,108 @@
 """Dice with operators, which apply in one order: reroll, explode, clamp, keep or drop, count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import islice
 
-from bot.dice.errors import MAX_DICE
-from bot.dice.randomness import Draw
+from bot.dice.errors import MAX_DICE, TOO_MANY_DICE, DiceError
+from bot.dice.randomness import Source
 from bot.dice.tree import Dice, Tray
 
 NO_FACES = range(0)
 
 
 class Pool(Dice):
-    """Like dice with operators; the class attributes are the defaults, which change nothing."""
+    """Like dice with operators."""
 
-    shift = 0
-    """Added to each face, which turns a d3 into a Fate die."""
-    rerolls = NO_FACES
-    persistent = False
-    """Whether a die is rerolled until it no longer matches."""
-    explodes = NO_FACES
-    chain = MAX_DICE
-    """The most times that one die rerolls or explodes."""
-    clamp: tuple[int, int] | None = None
-    selections: tuple[tuple[str, int], ...] = ()
-    """Each of "kh", "kl", "dh" and "dl" with its count, in the order typed."""
-    successes: range | None = None
+    __slots__ = (
+        "chain",
+        "clamp",
+        "explodes",
+        "persistent",
+        "rerolls",
+        "selections",
+        "shift",
+        "successes",
+        "window",
+    )
+
+    def __init__(self, count: int, sides: int, suffix: str) -> None:
+        Dice.__init__(self, count, sides, suffix)
+        self.shift = 0  # Added to each face, which turns a d3 into a Fate die.
+        self.rerolls = self.explodes = NO_FACES
+        self.persistent = False  # Whether a die is rerolled until it no longer matches.
+        self.chain = MAX_DICE  # The most times that one die rerolls or explodes.
+        self.clamp: tuple[int, int] | None = None
+        self.selections: tuple[tuple[str, int], ...] = ()
+        self.window = (0, count)  # What `kept` says when no die explodes.
+        self.successes: range | None = None
 
     @property
     def faces(self) -> range:
         """The numbers on one die."""
         return range(1 + self.shift, 1 + self.shift + self.sides)
 
+    def select(self, kind: str, number: int) -> None:
+        """Keep or drop so many of the highest or lowest dice: "kh", "kl", "dh" or "dl"."""
+        self.selections += ((kind, number),)
+        self.window = self.kept(self.count)
+
     def kept(self, count: int) -> tuple[int, int]:
         """Return the slice that is kept of so many dice, sorted from low to high."""
         start, stop = 0, count
         for kind, number in self.selections:
+            if number > stop - start:
+                number = stop - start
             if kind == "kh":
-                start = max(start, stop - number)
+                start = stop - number
             elif kind == "kl":
-                stop = min(stop, start + number)
+                stop = start + number
             elif kind == "dl":
-                start = min(stop, start + number)
+                start += number
             else:
-                stop = max(start, stop - number)
+                stop -= number
         return start, stop
 
     def clamped(self, face: int) -> int:
         """Return the face, raised or lowered to the clamp."""
         return min(max(face, self.clamp[0]), self.clamp[1]) if self.clamp else face
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
-        dropped: list[int] = []
-        marks: dict[int, str] = {}
-        live: Sequence[int]
-        if self.rerolls or self.explodes:
-            faces, live = self._one_by_one(draw, dropped, marks)
+    def roll(self, source: Source, tray: Tray) -> int:
+        stream = map(self.shift.__add__, source[self.sides]) if self.shift else source[self.sides]
+        if self.count and (self.rerolls or self.explodes):
+            values = self._one_by_one(stream, tray)
         else:
-            faces, live = draw(self.count, self.sides), range(self.count)
-            if self.shift:
-                faces = [face + self.shift for face in faces]
-        values = self._clamp_all(faces, live, marks) if self.clamp else faces
+            values = [*islice(stream, self.count)]
+            tray.append((self, values, ()))
+        if self.clamp:
+            values = list(map(self.clamped, values))
         if self.selections:
-            live = sorted(live, key=values.__getitem__)
-            start, stop = self.kept(len(live))
-            dropped += live[:start] + live[stop:]
-            live = live[start:stop]
-        tray.append((self, faces, dropped, marks))
-        if self.successes is not None:
-            hits = [place for place in live if values[place] in self.successes]
-            for place in hits:
-                marks[place] = marks.get(place, "") + "✓"
-            return len(hits)
-        total = 0
-        for place in live:
-            total += values[place]
-        return total
+            start, stop = self.kept(len(values)) if self.explodes else self.window
+            values = sorted(values)[start:stop]
+        return sum(values if self.successes is None else map(self.successes.__contains__, values))
 
-    def _one_by_one(
-        self, draw: Draw, dropped: list[int], marks: dict[int, str]
-    ) -> tuple[Sequence[int], Sequence[int]]:
-        """Finish each die's rerolls and explosions before the next; return faces and live places."""
+    def _one_by_one(self, stream: Iterator[int], tray: Tray) -> list[int]:
+        """Finish each die's rerolls and explosions before the next, and return the faces that stand."""
         faces: list[int] = []
-        live: list[int] = []
+        struck: list[int] = []
+        standing: list[int] = []
+        rerolls, explodes = self.rerolls, self.explodes
         waiting, rerolled, exploded = self.count, 0, 0
-        while waiting:
-            face = draw(1, self.sides)[0] + self.shift
-            place = len(faces)
+        for face in stream:
             faces.append(face)
-            if face in self.rerolls and rerolled < (self.chain if self.persistent else 1):
-                dropped.append(place)
+            if rerolls and face in rerolls and rerolled < (self.chain if self.persistent else 1):
+                struck.append(len(faces) - 1)
                 rerolled += 1
-                continue
-            live.append(place)
-            rerolled = 0
-            if face in self.explodes and exploded < self.chain:
-                marks[place] = "!"
-                exploded += 1
             else:
-                waiting -= 1
-                exploded = 0
-        return faces, live
-
-    def _clamp_all(self, faces: Sequence[int], live: Sequence[int], marks: dict[int, str]) -> list[int]:
-        values = list(faces)
-        for place in live:
-            values[place] = value = self.clamped(faces[place])
-            if value != faces[place]:
-                marks[place] = f"{marks.get(place, '')}→{value}"
-        return values
+                standing.append(face)
+                rerolled = 0
+                if face not in explodes or exploded == self.chain:
+                    waiting, exploded = waiting - 1, 0
+                    if waiting:
+                        continue
+                    break
+                exploded += 1
+            # A pool with a shorter chain is bounded by that, and is never refused.
+            if len(faces) + waiting > MAX_DICE and self.chain == MAX_DICE:
+                raise DiceError(TOO_MANY_DICE)
+        tray.append((self, faces, struck))
+        return standing

@@ -1,52 +1,58 @@
 """Where faces come from: the operating system, or a function the caller supplies."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from os import urandom
-
-from bot.dice.errors import MAX_DICE, TOO_MANY_DICE, DiceError
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, repeat
+from typing import Protocol
 
 Faces = Callable[[int], int]
 """Given a die's sides, returns the face it shows."""
 
-Draw = Callable[[int, int], Sequence[int]]
-"""Given a count and the sides, returns that many faces."""
+BATCH_BYTES = 512
+MAX_STREAMS = 256
 
 
-def from_os(count: int, sides: int) -> Sequence[int]:
-    """Draw fair faces, discarding the random values that would favour low ones."""
-    if sides > 255:
-        fair = 2**32 - 2**32 % sides
-        words = memoryview(urandom(4 * count)).cast("I")
-        large = [word % sides + 1 for word in words if word < fair]
-        return large if len(large) == count else [*large, *from_os(count - len(large), sides)]
-    table, unfair = _byte_faces(sides)
-    small = urandom(count).translate(table, unfair)
-    while len(small) < count:
-        small += urandom(count - len(small)).translate(table, unfair)
-    return small
+class Source(Protocol):
+    """Endless faces for a die of any size."""
+
+    def __getitem__(self, sides: int, /) -> Iterator[int]: ...
 
 
-@cache
-def _byte_faces(sides: int) -> tuple[bytes, bytes]:
-    """Return the face each byte stands for, and the bytes to discard."""
-    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+class _SystemFaces(dict[int, Iterator[int]]):
+    """Faces from the operating system, fetched in batches because each call to it is slow."""
+
+    def __missing__(self, sides: int) -> Iterator[int]:
+        if len(self) >= MAX_STREAMS:
+            self.clear()
+        stream = self[sides] = chain.from_iterable(iter(partial(fair_batch, sides), None))
+        return stream
 
 
-def from_faces(faces: Faces) -> Draw:
-    """Draw by asking `faces` once for each die."""
-    return lambda count, sides: [faces(sides)] if count == 1 else [faces(sides) for _ in range(count)]
+def fair_batch(sides: int) -> Sequence[int]:
+    """Turn random bytes into faces, discarding the values that would favour low ones."""
+    noise = os.urandom(BATCH_BYTES)
+    if sides < 256:
+        faces = (bytes(range(1, sides + 1)) * (256 // sides + 1))[:256]
+        return noise.translate(faces, bytes(range(256 - 256 % sides, 256)))
+    fair = 2**32 - 2**32 % sides
+    return [word % sides + 1 for word in memoryview(noise).cast("I") if word < fair]
 
 
-def rationed(draw: Draw) -> Draw:
-    """Refuse to draw past the limit on dice, which rerolls and explosions can reach mid-roll."""
-    left = MAX_DICE
+SYSTEM = _SystemFaces()
+if hasattr(os, "register_at_fork"):
+    # A forked process would otherwise roll the same faces as its parent.
+    os.register_at_fork(after_in_child=SYSTEM.clear)
 
-    def draw_within_limit(count: int, sides: int) -> Sequence[int]:
-        nonlocal left
-        left -= count
-        if left < 0:
-            raise DiceError(TOO_MANY_DICE)
-        return draw(count, sides)
 
-    return draw_within_limit
+class Supplied:
+    """Asks `faces` once for each die."""
+
+    __slots__ = ("faces",)
+
+    def __init__(self, faces: Faces) -> None:
+        self.faces = faces
+
+    def __getitem__(self, sides: int) -> Iterator[int]:
+        # Unlike map, a generator does not pass off a StopIteration from `faces` as the last die.
+        return (self.faces(size) for size in repeat(sides))

@@ -3,30 +3,36 @@
 from collections.abc import Mapping
 
 from bot.dice.advantage import Advantage
-from bot.dice.errors import MAX_TOTAL, TOO_LARGE, CharacterNeeded, DiceError
-from bot.dice.parser import parse, parse_cached
-from bot.dice.randomness import Draw, Faces, from_faces, from_os, rationed
-from bot.dice.reply import Outcome, fits, write_line, write_reply
+from bot.dice.errors import MAX_DICE, MAX_TOTAL, TOO_LARGE, TOO_MANY_DICE, CharacterNeeded, DiceError
+from bot.dice.parser import parse
+from bot.dice.randomness import SYSTEM, Faces, Source, Supplied
+from bot.dice.reply import Outcome, write_reply, write_simple
 from bot.dice.tree import Request, Tray
+
+MAX_REMEMBERED = 512
+
+# Keyed by the text alone if the request is portable, and otherwise by all that it depends on.
+_remembered: dict[object, Request] = {}
 
 
 class Result:
     """What was rolled; `str()` is the reply in Discord markdown."""
 
-    __slots__ = ("_outcomes", "total")
-
-    def __init__(self, total: int, outcomes: list[Outcome]) -> None:
-        self.total = total
-        self._outcomes = outcomes
+    # Filled in by `roll`: calling an __init__ would add a fifth to the time of a common roll.
+    __slots__ = ("_outcomes", "_request", "_tray", "total")
+    total: int
+    _request: Request
+    _tray: Tray
+    _outcomes: list[Outcome]
 
     @property
     def totals(self) -> list[int]:
         """The total of each roll, in order; `total` is their sum."""
-        return [outcome[1] for outcome in self._outcomes]
+        return [self.total] if self._request.simple else [outcome[1] for outcome in self._outcomes]
 
     def __str__(self) -> str:
-        if len(self._outcomes) == 1 and fits(line := write_line(self._outcomes[0])):
-            return line
+        if self._request.simple:
+            return write_simple(self._request.rolls[0], self.total, self._tray)
         return write_reply(self.total, self._outcomes)
 
 
@@ -38,32 +44,51 @@ def roll(
     advantage: Advantage = Advantage.BEST_OF_TWO,
 ) -> Result:
     """Roll the text, or raise DiceError."""
-    request = parse_cached(text, advantage, None) if stats is None else parse(text, stats, advantage)
-    draw = from_os if faces is None else from_faces(faces)
-    if request.simple is None:
-        return _roll_each(request, rationed(draw) if request.open_ended else draw)
-    tray: Tray = []
-    total = request.simple.roll(draw, tray)
-    return Result(total, [(request.rolls[0], total, tray, None)])
+    result = Result()
+    result._request = request = _remembered.get(text) or _recall(text, stats, advantage)
+    source = SYSTEM if faces is None else Supplied(faces)
+    if request.simple:
+        result._tray = []
+        result.total = request.simple.roll(source, result._tray) + request.flat
+    else:
+        result._outcomes = _roll_each(request, source)
+        result.total = sum([outcome[1] for outcome in result._outcomes])
+    return result
 
 
-def _roll_each(request: Request, draw: Draw) -> Result:
+def _recall(text: str, stats: Mapping[str, int] | None, advantage: Advantage) -> Request:
+    """Parse the text, unless it was lately parsed for the same stats and system."""
+    key = (text, advantage, None if stats is None else tuple(stats.items()))
+    request = _remembered.get(key)
+    if request is None:
+        request = parse(text, stats, advantage)
+        if len(_remembered) >= MAX_REMEMBERED:
+            _remembered.clear()
+        _remembered[text if request.portable else key] = request
+    return request
+
+
+def _roll_each(request: Request, source: Source) -> list[Outcome]:
     outcomes: list[Outcome] = []
-    in_all = 0
+    dice = 0
     for asked in request.rolls:
         for _ in range(asked.repeats):
             tray: Tray = []
-            total = asked.tree.roll(draw, tray)
+            total = asked.tree.roll(source, tray)
+            outcomes.append((asked, total, tray, asked.target.roll(source, tray) if asked.target else None))
+            for throw in tray:
+                dice += len(throw[1])
+            if dice > MAX_DICE:
+                raise DiceError(TOO_MANY_DICE)
             if abs(total) > MAX_TOTAL:
                 raise DiceError(TOO_LARGE)
-            in_all += total
-            outcomes.append((asked, total, tray, asked.target.roll(draw, tray) if asked.target else None))
-    return Result(in_all, outcomes)
+    return outcomes
 
 
 def check(text: str, stats: Mapping[str, int] | None = None) -> None:
     """Raise DiceError unless some rule system can roll the text."""
-    parse(text, stats, Advantage.FLAT_THREE)
+    if text not in _remembered:
+        _recall(text, stats, Advantage.FLAT_THREE)
 
 
 def uses_stats(text: str) -> bool:

@@ -1,9 +1,10 @@
 """Write a tree and its dice back out as text."""
 
-from bot.dice.markdown import escape
-from bot.dice.tree import Dice, Node, Number, Product, Sum, Throw, Wrapped
+from collections.abc import Sequence
 
-_NUMERALS = [str(number) for number in range(256)]
+from bot.dice.markdown import escape
+from bot.dice.pools import Pool
+from bot.dice.tree import Dice, Node, Number, Product, Sum, Throw, Wrapped
 
 
 def template(node: Node) -> str:
@@ -28,18 +29,49 @@ def template(node: Node) -> str:
 
 def literal(text: str) -> str:
     """Make a player's words safe inside a template."""
-    return escape(text).replace("%", "%%")
+    return text if text.isalpha() else escape(text).replace("%", "%%")
 
 
-def list_faces(throw: Throw, strike: str = "~~%s~~", most: int | None = None) -> str:
+def list_faces(throw: Throw, most: int | None = None, strike: tuple[str, str] = ("~~", "~~")) -> str:
     """List a term's faces with their marks, or only the first few of them."""
-    _, faces, dropped, marks = throw
-    words = [_NUMERALS[face] for face in faces] if type(faces) is bytes else [str(face) for face in faces]
-    if marks:
-        for place, mark in marks.items():
-            words[place] += mark
-    for place in dropped:
-        words[place] = strike % words[place]
+    term, faces, rerolled = throw
+    if type(term) is Pool:
+        words = _marked(term, faces, rerolled, strike)
+    elif most is None:
+        return f"{faces[0]}" if len(faces) == 1 else repr(faces)[1:-1]
+    else:
+        words = list(map(repr, faces))
     if most is not None and len(words) > most + 1:
         words[most:] = [f"… {len(words) - most:,} more"]
     return ", ".join(words)
+
+
+def _marked(pool: Pool, faces: list[int], rerolled: Sequence[int], strike: tuple[str, str]) -> list[str]:
+    """Show which dice exploded, were clamped, counted as successes, and were rerolled or dropped."""
+    words = [*map(repr, faces)]
+    standing = [*range(len(faces))]
+    struck = rerolled
+    if rerolled:
+        standing = sorted(set(standing).difference(rerolled))
+    if pool.explodes or pool.clamp:
+        _mark_changes(pool, faces, standing, words)
+    if pool.selections:
+        standing.sort(key=faces.__getitem__)
+        start, stop = pool.kept(len(standing)) if pool.explodes else pool.window
+        struck, standing = standing, standing[start:stop]
+        struck[start:stop] = rerolled
+    if pool.successes is not None:
+        for place in standing:
+            words[place] += "✓" * (pool.clamped(faces[place]) in pool.successes)
+    for place in struck:
+        words[place] = words[place].join(strike)
+    return words
+
+
+def _mark_changes(pool: Pool, faces: list[int], standing: Sequence[int], words: list[str]) -> None:
+    for place in standing:
+        face = faces[place]
+        if face in pool.explodes:
+            words[place] += "!"
+        if pool.clamp and pool.clamped(face) != face:
+            words[place] += f"→{pool.clamped(face)}"

@@ -1,14 +1,15 @@
 """A parsed expression, whose nodes roll themselves and leave their dice in a tray."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from operator import eq, ge, gt, le, lt
 
 from bot.dice.errors import DiceError
-from bot.dice.randomness import Draw
+from bot.dice.randomness import Source
 
-Throw = tuple["Dice", Sequence[int], Collection[int], Mapping[int, str] | None]
-"""One dice term as it fell: the term, its faces, the places of those dropped, and marks by place."""
+Throw = tuple["Dice", list[int], Sequence[int]]
+"""One dice term as it fell: the term, its faces, and the places of those that were rerolled."""
 
 Tray = list[Throw]
 
@@ -24,7 +25,7 @@ class Node:
     reach: int
     """How far from zero the value can be, explosions aside."""
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
+    def roll(self, source: Source, tray: Tray) -> int:
         """Roll the dice left to right, add them to the tray and return the value."""
         raise NotImplementedError
 
@@ -38,7 +39,7 @@ class Number(Node):
         self.value = self.fixed = value
         self.reach = abs(value)
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
+    def roll(self, source: Source, tray: Tray) -> int:
         return self.value
 
 
@@ -54,9 +55,13 @@ class Dice(Node):
         self.fixed = None
         self.reach = count * sides
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
-        faces = draw(self.count, self.sides)
-        tray.append((self, faces, (), None))
+    def roll(self, source: Source, tray: Tray) -> int:
+        if self.count == 1:
+            face = next(source[self.sides])
+            tray.append((self, [face], ()))
+            return face
+        faces = [*islice(source[self.sides], self.count)]
+        tray.append((self, faces, ()))
         return sum(faces)
 
 
@@ -67,20 +72,20 @@ class Sum(Node):
 
     def __init__(self, terms: list[tuple[int, Node]]) -> None:
         self.terms = terms
-        self.rolled = []
+        self.rolled: list[tuple[int, Node]] = []
         self.flat = self.reach = 0
         for sign, term in terms:
             self.reach += term.reach
             if term.fixed is None:
-                self.rolled.append((sign, term))
+                self.rolled.append((sign, term.inner if type(term) is Wrapped else term))
             else:
                 self.flat += sign * term.fixed
         self.fixed = None if self.rolled else self.flat
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
+    def roll(self, source: Source, tray: Tray) -> int:
         total = self.flat
         for sign, term in self.rolled:
-            total += sign * term.roll(draw, tray)
+            total += sign * term.roll(source, tray)
         return total
 
 
@@ -106,8 +111,8 @@ class Product(Node):
             raise DiceError("The dice after “/” can come to 0, and nothing can be divided by zero.")
         return left // right
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
-        return self.apply(self.left.roll(draw, tray), self.right.roll(draw, tray))
+    def roll(self, source: Source, tray: Tray) -> int:
+        return self.apply(self.left.roll(source, tray), self.right.roll(source, tray))
 
 
 class Wrapped(Node):
@@ -121,8 +126,8 @@ class Wrapped(Node):
         self.fixed = inner.fixed
         self.reach = inner.reach
 
-    def roll(self, draw: Draw, tray: Tray) -> int:
-        return self.inner.roll(draw, tray)
+    def roll(self, source: Source, tray: Tray) -> int:
+        return self.inner.roll(source, tray)
 
 
 @dataclass(slots=True)
@@ -143,10 +148,11 @@ class Request:
     """All that was typed."""
 
     rolls: list[Roll]
-    open_ended: bool
-    """Whether rerolls or explosions can add dice."""
-    simple: Node | None
-    """The tree, if rolling it once is all there is to do."""
+    portable: bool
+    """Whether it means the same for every character and rule system."""
+    simple: Node | None = None
+    """Set if there is one roll, with no comparison, whose total is this node's plus `flat`."""
+    flat: int = 0
 
 
 def replace_dice(node: Node, replacements: Mapping[Node, Node]) -> Node:

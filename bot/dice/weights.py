@@ -15,7 +15,7 @@ Weights = dict[int, int]
 ALLOWANCE = 2.0
 STEP = 2.5e-7
 """One turn of a Python loop."""
-BIT = 6e-11
+BIT = 3e-11
 """One pass over one bit of a large integer."""
 MAX_BITS = 2e8
 """The size of the largest distribution held in memory."""
@@ -39,7 +39,7 @@ class Budget:
         """Pay for building and summarising so many weights of so many bits."""
         if size * bits > MAX_BITS:
             raise DiceError(TOO_COSTLY)
-        self.spend(size * (4 * STEP + 16 * BIT * bits))
+        self.spend(size * (4 * STEP + 24 * BIT * bits))
 
 
 @dataclass

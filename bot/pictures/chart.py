@@ -22,7 +22,7 @@ def draw_chart(distribution: Odds, target: int | None) -> bytes:
     low, high = _visible(distribution)
     step = next(size for size in _round_numbers() if (high - low) // size < MAX_BARS)
     # Bars break at the target, so none is partly above it and partly below.
-    first = low - (low - (target or 0)) % step
+    first = low if target is None else low - (low - target) % step
     bars = _bars(distribution, range(first, high + 1, step))
 
     image = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
