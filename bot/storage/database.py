@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import URL, CursorResult, Executable, Insert, Row, Table, exc, make_url
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -83,6 +83,13 @@ class Database:
         self.url = parse_url(url)
         self.dialect = self.url.get_backend_name()
         self._opened: SQLite | Postgres | None = None
+
+    async def __aenter__(self) -> Self:
+        await self.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     @property
     def _backend(self) -> SQLite | Postgres:

@@ -1,12 +1,14 @@
 """Fresh databases: SQLite always, and PostgreSQL too when TEST_POSTGRES_URL names a server."""
 
 import os
+import shutil
 import uuid
 from contextlib import asynccontextmanager
 
 import pytest
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from bot.storage import upgrade
 from bot.storage.database import Database, parse_url
 
 BACKENDS = ["sqlite", "postgresql"] if os.environ.get("TEST_POSTGRES_URL") else ["sqlite"]
@@ -39,7 +41,24 @@ async def database_url(request, tmp_path):
 @pytest.fixture
 async def database(database_url):
     """An open, migrated, empty database."""
-    database = Database(database_url)
-    await database.open()
-    yield database
-    await database.close()
+    async with Database(database_url) as database:
+        yield database
+
+
+@pytest.fixture
+def add_migration(tmp_path, monkeypatch):
+    """Replace the real migrations with none; each call adds one that runs the given lines of Python."""
+    scripts = tmp_path / "100% migrations"
+    (scripts / "versions").mkdir(parents=True)
+    shutil.copy(upgrade.SCRIPTS / "env.py", scripts)
+    monkeypatch.setattr(upgrade, "SCRIPTS", scripts)
+
+    def add(*lines):
+        count = len(list(scripts.glob("versions/*.py")))
+        script = scripts / "versions" / f"r{count + 1}.py"
+        head = f"revision = 'r{count + 1}'\ndown_revision = {f'r{count}' if count else None!r}\n"
+        body = "".join(f"    {line}\n" for line in lines)
+        script.write_text(f"import sqlalchemy as sa\nfrom alembic import op\n{head}def upgrade():\n{body}")
+        return script
+
+    return add
