@@ -1,0 +1,145 @@
+"""The `roundkeeper` command. Each subcommand imports only what it needs."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from bot.config import HOW_TO_GET_A_TOKEN, BadSetting, Settings, load_settings
+from bot.storage.backup import CannotCopy, back_up, restore_from
+from bot.storage.database import StorageUnavailable
+from bot.storage.upgrade import CannotUpgrade
+
+log = logging.getLogger(__name__)
+
+
+class NeedsOperator(click.ClickException):
+    """Restarting will not help, and the exit status (EX_CONFIG) lets a supervisor know it."""
+
+    exit_code = 78
+
+
+def _require_extra(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise NeedsOperator(
+            f"This needs the {extra} extra. In the clone, use scripts/start, which installs it, "
+            f'or run: pipx install --force ".[{extra}]"'
+        )
+
+
+@contextmanager
+def _configured() -> Iterator[Settings]:
+    """Load the settings, and turn the failures an operator can mend into advice."""
+    try:
+        settings = load_settings()
+    except BadSetting as error:
+        raise NeedsOperator(str(error)) from None
+    if settings.database.get_backend_name() == "postgresql":
+        _require_extra("postgres", "asyncpg")
+    try:
+        yield settings
+    except (BadSetting, CannotUpgrade) as error:
+        raise NeedsOperator(str(error)) from None
+    except CannotCopy as error:
+        raise click.ClickException(str(error)) from None
+    except StorageUnavailable as error:
+        raise click.ClickException(
+            f"Cannot use the database at {settings.database_name}: {settings.redact(str(error))}\n"
+            "Check DATABASE_URL, the permissions and free space, and that any server is running."
+        ) from None
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="roundkeeper")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Dice and combat for Discord roleplay servers.
+
+    With no command, connect to Discord. The settings come from the environment or a .env file:
+    DISCORD_TOKEN, and optionally DATABASE_URL, LOG_LEVEL, SHARD_COUNT, SHARD_IDS, DISCORD_API_URL and
+    DISCORD_GATEWAY_URL.
+    """
+    if context.invoked_subcommand is None:
+        with _configured() as settings:
+            _run(settings)
+
+
+def _run(settings: Settings) -> None:
+    if not settings.token:
+        raise BadSetting(
+            f"DISCORD_TOKEN is not set. {HOW_TO_GET_A_TOKEN}\n"
+            "To try the bot with no token, run: roundkeeper demo (in the clone: scripts/start demo)"
+        )
+    from bot.client import create_bot
+    from bot.serve import Unreachable, serve, start_logging
+
+    start_logging(settings)
+    bot = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+    try:
+        asyncio.run(serve(bot, settings))
+    except Unreachable as error:
+        raise click.ClickException(settings.redact(str(error))) from None
+    except (BadSetting, CannotUpgrade, StorageUnavailable):
+        raise
+    except Exception:
+        # Python's own traceback would bypass the log's redaction.
+        log.exception("Roundkeeper stopped unexpectedly")
+        raise SystemExit(1) from None
+
+
+@main.command()
+@click.argument("path", type=click.Path(path_type=Path))
+def backup(path: Path) -> None:
+    """Copy the database, even while the bot runs.
+
+    PATH is a new file, or a folder to put a dated file in.
+    """
+    if path.is_dir():
+        path /= f"roundkeeper-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    with _configured() as settings:
+        asyncio.run(back_up(settings.database_url, path))
+        click.echo(f"Copied {settings.database_name} to {path}")
+
+
+@main.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Fill an empty database from a backup.
+
+    The database is the one in DATABASE_URL, so this also moves data between SQLite and PostgreSQL.
+    """
+    with _configured() as settings:
+        count = asyncio.run(restore_from(file, settings.database_url))
+        click.echo(f"Copied {count:,} rows from {file} to {settings.database_name}")
+
+
+@main.command()
+@click.option("--system", default="vadratha", show_default=True, metavar="KEY", help="The rules to play by.")
+@click.option("--port", type=click.IntRange(1, 65535), help="The port to listen on; any free one by default.")
+@click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
+def demo(system: str, port: int | None, no_browser: bool) -> None:
+    """Play a fight in the browser, with no token."""
+    _require_extra("demo", "simcord", "linkify_it", "markdown_it", "regex")
+    from bot.demo import run_demo
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_demo(system, port, not no_browser))
+
+
+@main.command()
+@click.argument("file", type=click.File("rb"))
+def verify(file: BinaryIO) -> None:
+    """Check the dice in a finished fight's fight.json."""
+    from bot.engine.refusals import Refusal
+    from bot.services.verify import verify as verify_dice
+
+    try:
+        click.echo(verify_dice(file.read()))
+    except Refusal as refusal:
+        raise click.ClickException(str(refusal)) from None
