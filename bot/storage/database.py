@@ -20,6 +20,7 @@ DRIVERS = {
     "postgresql": "postgresql+asyncpg",
     "postgresql+asyncpg": "postgresql+asyncpg",
 }
+POSTGRES_OPTIONS = ("sslmode", "ssl", "host", "port", "user", "password", "target_session_attrs")
 SQLITE_OUTAGES = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -50,9 +51,14 @@ def parse_url(text: str) -> URL:
             "Write it as sqlite:///path/to/roundkeeper.db or postgresql://user:password@host/database."
         ) from None
     if url.get_backend_name() == "sqlite":
-        if url.host:
-            raise ValueError("Put three slashes before a SQLite path: sqlite:///roundkeeper.db.")
+        if url.host or url.query:
+            raise ValueError("Give SQLite three slashes, then only a path: sqlite:///roundkeeper.db.")
         return url.set(database=str(Path(url.database or ":memory:").expanduser()))
+    if "@" in f"{url.host}{url.database}":
+        # The rest of the password would pass for the host, and be logged.
+        raise ValueError("Write an @ in the password as %40.")
+    if url.query.keys() - POSTGRES_OPTIONS:
+        raise ValueError(f"After the ?, keep only these options: {', '.join(POSTGRES_OPTIONS)}.")
     # asyncpg has its own name for libpq's sslmode.
     return url.set(query={"ssl" if key == "sslmode" else key: value for key, value in url.query.items()})
 
