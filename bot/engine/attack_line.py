@@ -1,0 +1,196 @@
+"""Reading and writing the `attacks` option: named entries with keywords, separated by semicolons."""
+
+import re
+from collections import deque
+from collections.abc import Collection
+from typing import Any
+
+from bot.dice import DiceError, formula
+from bot.engine.names import fold, valid_name
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack, Damage, Form, Key, SheetRules
+from bot.engine.stat_line import (
+    Words,
+    number_follows,
+    spellings,
+    take_number,
+    take_phrase,
+    take_value,
+    within_limit,
+)
+from bot.engine.text import listed
+
+MAX_ATTACKS = 20
+_ENTRY = re.compile(r'(?:"[^"]*"|[^;"])+')
+_WORD = re.compile(r'"[^"]*"|[^\s,:"\[\]]+')
+_DICE = re.compile(r"[(\d]|d[\d%]", re.IGNORECASE)
+_SIGNED = re.compile(r"[+-]\d*")
+_TO_HIT = Key("to-hit", high=99)
+_COUNTS = {name: Key(name, low=1, high=99) for name in ("dc", "cooldown", "duration", "rounds")}
+_KEYWORDS = (*_COUNTS, "save", "half", "heal", "inflicts", "value")
+
+
+def read_formula(text: str) -> str:
+    """Check dice for use in a fight, and give their usual spelling."""
+    try:
+        return formula(text).text
+    except DiceError as error:
+        raise Refusal(str(error)) from error
+
+
+class _Reader:
+    """Reads the keywords of one entry."""
+
+    def __init__(self, words: Words, rules: SheetRules, conditions: Collection[str]) -> None:
+        self.words, self.rules, self.conditions = words, rules, conditions
+        self.stats, self.traits = spellings(rules.stats), spellings(rules.traits)
+        self.fields: dict[str, Any] = {}
+        self.found_traits: dict[str, int] = {}
+        self.damage: list[Damage] = []
+
+    def name(self) -> str:
+        """Take a quoted name, or the words up to the first keyword."""
+        name = [self.words.popleft()]
+        while name[0][0] != '"' and self.words and not self._is_keyword():
+            name.append(self.words.popleft())
+        return valid_name(" ".join(name).strip('"'), "attack's name")
+
+    def _is_keyword(self) -> bool:
+        word = self.words[0]
+        known = {*_KEYWORDS, *self.stats, *self.traits}
+        return bool(_DICE.match(word) or _SIGNED.fullmatch(word) or take_phrase(self.words.copy(), known))
+
+    def attack(self, name: str) -> Attack:
+        """Take every remaining word."""
+        while self.words:
+            self._take()
+        if "save" in self.fields and "dc" not in self.fields:
+            raise Refusal("A save needs its difficulty, as in “dc 13”.")
+        if "dc" in self.fields:
+            self.fields.setdefault("save", self.rules.default_save)
+        for word, needed in (("half", "dc"), ("rounds", "inflicts"), ("value", "inflicts")):
+            if word in self.fields and needed not in self.fields:
+                raise Refusal(f"“{word}” means something only with “{needed}”.")
+        return Attack(name, damage=tuple(self.damage), traits=self.found_traits, **self.fields)
+
+    def _set(self, field: str, value: object) -> None:
+        if field in self.fields:
+            raise Refusal(f"“{field.replace('_', '-')}” is given twice.")
+        self.fields[field] = value
+
+    def _take(self) -> None:
+        words = self.words
+        if _SIGNED.fullmatch(words[0]):
+            if len(words[0]) == 1 and len(words) > 1:
+                words.appendleft(words.popleft() + words.popleft())
+            self._set("to_hit", take_number(words, _TO_HIT))
+        elif _DICE.match(words[0]):
+            self.damage.append(Damage(self._dice(), take_phrase(words, self.rules.damage_types) or ""))
+        elif keyword := take_phrase(words, _KEYWORDS):
+            self._take_keyword(keyword)
+        elif trait := take_phrase(words, self.traits):
+            key = self.traits[trait]
+            self.found_traits[key.name] = 1 if key.form is Form.FLAG else take_value(words, key)
+        elif stat := take_phrase(words, self.stats):
+            self._set("stat", self.stats[stat].name)
+        elif fold(words[0]) in self.rules.damage_types:
+            raise Refusal(f"A damage type follows its dice, as in “1d6 {fold(words[0])}”.")
+        else:
+            known = listed([*_KEYWORDS, *(key.name for key in self.rules.traits)], most=50)
+            raise Refusal(
+                f"“{words[0][:40]}” is not a keyword. If it is part of the name, put the name in quotes. "
+                f"Besides a to-hit, dice, a damage type and a stat, this system has {known}."
+            )
+
+    def _take_keyword(self, keyword: str) -> None:
+        words = self.words
+        if keyword in _COUNTS:
+            self._set(keyword, take_number(words, _COUNTS[keyword]))
+        elif keyword == "half":
+            self._set("half", True)
+        elif keyword == "save":
+            stat = take_phrase(words, self.stats)
+            self._set("save", self.stats[stat].name if stat else self.rules.default_save)
+        elif not words:
+            raise Refusal(f"Something must follow “{keyword}”.")
+        elif keyword == "inflicts":
+            label = take_phrase(words, self.conditions) or words.popleft().strip('"')
+            self._set("inflicts", valid_name(label, "condition's name"))
+            if number_follows(words):
+                self._set("rounds", take_number(words, _COUNTS["rounds"]))
+        else:
+            self._set(keyword, self._dice())
+
+    def _dice(self) -> str:
+        """Take dice, even when typed with spaces around their signs."""
+        words = self.words
+        text = words.popleft()
+        while words and (text[-1] in "+-" or words[0][0] in "+-"):
+            hit_unsaid = "to_hit" not in self.fields and text[-1] not in "+-"
+            if hit_unsaid and number_follows(words):
+                raise Refusal(
+                    f"“{text} {words[0]}” could be damage or a to-hit. "
+                    f"Write “{text}{words[0]}” for damage, or put the to-hit first."
+                )
+            text += words.popleft()
+        return read_formula(text)
+
+
+def read_attacks(text: str, rules: SheetRules, conditions: Collection[str] = ()) -> tuple[Attack, ...]:
+    """Read every entry. `conditions` are the names that `inflicts` knows without quotes."""
+    text = within_limit(text.replace("\n", ";"), "attacks")
+    if text.count('"') % 2:
+        raise Refusal("A quotation mark in the attacks is never closed.")
+    attacks: dict[str, Attack] = {}
+    for entry in _ENTRY.findall(text):
+        if not (words := deque(_WORD.findall(entry))):
+            continue
+        reader = _Reader(words, rules, conditions)
+        name = reader.name()
+        if fold(name) in attacks:
+            raise Refusal(f"Two attacks are called “{name}”. Give each its own name.")
+        try:
+            attacks[fold(name)] = reader.attack(name)
+        except Refusal as refusal:
+            raise Refusal(f"In “{name}”: {refusal}") from refusal
+    return tuple(attacks.values())
+
+
+def read_damage(text: str, rules: SheetRules) -> tuple[Damage, ...]:
+    """Read extra damage, such as `1d6`, `+2` or `1d6 fire`."""
+    words = deque(_WORD.findall(within_limit(text, "damage")))
+    parts: list[Damage] = []
+    dice: list[str] = []
+    while words:
+        if dice and (kind := take_phrase(words, rules.damage_types)):
+            parts.append(Damage(read_formula(" ".join(dice).removeprefix("+")), kind))
+            dice = []
+        else:
+            dice.append(words.popleft())
+    if dice:
+        parts.append(Damage(read_formula(" ".join(dice).removeprefix("+"))))
+    return tuple(parts)
+
+
+def write_keywords(attack: Attack, rules: SheetRules) -> str:
+    """Write all of an entry but its name, so that it reads back the same."""
+    words = [] if attack.to_hit is None else [f"{attack.to_hit:+}"]
+    words += [attack.stat, *(f"{part.dice.replace(' ', '')} {part.type}".strip() for part in attack.damage)]
+    for key in rules.traits:
+        if (rating := attack.traits.get(key.name)) is not None:
+            bare = key.form is Form.FLAG or (key.form is Form.RATED and not rating)
+            words.append(key.name if bare else f"{key.name} {rating}")
+    for field in ("heal", "save", "dc", "half", "cooldown", "duration", "inflicts", "rounds", "value"):
+        if value := getattr(attack, field):
+            text = _quoted(value) if field == "inflicts" else str(value).replace(" ", "")
+            words.append(field if value is True else f"{field} {text}")
+    return " ".join(word for word in words if word)
+
+
+def write_attacks(attacks: Collection[Attack], rules: SheetRules) -> str:
+    """Write entries so that they read back the same."""
+    return "; ".join(f"{_quoted(each.name)} {write_keywords(each, rules)}".strip() for each in attacks)
+
+
+def _quoted(name: str) -> str:
+    return name if name.isalpha() else f'"{name}"'

@@ -1,0 +1,49 @@
+"""Rolling a stat against a difficulty, which every system does with its own d20."""
+
+from bot.engine.agenda import Question
+from bot.engine.events import Kind
+from bot.engine.rolls import Roll, Term
+from bot.engine.scene import Scene
+from bot.engine.stat_line import stat_label
+from bot.engine.state import Ask, Combatant, Option
+
+SAVE = "save"
+
+
+def roll_stat(scene: Scene, who: Combatant, stat: str, *tags: str) -> Roll:
+    """Roll the system's d20 with a stat and whatever conditions add to a roll with these tags."""
+    terms = [Term(stat_label(stat), who.sheet[stat]), *scene.terms(who, stat, *tags)]
+    return scene.rules.d20(scene, who, terms)
+
+
+def attempt(scene: Scene, who: Combatant, stat: str, dc: int, kind: str = "check", title: str = "") -> bool:
+    """Roll a check or a save, narrate it, and tell whether it passed."""
+    roll = roll_stat(scene, who, stat, kind)
+    passed = scene.rules.meets(scene, roll, dc)
+    text = f"{who} {'passes' if passed else 'fails'} the {title or f'{stat_label(stat)} {kind}'}"
+    scene.say(text, f"{roll} against DC {dc}", Kind.PASS if passed else Kind.FAIL)
+    return passed
+
+
+class CalledCheck(Question, frozen=True):
+    """A check or save that a GM has called for."""
+
+    stat: str
+    dc: int | None = None
+    kind: str = "check"
+
+    def ask(self, scene: Scene) -> Ask:
+        """Ask for the roll."""
+        against = "" if self.dc is None else f", DC {self.dc}"
+        prompt = f"{scene[self.who]}, make a {stat_label(self.stat)} {self.kind}{against}"
+        option = Option(SAVE, "Save") if self.kind == SAVE else Option("roll", "Roll")
+        return Ask(prompt, (option,), option.key, topic=SAVE)
+
+    def answer(self, scene: Scene, choice: str) -> None:
+        """Roll it."""
+        who = scene[self.who]
+        if self.dc is None:
+            roll = roll_stat(scene, who, self.stat, self.kind)
+            scene.say(f"{who} rolls {roll.total} on the {stat_label(self.stat)} {self.kind}", roll)
+        else:
+            attempt(scene, who, self.stat, self.dc, self.kind)

@@ -1,0 +1,61 @@
+"""What all commands share."""
+
+from typing import ClassVar, Self
+
+from msgspec.structs import fields, replace
+
+from bot.engine.agenda import Step
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.state import Fight
+from bot.engine.text import clean, mention
+
+MAX_NOTE = 300
+
+
+class Command(Step, frozen=True, kw_only=True):
+    """A member's request. It is a step, so that it can be stored while it waits for a GM's word."""
+
+    # The slash command that it stands for.
+    title: ClassVar[str]
+    # Its options may hold secrets.
+    secret: ClassVar[bool] = False
+    # It belongs in the server's audit trail.
+    audited: ClassVar[bool] = False
+    # What it means depends on whose turn it is.
+    timely: ClassVar[bool] = False
+
+    # The turn in which it was meant, if it must not outlive that turn.
+    turn: int | None = None
+
+    def admit(self, scene: Scene) -> None:
+        """Refuse if the fight has moved on, or is not taking commands from this member."""
+        fight = scene.fight
+        if fight.ended:
+            raise Refusal("That fight is over. Start another with /init start.")
+        if self.turn is not None and self.turn != fight.turn:
+            raise Refusal("That turn is already over. /init show brings up the current one.")
+        if fight.paused and not scene.by_gm and not fight.duel:
+            raise Refusal("The fight is paused until a GM uses /gm resume.")
+
+    def pinned(self, fight: Fight) -> Self:
+        """Tie the command to the present moment, so that approving it later cannot change its meaning."""
+        return replace(self, turn=fight.turn) if self.timely else self
+
+    def describe(self) -> str:
+        """Write the command out, for whoever is asked to allow it."""
+        words = [self.title]
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.name not in ("turn", "at") and isinstance(value, int | str) and value != field.default:
+                is_id = isinstance(value, int) and field.name in ("target", "attacker", "actor", "who")
+                words.append(f"{field.name}: {mention(int(value)) if is_id else clean(str(value))}")
+        return " ".join(words)
+
+
+def read_note(note: str) -> str:
+    """Tidy a member's free text."""
+    note = clean(note)
+    if len(note) > MAX_NOTE:
+        raise Refusal(f"A note is at most {MAX_NOTE} characters.")
+    return note

@@ -1,0 +1,151 @@
+"""Attacking and acting."""
+
+from collections.abc import Sequence
+
+from bot.engine import lookup, strikes, turns
+from bot.engine.arena import Arena
+from bot.engine.attack_line import read_damage
+from bot.engine.commands.base import Command, read_note
+from bot.engine.events import Kind
+from bot.engine.lookup import Who
+from bot.engine.names import fold, pick
+from bot.engine.refusals import Refusal
+from bot.engine.rolls import Term
+from bot.engine.ruleset import Action, Deed, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack
+from bot.engine.state import Combatant
+from bot.engine.text import typed
+
+DECLARED = "declared"
+
+
+class MakeAttack(Command, frozen=True):
+    """Attack, or use an ability, from start to finish."""
+
+    title = "/attack"
+    timely = True
+
+    target: Who
+    using: str = ""
+    attacker: Who | None = None
+    advantage: int = 0
+    bonus: int = 0
+    damage: str = ""
+    distance: int | None = None
+    situation: str = ""
+    note: str = ""
+
+    def run(self, scene: Scene) -> None:
+        """Gather the particulars and hand the strikes to the system."""
+        attackers, targets = lookup.own(scene, self.attacker), lookup.find_all(scene, self.target)
+        _bring_forward(scene, attackers)
+        for who in attackers:
+            strikes.ready(scene, who)
+        strikes.expose(scene, [*attackers, *targets])
+        facts = strikes.read_facts(scene, self.situation)
+        extra = read_damage(self.damage, scene.rules.sheet)
+        terms = (Term(DECLARED, self.bonus, self.advantage),) if self.bonus or self.advantage else ()
+        volleys = []
+        for who in attackers:
+            attack, stat = strikes.find_attack(scene, who, self.using)
+            volleys.append(
+                [
+                    Strike(who.id, each.id, attack, stat, terms, extra, self.distance, facts)
+                    for each in targets
+                ]
+            )
+        if declared := self._declared(facts):
+            scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+        _quote(scene, attackers[0], self.note)
+        strikes.launch(scene, volleys)
+        if declared:
+            scene.say(f"Declared for {attackers[0]}: {declared}")
+
+    def _declared(self, facts: dict[str, int]) -> str:
+        words = [
+            f"{label} {number:+}"
+            for label, number in (("advantage", self.advantage), ("bonus", self.bonus))
+            if number
+        ]
+        words += [f"damage {fold(self.damage)}"] if self.damage else []
+        words += [fold(self.situation)] if facts else []
+        return ", ".join(words)
+
+
+def _bring_forward(scene: Scene, attackers: Sequence[Combatant]) -> None:
+    """Let a group act as one: those still due a turn this round take it beside the one who is acting."""
+    if any(who.id in scene.fight.acting for who in attackers):
+        for who in attackers:
+            if not who.done and scene.takes_turns(who):
+                turns.open_turn(scene, who)
+
+
+def _quote(scene: Scene, who: Combatant, note: str) -> None:
+    if note := read_note(note):
+        scene.say(f"{who}: “{typed(note)}”", kind=Kind.QUOTE)
+
+
+def find_action(arena: Arena, who: Combatant, name: str) -> Action | Attack:
+    """Find one of the system's actions, or one of a combatant's abilities."""
+    actions = arena.rules.actions
+    for action in actions:
+        if fold(name) in action.aliases:
+            return action
+    known: list[Action | Attack] = [*who.sheet.attacks, *actions]
+    return pick(name, known, "action", lambda each: each.name)
+
+
+class Act(Command, frozen=True):
+    """Take any action but a plain attack."""
+
+    title = "/act"
+    timely = True
+
+    action: str
+    target: Who | None = None
+    actor: Who | None = None
+    amount: int | None = None
+    distance: int | None = None
+    note: str = ""
+
+    def run(self, scene: Scene) -> None:
+        """Check that it has what it needs, pay for it, and perform it."""
+        who = lookup.own_one(scene, self.actor)
+        action = find_action(scene, who, self.action)
+        if isinstance(action, Attack):
+            self._use_ability(scene, who, action)
+            return
+        self._check_particulars(action)
+        targets = [] if self.target is None else [lookup.find(scene, self.target)]
+        if action.target and targets[0] is who:
+            raise Refusal(f"{action.name} needs a target other than {who}.")
+        if action.cost is not None:
+            strikes.ready(scene, who)
+            strikes.expose(scene, [who, *targets])
+            strikes.charge(scene, who, action.cost, fold(action.name), *action.tags)
+        distance = scene.distance(who, targets[0]) if targets and self.distance is None else self.distance
+        note = read_note(self.note)
+        if action.notes:
+            note = pick(note, action.notes(scene, who), f"choice for {action.name}")
+        elif not action.note:
+            _quote(scene, who, note)
+        action.perform(scene, Deed(who, targets, self.amount, distance, note))
+
+    def _check_particulars(self, action: Action) -> None:
+        given = {"target": self.target, "amount": self.amount, "note": read_note(self.note) or None}
+        for option, prompt in (("target", action.target), ("amount", action.amount), ("note", action.note)):
+            if prompt and given[option] is None:
+                raise Refusal(f"{action.name} needs the “{option}” option: {prompt}")
+        takes = {"target": action.target, "amount": action.amount, "distance": action.target}
+        for option, prompt in takes.items():
+            if getattr(self, option) is not None and not prompt and option not in action.accepts:
+                raise Refusal(f"{action.name} has no use for “{option}”. Leave it out.")
+
+    def _use_ability(self, scene: Scene, who: Combatant, attack: Attack) -> None:
+        if self.amount is not None:
+            raise Refusal(f"{attack} has no use for “amount”. Leave it out.")
+        if self.target is None and not attack.benign:
+            raise Refusal(f"{attack} needs a target.")
+        target = who.id if self.target is None else self.target
+        MakeAttack(target, attack.name, who.id, distance=self.distance, note=self.note).run(scene)

@@ -1,0 +1,81 @@
+"""The GM's edit of anything on a combatant."""
+
+from bot.engine import agenda, health, lookup, roster
+from bot.engine.commands.base import Command
+from bot.engine.commands.joining import read_side
+from bot.engine.events import Kind
+from bot.engine.lookup import Who
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.sheet import Form, Key
+from bot.engine.sheets import playable, with_attacks
+from bot.engine.stat_line import read_pairs, sheet_keys, with_pairs
+from bot.engine.state import Combatant, Urgency
+from bot.engine.text import typed
+
+_IN_PLAIN_VIEW = (Key("initiative", aliases=("init",)), Key("side", Form.TEXT), Key("name", Form.TEXT))
+
+
+class Edit(Command, frozen=True):
+    """Set stats, HP, pools, initiative, side, name or attacks."""
+
+    title = "/gm set"
+    secret = True
+    audited = True
+
+    target: Who
+    stats: str
+    attacks: str = ""
+
+    def run(self, scene: Scene) -> None:
+        """Apply the same edit to each target."""
+        scene.require_gm("edit a combatant")
+        rules = scene.rules.sheet
+        pools = ("hp", *rules.pools)
+        current = [Key(pool, low=-99 if pool == "hp" else 0, high=99_999) for pool in pools]
+        most = [Key(f"max {pool}", low=int(pool == "hp"), high=99_999) for pool in pools]
+        pairs = read_pairs(self.stats, (*sheet_keys(rules), *current, *most, *_IN_PLAIN_VIEW))
+        if not pairs and not self.attacks:
+            raise Refusal("Say what to set, such as “hp 5” or “initiative 12”.")
+        for who in lookup.find_all(scene, self.target):
+            self._edit(scene, who, dict(pairs))
+
+    def _edit(self, scene: Scene, who: Combatant, pairs: dict[str, int | str]) -> None:
+        public = {key.name: pairs.pop(key.name) for key in _IN_PLAIN_VIEW if key.name in pairs}
+        numbers = [f"{key} {value}" for key, value in pairs.items()] + ["attacks"] * bool(self.attacks)
+        shown = [f"{key} {typed(str(value))}" for key, value in public.items()]
+        shown += [scene.discreet(who, ", ".join(numbers))] if numbers else []
+        scene.say(f"A GM edits {who}", " ".join(shown), Kind.OVERRULE)
+        self._edit_place(scene, who, public)
+        if numbers:
+            self._edit_numbers(scene, who, pairs)
+
+    def _edit_place(self, scene: Scene, who: Combatant, public: dict[str, int | str]) -> None:
+        if "name" in public:
+            taken = roster.taken_names(scene, hidden_too=who.hidden) - {fold(who.name)}
+            who.name, who.group = roster.free_name(str(public["name"]), taken), ""
+            roster.yield_names(scene)
+        if "side" in public:
+            who.side = read_side(str(public["side"]))
+        if "initiative" in public:
+            who.initiative, who.rerolls = int(public["initiative"]), None if who.hidden else []
+        if public.keys() - {"name"}:
+            scene.rules.arrange(scene, [who])
+
+    def _edit_numbers(self, scene: Scene, who: Combatant, pairs: dict[str, int | str]) -> None:
+        rules = scene.rules
+        current = {pool: int(pairs.pop(pool)) for pool in ("hp", *rules.sheet.pools) if pool in pairs}
+        if "hp" in current:
+            agenda.settle(scene, who, Urgency.FATE)
+        sheet = with_pairs(who.sheet, {key.removeprefix("max "): value for key, value in pairs.items()})
+        who.sheet = playable(rules, with_attacks(rules, sheet, self.attacks))
+        for pool, most in {"hp": rules.sheet.max_hp, **rules.sheet.pools}.items():
+            if current.get(pool, 0) > most(who.sheet):
+                raise Refusal(f"That is over the maximum of {most(who.sheet)}. Set max_{pool} too.")
+        for pool, most in rules.sheet.pools.items():
+            who.pools[pool] = min(current.get(pool, who.pools[pool]), most(who.sheet))
+        before, who.hp = who.hp, min(current.get("hp", who.hp), scene.max_hp(who))
+        if who.hp != before:
+            rules.hp_edited(scene, who, before)
+            scene.say(f"{who} is now {'' if scene.guarded(who) else 'on '}{health.report(scene, who)}")

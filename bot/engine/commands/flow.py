@@ -1,0 +1,107 @@
+"""Opening, beginning, passing the turn, and ending."""
+
+from bot.engine import agenda, lookup, turns
+from bot.engine.commands.base import Command
+from bot.engine.lookup import Who
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Urgency
+from bot.engine.text import counted, listed
+
+ABANDONED_AFTER = 3 * 24 * 60 * 60
+
+
+class Open(Command, frozen=True):
+    """The first entry of every fight."""
+
+    title = "/init start"
+
+    def run(self, scene: Scene) -> None:
+        """Announce it."""
+        scene.fight.turn = scene.token()
+        scene.say(f"A {scene.rules.title} fight opens")
+
+
+class Next(Command, frozen=True):
+    """Begin the fight, or end a turn."""
+
+    title = "/init next"
+    timely = True
+
+    who: Who | None = None
+
+    def run(self, scene: Scene) -> None:
+        """Pass the turn on."""
+        fight = scene.fight
+        if fight.round == 0:
+            scene.require_gm("begin the fight")
+            if not scene.standing():
+                raise Refusal("Nobody is in the fight yet. Use Join, or /init add for NPCs.")
+            turns.start_round(scene)
+        elif not fight.acting and not scene.by_gm and not lookup.played_by(scene, scene.context.actor):
+            raise Refusal("Only someone in this fight can move it on.")
+        turns.end_turns(scene, self._ending(scene))
+
+    def _ending(self, scene: Scene) -> list[Combatant]:
+        acting = [scene[each] for each in scene.fight.acting]
+        if self.who is not None:
+            named = lookup.own(scene, self.who)
+            if late := [who for who in named if who not in acting]:
+                raise Refusal(f"It is not the turn of {listed(late)}.")
+            return named
+        mine = [who for who in lookup.played_by(scene, scene.context.actor) if who.id in scene.fight.acting]
+        if mine or not acting:
+            return mine
+        if not scene.by_gm:
+            raise Refusal(f"It is the turn of {listed(acting)}. Only their player or a GM can end it.")
+        return acting[:1]
+
+
+class End(Command, frozen=True):
+    """Close the fight."""
+
+    title = "/init end"
+    audited = True
+
+    def run(self, scene: Scene) -> None:
+        """Settle what is still open, and name the victors."""
+        fight = scene.fight
+        duellist = fight.duel is not None and scene.user in fight.duel.members
+        if not (duellist and (scene.victors() is not None or _abandoned(scene))):
+            scene.require_gm("end the fight")
+        while fight.waiting:
+            agenda.answer(scene, fight.waiting[0], fight.waiting[0].ask.default)
+        fight.ended = True
+        after = f" after {counted(fight.round, 'round')}" if fight.round else ""
+        victors = scene.victors()
+        scene.say(f"The fight ends{after}", f"Left standing: {listed(victors)}" if victors else "")
+
+
+def _abandoned(scene: Scene) -> bool:
+    """Tell whether a duel has waited days for the other member."""
+    fight = scene.fight
+    owing = [each.who for each in fight.waiting if each.ask.urgency is Urgency.OWED]
+    awaited = {scene[each].owner for each in owing or fight.acting}
+    return scene.user not in awaited and scene.context.now - fight.touched >= ABANDONED_AFTER
+
+
+class Reopen(Command, frozen=True):
+    """Take up a fight that was ended by mistake."""
+
+    title = "/gm reopen"
+    audited = True
+
+    def admit(self, scene: Scene) -> None:
+        """Take only a fight that is over."""
+        if not scene.fight.ended:
+            raise Refusal("This fight has not ended.")
+
+    def run(self, scene: Scene) -> None:
+        """Carry on where it stopped. The old key is public now, so the dice start afresh."""
+        scene.require_gm("reopen the fight")
+        fight = scene.fight
+        fight.ended = False
+        fight.epoch += 1
+        fight.rolled = {}
+        fight.turn = scene.token()
+        scene.say("The fight is reopened")

@@ -1,0 +1,130 @@
+"""Joining, adding NPCs and leaving."""
+
+from msgspec import Struct
+
+from bot.engine import lookup, roster
+from bot.engine.commands.base import Command
+from bot.engine.lookup import Who
+from bot.engine.names import fold, valid_name
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.sheet import Sheet
+from bot.engine.sheets import playable, read_sheet
+from bot.engine.stat_line import find_stat
+from bot.engine.state import Combatant, Condition, Urgency
+
+PARTY = "party"
+ENEMIES = "enemies"
+
+
+class Wounds(Struct, frozen=True):
+    """What a character carries from one fight into the next."""
+
+    hp: int
+    pools: dict[str, int] = {}
+    conditions: list[Condition] = []
+
+
+def outside_duels(scene: Scene) -> None:
+    """Keep a duel between its two members."""
+    if scene.fight.duel:
+        raise Refusal("This is a duel, so nobody else can be brought in.")
+
+
+def read_side(side: str) -> str:
+    """Tidy the name of a side."""
+    return fold(valid_name(side, "side"))
+
+
+class Join(Command, frozen=True):
+    """Bring a member's character in, with a copy of its sheet."""
+
+    title = "/init join"
+
+    name: str
+    sheet: Sheet
+    character: int | None = None
+    side: str = PARTY
+    skill: str = ""
+    wounds: Wounds | None = None
+
+    def run(self, scene: Scene) -> None:
+        """Roll initiative, or come back as they were."""
+        outside_duels(scene)
+        if here := next((who for who in scene.fight.combatants if self._is(scene, who)), None):
+            raise Refusal(f"{here} is already in this fight.")
+        roster.make_room(scene, 1)
+        if benched := next((who for who in scene.fight.bench if self._is(scene, who)), None):
+            if benched.memory.pop("removed", None):
+                scene.require_leave("rejoin after being removed")
+            roster.come_back(scene, benched)
+            return
+        name = roster.free_name(valid_name(self.name), roster.taken_names(scene))
+        who = roster.recruit(scene, name, read_side(self.side), self.sheet, scene.user)
+        who.character = self.character
+        who.memory["joined as"] = f"{scene.user} {fold(self.name)}"
+        if self.wounds:
+            who.hp = min(self.wounds.hp, who.hp)
+            who.pools |= {
+                pool: min(left, who.pools.get(pool, left)) for pool, left in self.wounds.pools.items()
+            }
+            who.conditions = list(self.wounds.conditions)
+        roster.enter(scene, [who], stat=self.skill and find_stat(self.skill, scene.rules.sheet))
+
+    def _is(self, scene: Scene, who: Combatant) -> bool:
+        same_record = self.character is not None and who.character == self.character
+        return same_record or who.memory.get("joined as") == f"{scene.user} {fold(self.name)}"
+
+
+class AddNpcs(Command, frozen=True):
+    """Bring in one NPC or a numbered group."""
+
+    title = "/init add"
+    secret = True
+
+    name: str
+    stats: str = ""
+    attacks: str = ""
+    count: int = 1
+    side: str = ENEMIES
+    hidden: bool = False
+    initiative: int | None = None
+
+    def run(self, scene: Scene) -> None:
+        """Name them, and roll each one's initiative."""
+        outside_duels(scene)
+        scene.require_gm("add NPCs")
+        if self.count < 1:
+            raise Refusal("The count must be at least 1.")
+        roster.make_room(scene, self.count)
+        sheet = playable(scene.rules, read_sheet(scene.rules, self.stats, self.attacks))
+        group = valid_name(self.name)
+        taken = roster.taken_names(scene, hidden_too=self.hidden)
+        names = roster.numbered(group, taken, self.count)
+        if self.count == 1 and names[0].endswith(" 1"):
+            names = [roster.free_name(group, taken)]
+        newcomers = [roster.recruit(scene, name, read_side(self.side), sheet, scene.user) for name in names]
+        for who in newcomers:
+            who.npc, who.hidden = True, self.hidden
+            who.group = group if who.name != group else ""
+        roster.enter(scene, newcomers, self.initiative)
+
+
+class Leave(Command, frozen=True):
+    """Walk away from the fight."""
+
+    title = "/init leave"
+
+    who: Who | None = None
+
+    def run(self, scene: Scene) -> None:
+        """Leave, unless that would dodge an open question."""
+        if scene.fight.duel:
+            raise Refusal("Nobody leaves a duel. Give up with /act Surrender, or agree to /init end.")
+        characters = [who for who in scene.fight.combatants if who.owner == scene.user and not who.npc]
+        only = characters[0].id if self.who is None and len(characters) == 1 else self.who
+        who = lookup.own_one(scene, only)
+        if any(each.who == who.id and each.ask.urgency is not Urgency.OFFER for each in scene.fight.waiting):
+            raise Refusal(f"{who} has a question to answer first. Use /defend.")
+        scene.say(f"{who} leaves the fight")
+        roster.leave(scene, [who])

@@ -1,0 +1,138 @@
+"""Putting conditions on, taking them off, and the upkeep that they need."""
+
+from msgspec.structs import replace
+
+from bot.dice import formula
+from bot.engine import health
+from bot.engine.arena import Active, Arena
+from bot.engine.effects import DEAD, UNIVERSAL, Edge
+from bot.engine.events import Kind
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Harm
+from bot.engine.scene import Scene
+from bot.engine.state import Clock, Combatant, Condition
+from bot.engine.text import counted
+
+MAX_CONDITIONS = 50
+
+
+def lasting(arena: Arena, whose: Combatant, edge: Edge, rounds: int) -> Clock:
+    """Make a clock that runs out at an edge of a combatant's turn; a turn under way does not count."""
+    return Clock(whose.id, edge, rounds + (edge is Edge.END and whose.id in arena.fight.acting))
+
+
+def named(
+    scene: Scene, name: str, bearer: Combatant, source: Combatant, rounds: int, value: str
+) -> Condition:
+    """Make a condition from a typed name: the system's own, else the server's, else a mere label."""
+    folded = fold(name)
+    built_in = folded in scene.rules.conditions or folded in UNIVERSAL
+    if folded == DEAD:
+        raise Refusal("A death is never a mere condition. A GM records one with /gm kill.")
+    return Condition(
+        folded if built_in else name,
+        value=value,
+        source=source.id,
+        clock=scene.rules.clock(scene, bearer, source, rounds) if rounds else None,
+        effect=None if built_in else scene.context.defined.get(folded),
+    )
+
+
+def stored(who: Combatant, name: str) -> Condition | None:
+    """Find a condition that was put on a combatant, rather than implied."""
+    for condition in who.conditions:
+        if fold(condition.name) == fold(name):
+            return condition
+    return None
+
+
+def add(scene: Scene, who: Combatant, new: Condition, *, quietly: bool = False) -> Condition | None:
+    """Put a condition on, if the system admits it. A repeat keeps the greater value and the longer clock."""
+    if (admitted := scene.rules.admit(scene, who, new)) is None:
+        return None
+    if old := stored(who, admitted.name):
+        longer = max(admitted, old, key=lambda each: _time_left(scene, each))
+        value = max(admitted.value, old.value, key=lambda each: formula(each).mean if each else 0)
+        admitted = replace(admitted, name=old.name, clock=longer.clock, value=value)
+        who.conditions[who.conditions.index(old)] = admitted
+    elif len(who.conditions) >= MAX_CONDITIONS and not scene.in_force(admitted).effect.out:
+        raise Refusal(f"{who} already has {MAX_CONDITIONS} conditions, which is the limit.")
+    else:
+        who.conditions.append(admitted)
+    if not quietly:
+        active = scene.in_force(admitted)
+        scene.say(f"{who} is now {describe(scene, active)}", active.effect.summary, Kind.CONDITION)
+    return admitted
+
+
+def _time_left(arena: Arena, condition: Condition) -> tuple[float, int]:
+    """Order clocks by when they run out: the round, then the place in it."""
+    if (clock := condition.clock) is None:
+        return float("inf"), 0
+    whose = arena[clock.whose]
+    still_to_come = not whose.done or (clock.edge is Edge.END and whose.id in arena.fight.acting)
+    return clock.left - still_to_come, 2 * arena.fight.combatants.index(whose) + (clock.edge is Edge.END)
+
+
+def remove(scene: Scene, who: Combatant, name: str, why: str = "", *, quietly: bool = False) -> bool:
+    """Take a condition off, and tell whether it was there."""
+    if (condition := stored(who, name)) is None:
+        return False
+    who.conditions.remove(condition)
+    if not quietly:
+        scene.say(f"{who} is no longer {scene.in_force(condition)}", why, Kind.CONDITION)
+    return True
+
+
+def describe(arena: Arena, active: Active) -> str:
+    """Write a condition with its value and the time it has left."""
+    condition = active.condition
+    notes = [condition.detail] if condition.detail else []
+    if clock := condition.clock:
+        rounds = clock.left - (clock.edge is Edge.END and clock.whose in arena.fight.acting)
+        soon = "until next turn" if clock.edge is Edge.START else "1 round"
+        notes.append({0: "this turn", 1: soon}.get(rounds) or counted(rounds, "round"))
+    title = f"{active} {condition.value}" if condition.value else str(active)
+    return f"{title} ({', '.join(notes)})" if notes else title
+
+
+def count_down(scene: Scene, whose: Combatant, edge: Edge) -> None:
+    """Advance every clock that runs on this edge of a combatant's turn."""
+    for bearer in scene.fight.combatants:
+        for condition in bearer.conditions[:] if bearer.conditions else ():
+            clock = condition.clock
+            if clock and clock.whose == whose.id and clock.edge is edge:
+                clock.left -= 1
+                if clock.left <= 0:
+                    remove(scene, bearer, condition.name)
+
+
+def tick(scene: Scene, who: Combatant, edge: Edge) -> None:
+    """Deal the damage and healing that a combatant's conditions bring on this edge of its turn."""
+    for active in scene.conditions(who):
+        tick_one(scene, who, active, edge)
+
+
+def tick_one(scene: Scene, who: Combatant, active: Active, edge: Edge) -> None:
+    """Deal what one condition brings on this edge of its bearer's turn."""
+    for each in active.effect.ticks:
+        dice = active.condition.value or each.dice
+        if each.edge is not edge or not dice or scene.has(who, DEAD):
+            continue
+        roll = scene.roll(who, dice)
+        working = f"{active}: {roll}"
+        if each.heals:
+            health.heal(scene, who, roll.total, working)
+        else:
+            source = scene.present.get(active.condition.source or 0)
+            health.harm(scene, who, Harm(roll.total, each.type, working, source, active.condition.name))
+
+
+def release(scene: Scene, leaver: Combatant) -> None:
+    """Move the clocks that ran on a leaver's turns to their bearers, with the same rounds left."""
+    for bearer in (*scene.fight.combatants, leaver):
+        for condition in bearer.conditions:
+            clock = condition.clock
+            if clock and (clock.whose == leaver.id) != (bearer is leaver):
+                clock.whose = bearer.id

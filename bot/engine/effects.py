@@ -1,0 +1,69 @@
+"""What a condition does, as data that built-in and server-defined conditions share."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Edge(StrEnum):
+    """One end of a turn."""
+
+    START = "start"
+    END = "end"
+
+
+class Basis(StrEnum):
+    """Where a rule comes from."""
+
+    TEXT = "rule text"
+    AUTHOR = "author's other pages"
+    RULING = "our ruling"
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    """A change to every roll that carries all of `tags`.
+
+    Every system honours `attack`, `attacked` (rolls against the bearer), `defence`, `check`, `save` and
+    `damage`, and adds its own, such as `melee` or a stat.
+    """
+
+    tags: tuple[str, ...]
+    flat: int = 0
+    advantage: int = 0
+    per_value: bool = False
+
+
+class Tick(Struct, frozen=True, omit_defaults=True):
+    """Damage or healing each turn. A value given with the condition replaces `dice`."""
+
+    edge: Edge
+    dice: str = ""
+    type: str = ""
+    heals: bool = False
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """The rules of one condition.
+
+    Every system honours `act`, `attack`, `move` and `reaction` in `forbids`, as well as the lower-case
+    name of any action or kind of action. `turn` makes the order pass over the bearer.
+    """
+
+    summary: str
+    modifiers: tuple[Modifier, ...] = ()
+    forbids: tuple[str, ...] = ()
+    implies: tuple[str, ...] = ()
+    ticks: tuple[Tick, ...] = ()
+    # The bearer takes no turns and does not count as standing.
+    out: bool = False
+    # The summary is shown on the bearer's turn, because acting on it needs judgement.
+    reminder: bool = False
+    basis: Basis = Basis.TEXT
+
+
+DEAD = "dead"
+SURRENDERED = "surrendered"
+UNIVERSAL = {
+    DEAD: Effect("Out of the fight for good. Only a person can confirm a death.", forbids=("act",), out=True),
+    SURRENDERED: Effect("Has given up, and takes no more turns.", forbids=("act",), out=True),
+}

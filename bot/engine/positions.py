@@ -1,0 +1,151 @@
+"""Where combatants stand on the optional map, and what follows from it. The hidden affect nobody."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bot.engine import routes, sight
+from bot.engine.arena import Arena
+from bot.engine.grid import Board, Cell, Terrain, cell_name
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Trip
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant
+
+
+def board_of(arena: Arena) -> Board:
+    """Give the map, or say how to get one."""
+    if arena.fight.board is None:
+        raise Refusal("This fight has no map. A GM can make one with /map start.")
+    return arena.fight.board
+
+
+def _placed(arena: Arena, but: Combatant | None = None) -> Iterator[tuple[Combatant, Cell]]:
+    for who in arena.fight.combatants:
+        if who.cell is not None and not who.hidden and who is not but:
+            yield who, who.cell
+
+
+def occupied(arena: Arena, but: Combatant | None = None) -> dict[Cell, Combatant]:
+    """Map each cell to whoever is visibly standing in it. Those who are out block nothing."""
+    return {cell: who for who, cell in _placed(arena, but) if not arena.is_out(who)}
+
+
+def sides(arena: Arena) -> list[str]:
+    """List the sides in plain view, the players' first, in an order that initiative does not disturb."""
+    seen = sorted((who.npc, who.side) for who in arena.fight.combatants if not who.hidden)
+    return list(dict.fromkeys(side for _, side in seen))
+
+
+def muster(scene: Scene) -> None:
+    """Put everyone who has no cell beside their side."""
+    if (board := scene.fight.board) is None:
+        return
+    order = sides(scene)
+    taken = {cell: who.side for who, cell in _placed(scene)}
+    for who in sorted(scene.fight.combatants, key=lambda each: each.hidden):
+        if who.cell is None:
+            near = [cell for cell, side in taken.items() if side == who.side]
+            who.cell = board.muster(order.index(who.side) if who.side in order else len(order), near, taken)
+            if who.cell is not None and not who.hidden:
+                taken[who.cell] = who.side
+
+
+def step_aside(scene: Scene, who: Combatant) -> None:
+    """Move someone just revealed off a cell that another has since taken."""
+    taken = occupied(scene, but=who)
+    if scene.fight.board and who.cell is not None and who.cell in taken:
+        who.cell = scene.fight.board.muster(0, [who.cell], taken)
+
+
+def terrain_under(arena: Arena, who: Combatant) -> Terrain:
+    """Give the ground that a combatant stands on, which is open when there is no map."""
+    board = arena.fight.board
+    return board.at(who.cell) if board and who.cell is not None else Terrain.OPEN
+
+
+def obstruction(arena: Arena, attacker: Combatant, target: Combatant) -> Terrain:
+    """Give the worst of what lies between two combatants: a wall, cover, or open ground."""
+    board = arena.fight.board
+    if board is None or attacker.cell is None or target.cell is None:
+        return Terrain.OPEN
+    return sight.obstruction(board, attacker.cell, target.cell)
+
+
+def in_the_way(arena: Arena, attacker: Combatant, target: Combatant) -> list[Combatant]:
+    """List the creatures standing between two combatants."""
+    board = arena.fight.board
+    if board is None or attacker.cell is None or target.cell is None:
+        return []
+    taken = occupied(arena)
+    return [taken[cell] for cell in sight.between(board, attacker.cell, target.cell) if cell in taken]
+
+
+def _reaches(arena: Arena, enemy: Combatant, reach: int, cell: Cell) -> bool:
+    board = board_of(arena)
+    return (
+        enemy.cell is not None
+        and board.distance(enemy.cell, cell) * arena.rules.ground.per_cell <= reach
+        and sight.obstruction(board, enemy.cell, cell) is not Terrain.WALL
+    )
+
+
+def _threats(arena: Arena, who: Combatant) -> list[tuple[Combatant, int]]:
+    reaches = ((enemy, arena.rules.ground.reach(arena, enemy)) for enemy in arena.enemies(who))
+    return [(enemy, reach) for enemy, reach in reaches if reach]
+
+
+def threatening(arena: Arena, who: Combatant) -> list[Combatant]:
+    """List the enemies who have a combatant in reach on the map."""
+    if arena.fight.board is None or who.cell is None:
+        return []
+    return [enemy for enemy, reach in _threats(arena, who) if _reaches(arena, enemy, reach, who.cell)]
+
+
+def flanked(arena: Arena, who: Combatant) -> bool:
+    """Tell whether enemies have a combatant in reach from opposite sides."""
+    cells = [enemy.cell for enemy in threatening(arena, who) if enemy.cell is not None]
+    return who.cell is not None and len(cells) > 1 and sight.flanked(board_of(arena), who.cell, cells)
+
+
+def plan(arena: Arena, mover: Combatant, goal: Cell, kind: str = "") -> Trip:
+    """Find the cheapest way to a cell, through allies but not enemies, and whose reach it crosses."""
+    board, ground = board_of(arena), arena.rules.ground
+    taken = occupied(arena, but=mover)
+    if mover.cell is None:
+        raise Refusal(f"{mover} is not on the map. A GM can use /map place.")
+    if goal == mover.cell:
+        raise Refusal(f"{mover} is already at {cell_name(goal)}.")
+    if goal in taken:
+        raise Refusal(f"{taken[goal]} is standing at {cell_name(goal)}. Choose a free cell.")
+    blocked = {cell for cell, who in taken.items() if who.side != mover.side}
+    found = routes.cheapest_route(
+        board,
+        mover.cell,
+        goal,
+        blocked=blocked,
+        step=ground.per_cell,
+        difficult=ground.difficult(arena, mover),
+    )
+    if found is None:
+        raise Refusal(f"There is no way through to {cell_name(goal)}.")
+    route, cost = found
+    left, entered, passed = [], [], []
+    for enemy, reach in [] if mover.hidden else _threats(arena, mover):
+        steps = set(pairwise(_reaches(arena, enemy, reach, cell) for cell in (mover.cell, *route)))
+        left += [enemy] * ((True, False) in steps)
+        entered += [enemy] * ((False, True) in steps)
+        passed += [enemy] * any(within for within, _ in steps)
+    return Trip(mover, route, cost, len(route) * ground.per_cell, left, entered, passed, kind)
+
+
+def push(scene: Scene, pusher: Combatant, target: Combatant, distance: int) -> list[Cell]:
+    """Drive a combatant straight back as far as there is room, and list the cells it entered."""
+    board = scene.fight.board
+    if board is None or pusher.cell is None or target.cell is None:
+        return []
+    cells = distance // scene.rules.ground.per_cell
+    route = routes.pushed(board, pusher.cell, target.cell, cells, blocked=occupied(scene, but=target))
+    if route:
+        target.cell = route[-1]
+    scene.say(f"{target} {'ends up' if route else 'stays'} at {cell_name(target.cell)}")
+    return route

@@ -1,0 +1,137 @@
+"""Arrivals and departures, and the names that combatants go by."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from bot.engine import checks, conditions, positions, turns
+from bot.engine.names import MAX_NAME, fold
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.sheet import Sheet
+from bot.engine.state import Combatant
+
+MAX_COMBATANTS = 200
+_NUMBERED = re.compile(r"(.*) (\d+)")
+
+
+def make_room(scene: Scene, arriving: int) -> None:
+    """Refuse to overfill a fight. A player is never turned away on account of someone hidden."""
+    here = sum(scene.by_gm or not who.hidden for who in scene.fight.combatants)
+    if here + arriving > MAX_COMBATANTS:
+        raise Refusal(f"A fight holds at most {MAX_COMBATANTS} combatants, and this one has {here}.")
+
+
+def taken_names(scene: Scene, *, hidden_too: bool = False) -> set[str]:
+    """List the folded names in use."""
+    return {fold(who.name) for who in scene.fight.combatants if hidden_too or not who.hidden}
+
+
+def numbered(group: str, taken: Iterable[str], how_many: int = 1) -> list[str]:
+    """Name the next members of a group, carrying on from its highest number."""
+    stem = group[: MAX_NAME - len(" 999")].rstrip()
+    matches = (_NUMBERED.fullmatch(name) for name in taken)
+    highest = max((int(found[2]) for found in matches if found and found[1] == fold(stem)), default=0)
+    return [f"{stem} {highest + offset}" for offset in range(1, how_many + 1)]
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    """Keep a name if nobody has it, and number it otherwise."""
+    return name if fold(name) not in taken else numbered(name, {*taken, f"{fold(name)} 1"})[0]
+
+
+def recruit(scene: Scene, name: str, side: str, sheet: Sheet, owner: int) -> Combatant:
+    """Make a combatant at full health. After an undo it gets the same id again, and so the same dice."""
+    fight = scene.fight
+    fight.enrolled += 1
+    used = {*scene.present, *(who.id for who in fight.bench)}
+    ids = (scene.opaque(f"combatant {fight.enrolled} {attempt}") for attempt in count())
+    who = Combatant(next(each for each in ids if each not in used), name, side, owner, sheet)
+    who.hp = scene.max_hp(who)
+    who.pools = {pool: most(sheet) for pool, most in scene.rules.sheet.pools.items()}
+    return who
+
+
+def enter(
+    scene: Scene, newcomers: Sequence[Combatant], initiative: int | None = None, stat: str = ""
+) -> None:
+    """Bring newcomers in, rolling their initiative unless it is stated."""
+    for who in newcomers:
+        _list(scene, who)
+        scene.rules.arrive(scene, who)
+        rolled_with = scene.rules.initiative(scene, who, stat)
+        who.initiative_bonus = who.sheet[rolled_with]
+        # A reroll would give away someone hidden, or shuffle a group that was given one initiative.
+        who.rerolls = None if who.hidden or (initiative is not None and len(newcomers) > 1) else []
+        if initiative is None:
+            roll = checks.roll_stat(scene, who, rolled_with, "initiative")
+            who.initiative = roll.total
+            scene.say(f"{who} joins with initiative {roll.total}", roll)
+        else:
+            who.initiative = initiative
+            scene.say(f"{who} joins with initiative {initiative}")
+    _seat(scene, newcomers)
+
+
+def come_back(scene: Scene, who: Combatant) -> None:
+    """Return someone who left, as they were. Leaving and returning never earns a second turn."""
+    scene.fight.bench.remove(who)
+    had_turn = who.done and who.tally.pop("left in round", None) == scene.fight.round
+    who.name = free_name(who.name, taken_names(scene))
+    who.cell = None
+    _list(scene, who)
+    scene.say(f"{who} returns with initiative {who.initiative}")
+    _seat(scene, [who], had_turn=had_turn)
+
+
+def _list(scene: Scene, who: Combatant) -> None:
+    scene.fight.combatants.append(who)
+    scene.present[who.id] = who
+
+
+def _seat(scene: Scene, newcomers: Sequence[Combatant], *, had_turn: bool = False) -> None:
+    yield_names(scene)
+    scene.rules.arrange(scene, newcomers)
+    positions.muster(scene)
+    if not had_turn:
+        for who in newcomers:
+            turns.slot_in(scene, who)
+
+
+def yield_names(scene: Scene) -> None:
+    """Rename anyone hidden whose name someone in plain view has taken."""
+    public = taken_names(scene)
+    for who in scene.fight.combatants:
+        if who.hidden and fold(who.name) in public:
+            old, who.name = who.name, numbered(who.group or who.name, taken_names(scene, hidden_too=True))[0]
+            scene.say(f"The hidden {old} is now called {who}")
+
+
+def leave(scene: Scene, leavers: Sequence[Combatant]) -> None:
+    """Take combatants out of the fight, passing the turn on if it was theirs."""
+    fight = scene.fight
+    acting = [who for who in leavers if who.id in fight.acting]
+    for who in leavers:
+        if who in acting:
+            turns.close_turn(scene, who)
+        fight.combatants.remove(who)
+        scene.departed[who.id] = scene.present.pop(who.id)
+        conditions.release(scene, who)
+        if not who.npc:
+            who.tally["left in round"] = fight.round
+            fight.bench.append(who)
+    if acting:
+        turns.advance(scene)
+
+
+def reveal(scene: Scene, who: Combatant) -> None:
+    """Bring someone hidden into view, under a name that says nothing of others still hidden."""
+    if not who.hidden:
+        return
+    public = taken_names(scene)
+    who.name = numbered(who.group, public)[0] if who.group else free_name(who.name, public)
+    who.hidden = False
+    yield_names(scene)
+    positions.step_aside(scene, who)
+    scene.rules.arrange(scene, [who])
+    scene.say(f"{who} is revealed")

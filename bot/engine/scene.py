@@ -1,0 +1,123 @@
+"""One decision in the making: the working copy of the fight, its dice, and what has been said so far."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bot.dice import formula
+from bot.engine.arena import Actor, Arena
+from bot.engine.effects import Effect
+from bot.engine.events import Event, Kind
+from bot.engine.refusals import Refusal, RulesBroken
+from bot.engine.rolls import Roll
+from bot.engine.sealed import DiceSource, Die
+from bot.engine.state import Combatant, Fight
+from bot.engine.text import mentioned
+
+if TYPE_CHECKING:
+    from bot.engine.ruleset import Ruleset
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a decision needs from outside the fight."""
+
+    actor: Actor
+    dice: DiceSource
+    # A GM, or the opponent in a duel, has allowed whatever rules this breaks.
+    overruled: bool = False
+    now: int = 0
+    # The server's own conditions, by folded name.
+    defined: Mapping[str, Effect] = field(default_factory=dict)
+    # For undo: the states to step back through, newest first, each with what was said on leaving it.
+    past: tuple[tuple[Fight, str], ...] = ()
+
+
+class Scene(Arena):
+    """The fight as a command changes it."""
+
+    def __init__(self, fight: Fight, rules: Ruleset, context: Context) -> None:
+        super().__init__(fight, rules)
+        self.context = context
+        self.user = context.actor.user
+        self.by_gm = self.is_gm(context.actor)
+        self.events: list[Event] = []
+        self.dice: list[Die] = []
+        self.names: dict[int, str] = {}
+        # The command named a hidden combatant, so its options must not be shown.
+        self.hushed = False
+        self._broken: list[str] = []
+        # Those who left during this command can still be spoken of.
+        self.departed: dict[int, Combatant] = {}
+
+    def say(self, text: str, working: object = "", kind: Kind = Kind.NOTE) -> None:
+        """Narrate. A line that names a hidden combatant is kept from players."""
+        hidden, working = False, str(working)
+        for found in mentioned(text + working):
+            if who := self.present.get(found) or self.departed.get(found):
+                self.names[found] = who.name
+                hidden |= who.hidden
+        self.events.append(Event(kind, text, working, hidden))
+
+    def require(self, kept: object, rule: str) -> None:
+        """State a rule that a GM may overrule. Do so before rolling, so that a refusal spends no dice."""
+        if kept or rule in self._broken:
+            return
+        self._broken.append(rule)
+        if self.context.overruled:
+            by = "Allowed by consent" if self.fight.duel else "GM override"
+            self.say(by, rule, Kind.OVERRULE)
+
+    def enforce(self) -> None:
+        """Refuse with every rule broken so far, so that whoever overrules sees them all."""
+        if self._broken and not self.context.overruled:
+            raise RulesBroken(self._broken)
+
+    def require_gm(self, deed: str) -> None:
+        """Keep something to the GMs; in a duel the opponent's consent will do."""
+        duel = self.fight.duel
+        if duel and self.user in duel.members:
+            self.require(False, f"In a duel, it takes both of you to {deed}.")
+        elif not self.by_gm:
+            raise Refusal(f"Only a GM of this fight can {deed}.")
+
+    def require_leave(self, deed: str) -> None:
+        """Let a GM do something freely, and a player only by asking."""
+        whose = "your opponent's consent" if self.fight.duel else "the GM's leave"
+        self.require(self.by_gm, f"It takes {whose} to {deed}.")
+
+    def allow(self, who: Combatant, *tags: str) -> None:
+        """Require that no condition forbids something with these tags."""
+        if hindrance := self.hindrance(who, *tags):
+            self.require(False, f"{who} cannot do that while {hindrance}.")
+
+    def die(self, who: Combatant, sides: int) -> int:
+        """Roll one die for a combatant."""
+        self.enforce()
+        fight = self.fight
+        # Dice rolled in hiding are counted apart, so that they leave no gap in the public log.
+        roller = -who.id if who.hidden else who.id
+        stream = f"{roller}:{sides}"
+        nth = fight.rolled.get(stream, 0)
+        fight.rolled[stream] = nth + 1
+        face = self.context.dice(fight.epoch, roller, sides, nth)
+        self.dice.append(Die(fight.epoch, roller, sides, nth, face))
+        return face
+
+    def roll(self, who: Combatant, dice: str) -> Roll:
+        """Roll a formula such as `2d6+1` for a combatant."""
+        return Roll(*formula(dice).roll(partial(self.die, who)))
+
+    def token(self) -> int:
+        """Make an id for a turn or a question that has never been used before."""
+        self.fight.tokens += 1
+        return self.opaque(f"token {self.fight.tokens}")
+
+    def opaque(self, label: str) -> int:
+        """Turn a label into a positive number that says nothing about it."""
+        digest = hashlib.blake2s(f"{self.fight.salt} {label}".encode(), digest_size=4).digest()
+        return int.from_bytes(digest) or 1

@@ -1,0 +1,159 @@
+"""Reading and writing the `stats` option: keys and values, in any order."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from bot.engine.names import fold, pick, plain, valid_name
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Form, Key, Sheet, SheetRules
+from bot.engine.text import listed
+
+MAX_TEXT = 2000
+PUBLIC = Key("public", Form.FLAG)
+NUMBER = re.compile(r"[+-]?\d+")
+_WORD = re.compile(r'"[^"]*"|[+-]? ?\d+(?:\.\d+)?|[^\W\d_]+|[^\s,;:=_-]')
+_SWITCH = {"yes": 1, "on": 1, "true": 1, "1": 1, "no": 0, "off": 0, "false": 0, "0": 0}
+_LONGEST_KEY = 3
+
+Words = deque[str]
+
+
+def within_limit(text: str, kind: str) -> str:
+    """Give the text in keyboard characters, unless there is too much of it."""
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"The {kind} text is too long: the limit is {MAX_TEXT:,} characters.")
+    return plain(text)
+
+
+def spellings(keys: Iterable[Key]) -> dict[str, Key]:
+    """Index keys by every way to type them."""
+    return {spelling: key for key in keys for spelling in (key.name, *key.aliases)}
+
+
+def take_phrase(words: Words, known: Collection[str]) -> str | None:
+    """Take the longest known phrase from the front of the words."""
+    for length in range(min(_LONGEST_KEY, len(words)), 0, -1):
+        phrase = " ".join(fold(words[index]) for index in range(length))
+        if phrase in known:
+            for _ in range(length):
+                words.popleft()
+            return phrase
+    return None
+
+
+def number_follows(words: Words) -> bool:
+    """Tell whether the next word is a whole number."""
+    return bool(words and NUMBER.fullmatch(words[0]))
+
+
+def take_number(words: Words, key: Key) -> int:
+    """Take the number that a key needs."""
+    if not number_follows(words):
+        raise Refusal(f"“{key.name}” needs a whole number after it, as in “{key.name} {max(key.low, 2)}”.")
+    number = int(words.popleft())
+    if not key.low <= number <= key.high:
+        raise Refusal(f"“{key.name}” must be from {key.low} to {key.high}.")
+    return number
+
+
+def _take_choice(words: Words, key: Key) -> str:
+    if (choice := take_phrase(words, key.choices)) is None:
+        found = f", not “{words[0][:40]}”" if words else ""
+        raise Refusal(f"“{key.name}” takes {listed(key.choices, 'or', most=20)}{found}.")
+    return choice
+
+
+def _take_tagged(words: Words, key: Key, known: Mapping[str, Key]) -> dict[str, int | str]:
+    entries: dict[str, int | str] = {}
+    while not entries or (words and fold(words[0]) in key.choices and fold(words[0]) not in known):
+        tag = _take_choice(words, key)
+        entries[f"{key.name} {tag}"] = take_number(words, key) if number_follows(words) else 1
+    return entries
+
+
+def take_value(words: Words, key: Key) -> int:
+    """Take what follows a number, a flag or a rating."""
+    if key.form is Form.FLAG:
+        return _SWITCH[fold(words.popleft())] if words and fold(words[0]) in _SWITCH else 1
+    if key.form is Form.RATED and not number_follows(words):
+        return 0
+    return take_number(words, key)
+
+
+def _take_entries(words: Words, key: Key, known: Mapping[str, Key]) -> Mapping[str, int | str]:
+    match key.form:
+        case Form.TAGGED:
+            return _take_tagged(words, key, known)
+        case Form.CHOICE:
+            return {key.name: _take_choice(words, key)}
+        case Form.TEXT:
+            return {key.name: valid_name(words.popleft().strip('"') if words else "", key.name)}
+        case _:
+            return {key.name: take_value(words, key)}
+
+
+def read_pairs(text: str, keys: Iterable[Key]) -> dict[str, int | str]:
+    """Read every key and value, refusing what is unknown or said twice."""
+    known = spellings(keys)
+    found = _WORD.findall(within_limit(text, "stats"))
+    words = deque(word if word[0] == '"' else word.replace(" ", "") for word in found)
+    pairs: dict[str, int | str] = {}
+    while words:
+        if (phrase := take_phrase(words, known)) is None:
+            raise _unknown(words[0], known)
+        for name, value in _take_entries(words, known[phrase], known).items():
+            if name in pairs:
+                raise Refusal(f"“{name}” is given twice.")
+            pairs[name] = value
+    return pairs
+
+
+def _unknown(word: str, known: Mapping[str, Key]) -> Refusal:
+    names = dict.fromkeys(key.name for key in known.values())
+    return Refusal(f"“{word[:40]}” is not a stat in this system. It has {listed(names, most=40)}.")
+
+
+def with_pairs(sheet: Sheet, pairs: Mapping[str, int | str]) -> Sheet:
+    """Write pairs onto a sheet."""
+    numbers = {key: value for key, value in pairs.items() if isinstance(value, int)}
+    choices = {key: value for key, value in pairs.items() if isinstance(value, str)}
+    return replace(sheet, numbers=sheet.numbers | numbers, choices=sheet.choices | choices)
+
+
+def sheet_keys(rules: SheetRules) -> tuple[Key, ...]:
+    """List every key that a sheet of this system may hold."""
+    return (*rules.stats, *rules.keys, PUBLIC)
+
+
+def write_stats(sheet: Sheet, rules: SheetRules) -> str:
+    """Write a sheet's stats so that they read back the same."""
+    parts = []
+    for key in sheet_keys(rules):
+        if key.form is Form.TAGGED:
+            ratings = ((tag, sheet[f"{key.name} {tag}"]) for tag in key.choices)
+            parts += [f"{key.name} {tag}" + (f" {n}" if n != 1 else "") for tag, n in ratings if n]
+        elif key.name in sheet.choices:
+            parts.append(f"{key.name} {sheet.choices[key.name]}")
+        elif key.name in sheet.numbers and key.form is Form.FLAG:
+            parts.append(key.name if sheet[key.name] else f"{key.name} no")
+        elif key.name in sheet.numbers:
+            parts.append(f"{key.name} {sheet[key.name]}")
+    return ", ".join(parts)
+
+
+def find_stat(text: str, rules: SheetRules) -> str:
+    """Find a rollable stat by its long or short name."""
+    known = spellings(rules.stats)
+    return known[fold(text)].name if fold(text) in known else pick(text, rules.stats, "stat", _long).name
+
+
+def _long(key: Key) -> str:
+    return max((key.name, *key.aliases), key=len)
+
+
+def stat_label(stat: str) -> str:
+    """Write a stat as cards show it: `STR`, `Perception`."""
+    return stat.upper() if len(stat) <= 3 else stat.title()

@@ -1,0 +1,112 @@
+"""The path that every attack and ability takes before the system decides how it turns out."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine import agenda, roster
+from bot.engine.arena import Arena
+from bot.engine.names import fold, pick
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Cost, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack, Form, Key
+from bot.engine.stat_line import read_pairs, spellings, stat_label
+from bot.engine.state import Combatant, Urgency
+from bot.engine.text import counted, listed
+
+OPPORTUNITY = "opportunity"
+
+
+def ready(scene: Scene, who: Combatant) -> None:
+    """Check that a combatant may do something now, and let the offers it has passed up lapse."""
+    if scene.fight.round == 0:
+        raise Refusal("The fight has not begun. A GM begins it with Begin or /init next.")
+    if scene.fight.duel and scene.fight.duel.honour:
+        raise Refusal("An honour duel uses no dice. Switch with /duel and mode: dice.")
+    if waiting := scene.owed(who):
+        answers = listed((option.label for option in waiting.ask.options), "or")
+        raise Refusal(f"{who} must answer first ({answers}). Use /defend, or /init show for the buttons.")
+    agenda.settle(scene, who, Urgency.OFFER)
+    if who.hidden:
+        scene.ambushers.add(who.id)
+
+
+def charge(scene: Scene, who: Combatant, cost: Cost, *tags: str) -> None:
+    """Check that no condition forbids something with this cost and these tags, and pay for it."""
+    scene.allow(who, "act", *cost, *tags, *(() if scene.on_turn(who) else ("reaction",)))
+    scene.rules.pay(scene, who, cost)
+
+
+def expose(scene: Scene, parties: Sequence[Combatant]) -> None:
+    """Reveal anyone hidden who deals with someone in plain view."""
+    if not all(who.hidden for who in parties):
+        for who in parties:
+            roster.reveal(scene, who)
+
+
+def find_attack(arena: Arena, who: Combatant, using: str) -> tuple[Attack, str]:
+    """Find an attack by name, with the stat that may follow the name: `Dagger agi`."""
+    attacks = arena.rules.attacks(arena, who)
+    if not using:
+        if not attacks:
+            raise Refusal(f"{who} has no attacks.")
+        return attacks[0], ""
+    name, _, last = fold(using).rpartition(" ")
+    stats = spellings(arena.rules.sheet.stats)
+    stat = stats.get(last.strip("()"))
+    if stat is None or any(fold(attack.name) == fold(using) for attack in attacks):
+        return pick(using, attacks, "attack", lambda attack: attack.name), ""
+    return find_attack(arena, who, name)[0], stat.name
+
+
+def read_facts(scene: Scene, situation: str) -> dict[str, int]:
+    """Read declared facts such as `cover, moved 5`; `no cover` overrides the map."""
+    if not situation:
+        return {}
+    keys = [
+        Key(name, Form.NUMBER if fact.numbered else Form.FLAG, fact.aliases, low=0)
+        for name, fact in scene.rules.facts.items()
+    ]
+    denials = [
+        Key(f"no {key.name}", Form.FLAG, (f"not {key.name}",)) for key in keys if key.form is Form.FLAG
+    ]
+    try:
+        pairs = read_pairs(situation, (*keys, *denials))
+    except Refusal as refusal:
+        known = listed((f"{key.name} N" if key.form is Form.NUMBER else key.name for key in keys), most=30)
+        raise Refusal(f"I could not read that situation. This system has {known}.") from refusal
+    facts = {
+        name.removeprefix("no "): 0 if name[:3] == "no " else int(value) for name, value in pairs.items()
+    }
+    for name, value in facts.items():
+        if value and scene.rules.facts[name].needs_leave:
+            scene.require_leave(f"declare “{name}”")
+    return facts
+
+
+def surveyed(arena: Arena, strike: Strike) -> Strike:
+    """Fill in from the map whatever was not declared. An opportunity belongs to a moment now past."""
+    if arena.fight.board is None or strike.facts.get(OPPORTUNITY):
+        return strike
+    attacker, target = arena[strike.attacker], arena[strike.target]
+    distance = arena.distance(attacker, target) if strike.distance is None else strike.distance
+    facts = {**arena.rules.ground.survey(arena, attacker, target), **strike.facts}
+    return replace(strike, distance=distance, facts=facts)
+
+
+def launch(scene: Scene, volleys: Sequence[Sequence[Strike]]) -> None:
+    """Declare each attacker's strikes, then resolve them all."""
+    rules = scene.rules
+    declared: list[Strike] = []
+    for volley in volleys:
+        attacker, attack, stat = scene[volley[0].attacker], volley[0].attack, volley[0].stat
+        if stat and stat not in rules.stat_choices(attack):
+            raise Refusal(f"{attack} does not offer a choice of {stat_label(stat)}.")
+        if wait := attacker.cooldowns.get(attack.name):
+            scene.require(False, f"{attack} is cooling down, and is ready in {counted(wait, 'turn')}.")
+        if attack.cooldown:
+            # It sits out that many whole rounds after this one, whether or not its turn has come yet.
+            attacker.cooldowns[attack.name] = attack.cooldown + 1 + (not attacker.done)
+        declared += rules.declare(scene, [surveyed(scene, strike) for strike in volley])
+    rules.resolve(scene, declared)
