@@ -1,0 +1,1 @@
+"""The rule systems. Each is one folder, and one line in `registry`."""

@@ -1,0 +1,1 @@
+"""Mechanics that several systems share. A system calls the ones it needs."""

@@ -1,0 +1,99 @@
+"""Homebrew abilities: saves, healing, durations and the conditions that they inflict."""
+
+from collections.abc import Iterable
+
+from bot.engine import agenda, checks, conditions, health
+from bot.engine.agenda import Question
+from bot.engine.ruleset import Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack
+from bot.engine.stat_line import stat_label
+from bot.engine.state import Ask, Condition, Option
+from bot.rulesets.parts.damage import halved, roll_damage
+
+
+def rolls_to_hit(attack: Attack) -> bool:
+    """Tell whether an ability makes an attack roll, rather than calling for a save or simply working."""
+    aimed = attack.to_hit is not None or attack.stat
+    return not attack.save and bool(attack.damage or (attack.inflicts and aimed))
+
+
+def ability_gaps(attack: Attack) -> list[str]:
+    """Say what is missing from, or unused in, an entry that is not one of the system's own weapons."""
+    if not (attack.damage or attack.heal or attack.save or attack.inflicts or attack.duration):
+        return [f"“{attack.name}” does nothing. Give it damage dice, such as “{attack.name} +3 1d8”."]
+    if not rolls_to_hit(attack) and (attack.to_hit is not None or attack.stat):
+        return [f"“{attack.name}” makes no attack roll, so it has no use for a to-hit or a stat."]
+    return []
+
+
+def begin(scene: Scene, strike: Strike) -> None:
+    """Start an ability's own duration: on the target if it is benign, and otherwise on its user."""
+    attack, user = strike.attack, scene[strike.attacker]
+    if attack.duration and not attack.inflicts:
+        bearer = scene[strike.target] if attack.benign else user
+        conditions.add(scene, bearer, conditions.named(scene, attack.name, bearer, user, attack.duration, ""))
+
+
+def inflicted(scene: Scene, strike: Strike) -> Condition:
+    """Make the condition that a strike inflicts."""
+    attack, user, target = strike.attack, scene[strike.attacker], scene[strike.target]
+    return conditions.named(
+        scene, attack.inflicts, target, user, attack.rounds or attack.duration, attack.value
+    )
+
+
+def land(scene: Scene, strike: Strike) -> None:
+    """Apply all that a successful strike does beside damage. One that deals damage heals its user."""
+    attack, user, target = strike.attack, scene[strike.attacker], scene[strike.target]
+    if attack.heal:
+        roll = scene.roll(user, attack.heal)
+        health.heal(scene, user if attack.damage else target, roll.total, str(roll))
+    if attack.inflicts:
+        conditions.add(scene, target, inflicted(scene, strike))
+
+
+def cast(scene: Scene, strikes: Iterable[Strike]) -> None:
+    """Play out strikes that make no attack roll. Each target saves in its own time."""
+    for strike in strikes:
+        on = "" if strike.target == strike.attacker else f" on {scene[strike.target]}"
+        scene.say(f"{scene[strike.attacker]} uses {strike.attack}{on}")
+        begin(scene, strike)
+        if strike.attack.save:
+            agenda.run(scene, SavingThrow(strike.target, strike))
+        else:
+            land(scene, strike)
+
+
+def check_unrolled(scene: Scene, strike: Strike) -> None:
+    """Require that nothing declared is lost on an ability that rolls no attack or no damage."""
+    attack = strike.attack
+    scene.require(not strike.terms, f"{attack} makes no attack roll, so advantage and bonus do nothing.")
+    scene.require(attack.save or not strike.extra, f"{attack} deals no damage to add to.")
+
+
+class SavingThrow(Question, frozen=True):
+    """The target of an ability meets its DC, or suffers it."""
+
+    strike: Strike
+
+    def parties(self) -> Iterable[int]:
+        """Name both ends of the ability."""
+        return self.who, self.strike.attacker
+
+    def ask(self, scene: Scene) -> Ask:
+        """Ask for the save."""
+        attack = self.strike.attack
+        prompt = f"{scene[self.who]}, save against {attack}: {stat_label(attack.save)}, DC {attack.dc}"
+        return Ask(prompt, (Option(checks.SAVE, "Save"),), checks.SAVE, topic=checks.SAVE)
+
+    def answer(self, scene: Scene, choice: str) -> None:
+        """Roll the save, then whatever it leaves."""
+        attack, target = self.strike.attack, scene[self.who]
+        saved = checks.attempt(scene, target, attack.save, attack.dc, checks.SAVE)
+        if attack.half or not saved:
+            harms = roll_damage(scene, self.strike)
+            harms = [halved(harm, "saved") for harm in harms] if saved else harms
+            health.harm(scene, target, *harms)
+        if not saved:
+            land(scene, self.strike)

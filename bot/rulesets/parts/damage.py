@@ -1,0 +1,52 @@
+"""Rolling a strike's damage."""
+
+from collections.abc import Sequence
+
+from bot.dice import formula
+from bot.engine.rolls import signed
+from bot.engine.ruleset import Harm, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Damage
+
+DAMAGE_TYPES = (
+    *("slashing", "piercing", "bludgeoning", "fire", "water", "earth", "wind", "radiant", "dark"),
+    *("psychic", "poison", "force", "lightning"),
+)
+# For systems that leave damage types to the table.
+ANY_DAMAGE_TYPE = (*DAMAGE_TYPES, "acid", "bleed", "cold", "holy", "ice", "necrotic", "sonic", "thunder")
+
+
+def roll_damage(
+    scene: Scene, strike: Strike, parts: Sequence[Damage] | None = None, *, dice_twice: bool = False
+) -> list[Harm]:
+    """Roll the attack's damage, or `parts` in its place, and any declared extra: one harm for each type.
+
+    Untyped dice and the attacker's conditions count towards the first type.
+    """
+    attacker = scene[strike.attacker]
+    own = strike.attack.damage if parts is None else parts
+    totals: dict[str, int] = {}
+    workings: dict[str, list[str]] = {}
+    for index, part in enumerate((*own, *strike.extra)):
+        roll = scene.roll(attacker, formula(part.dice).doubled().text if dice_twice else part.dice)
+        kind = part.type or next(iter(totals), "")
+        totals[kind] = totals.get(kind, 0) + roll.total
+        workings.setdefault(kind, []).append(f"{roll} declared" if index >= len(own) else str(roll))
+    harms: list[Harm] = []
+    for kind, total in totals.items():
+        terms = [] if harms else [term for term in scene.terms(attacker, "damage") if term.flat]
+        working = " + ".join(workings[kind]) + "".join(f" {signed(t.flat)} {t.label}" for t in terms)
+        harms.append(Harm(max(total + sum(term.flat for term in terms), 0), kind, working, attacker))
+    return harms
+
+
+def halved(harm: Harm, why: str) -> Harm:
+    """Halve damage, rounding down."""
+    return harm._replace(amount=harm.amount // 2, working=f"{harm.working}, halved ({why})")
+
+
+def merged(harms: Sequence[Harm]) -> Harm:
+    """Make one blow of several types, for a system in which types change nothing."""
+    types = " and ".join(harm.type for harm in harms if harm.type)
+    working = " + ".join(harm.working for harm in harms)
+    return harms[0]._replace(amount=sum(harm.amount for harm in harms), type=types, working=working)

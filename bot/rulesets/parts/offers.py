@@ -1,0 +1,43 @@
+"""Offering an attack to whoever a move has provoked."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.engine import agenda, strikes
+from bot.engine.agenda import Question
+from bot.engine.ruleset import Strike
+from bot.engine.scene import Scene
+from bot.engine.state import Ask, Combatant, Option, Urgency
+
+
+class Opportunity(Question, frozen=True):
+    """An optional attack, which lapses when its holder next acts."""
+
+    mover: int
+    using: str
+    facts: dict[str, int] = {}
+
+    def parties(self) -> Iterable[int]:
+        """Name both ends of the attack."""
+        return self.who, self.mover
+
+    def ask(self, scene: Scene) -> Ask | None:
+        """Offer it while the holder can still react and the mover still stands."""
+        holder, mover = scene[self.who], scene[self.mover]
+        armed = any(attack.name == self.using for attack in scene.rules.attacks(scene, holder))
+        if scene.is_out(mover) or not armed or not scene.rules.can_attack(scene, holder):
+            return None
+        options = (Option("attack", "Opportunity attack"), Option("pass", "Let them go"))
+        return Ask(f"{holder} may make an opportunity attack on {mover}", options, "pass", Urgency.OFFER)
+
+    def answer(self, scene: Scene, choice: str) -> None:
+        """Attack, or let it pass."""
+        if choice == "attack":
+            attack, _ = strikes.find_attack(scene, scene[self.who], self.using)
+            facts = {strikes.OPPORTUNITY: 1, **self.facts}
+            strikes.launch(scene, [[Strike(self.who, self.mover, attack, facts=facts)]])
+
+
+def offer(scene: Scene, mover: Combatant, holders: Sequence[tuple[Combatant, str]], **facts: int) -> None:
+    """Offer each holder an attack on the mover, with the attack named beside them."""
+    for holder, using in holders:
+        agenda.run(scene, Opportunity(holder.id, mover.id, using, facts))

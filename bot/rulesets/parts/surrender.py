@@ -1,0 +1,33 @@
+"""Giving up, which every system allows at any time."""
+
+from bot.engine import agenda, conditions, turns
+from bot.engine.effects import SURRENDERED, Basis
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Action, Deed
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition, Urgency
+
+
+def withdraw(scene: Scene, who: Combatant, condition: str, words: str) -> None:
+    """Put a combatant out of the fight by its own choice, once it has faced what it already owes."""
+    agenda.settle(scene, who, Urgency.OWED)
+    conditions.add(scene, who, Condition(condition), quietly=True)
+    scene.say(f"{who} {words}")
+    if who.id in scene.fight.acting:
+        turns.end_turns(scene, [who])
+
+
+def _surrender(scene: Scene, deed: Deed) -> None:
+    if scene.is_out(deed.actor):
+        raise Refusal(f"{deed.actor} is already out of the fight.")
+    withdraw(scene, deed.actor, SURRENDERED, "surrenders")
+
+
+SURRENDER = Action(
+    "Surrender",
+    "Give up, at any time. You take no more turns.",
+    None,
+    _surrender,
+    offered=lambda arena, who: not arena.is_out(who),
+    basis=Basis.RULING,
+)

@@ -1,0 +1,228 @@
+"""The table of everything but attacks that a combatant can do."""
+
+from collections.abc import Callable
+
+from bot.engine import conditions, health, strikes
+from bot.engine.arena import Arena
+from bot.engine.effects import Basis, Edge
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Action, Deed
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+from bot.engine.text import typed
+from bot.rulesets.parts.surrender import SURRENDER, withdraw
+from bot.rulesets.vadratha import downed, gear, grappling, movement, turn
+from bot.rulesets.vadratha.turn import BONUS, FREE, MAIN
+
+
+def _until_next_turn(scene: Scene, who: Combatant, condition: Condition) -> None:
+    condition.clock = conditions.lasting(scene, who, Edge.START, 1)
+    conditions.add(scene, who, condition)
+
+
+def _brace(scene: Scene, deed: Deed) -> None:
+    who = deed.actor
+    _until_next_turn(scene, who, Condition("braced"))
+    if gear.raised_shield(who.sheet, gear.hands_left(who)) == "heavy":
+        _until_next_turn(scene, who, Condition("shielded"))
+
+
+def _hold(kind: str) -> Callable[[Scene, Deed], None]:
+    def hold(scene: Scene, deed: Deed) -> None:
+        who, earlier = deed.actor, conditions.stored(deed.actor, "holding")
+        scene.require(scene.on_turn(who), "A held action cannot be used to hold another.")
+        detail = f"{turn.NAMES[kind]}: {typed(deed.note)}"
+        held = Condition("holding", detail=detail, data={kind: 1})
+        if earlier and kind not in earlier.data:
+            held = Condition("holding", detail=f"{earlier.detail}; {detail}", data=earlier.data | held.data)
+        _until_next_turn(scene, who, held)
+
+    return hold
+
+
+def _interaction(scene: Scene, deed: Deed) -> None:
+    deed.actor.budget["free"] += 1
+    scene.say(f"{deed.actor} gains an extra Free Action")
+
+
+def _swap(scene: Scene, deed: Deed) -> None:
+    deed.actor.memory["in hand"] = deed.note
+    scene.say(f"{deed.actor} swaps to {typed(deed.note)}")
+
+
+def _could_hold(arena: Arena, who: Combatant) -> list[str]:
+    held = gear.in_hand(who)
+    stowed = [weapon.name for weapon in gear.weapons(who.sheet) if weapon != held]
+    return stowed + [gear.EMPTY_HANDS] * (held is not None)
+
+
+def _feebly(scene: Scene, who: Combatant) -> None:
+    """Charge a stable character the one thing a round that they can manage."""
+    scene.require(not who.tally.get("feeble"), f"{who} is down, and can manage only one thing a round.")
+    who.tally["feeble"] = 1
+
+
+def _consume(scene: Scene, deed: Deed) -> None:
+    who, target = deed.actor, deed.target if deed.targets else deed.actor
+    strikes.ready(scene, who)
+    strikes.expose(scene, [who, target])
+    if scene.has(who, "stable"):
+        _feebly(scene, who)
+    else:
+        strikes.charge(scene, who, BONUS, "use consumable")
+    scene.say(f"{who} uses a consumable{'' if target is who else f' on {target}'}")
+    if deed.amount is not None:
+        if deed.amount < 1:
+            raise Refusal("The amount is the HP that it heals, at least 1.")
+        if scene.fight.duel or target.owner != scene.user:
+            scene.require_leave("declare that healing")
+        health.heal(scene, target, deed.amount, "declared")
+
+
+def _flee(scene: Scene, deed: Deed) -> None:
+    who = deed.actor
+    strikes.ready(scene, who)
+    if scene.has(who, "fled"):
+        raise Refusal(f"{who} has already fled.")
+    if scene.has(who, "stable"):
+        _feebly(scene, who)
+    else:
+        scene.allow(who, "act", "move")
+    withdraw(scene, who, "fled", "flees the fight")
+
+
+def _is(condition: str) -> Callable[[Arena, Combatant], object]:
+    return lambda arena, who: arena.has(who, condition)
+
+
+def _can_consume(arena: Arena, who: Combatant) -> object:
+    return arena.has(who, "stable") or (turn.affords(arena, who, BONUS) and not arena.is_out(who))
+
+
+ACTIONS = (
+    Action(
+        "Move",
+        "Move up to 8 blocks a turn, split as you like; 4 while holding a captive.",
+        {},
+        movement.move,
+        tags=("move",),
+        amount="Blocks moved",
+        offered=lambda arena, who: not arena.fight.board and turn.blocks_left(arena, who),
+    ),
+    Action("Dash", "Main Action: gain a second Movement Action.", MAIN, movement.dash, tags=("move",)),
+    Action(
+        "Brace",
+        "Main Action: the next attack roll against you, before your next turn, has disadvantage. "
+        "With a heavy shield, mundane ranged attacks cannot touch you until then.",
+        MAIN,
+        _brace,
+    ),
+    Action(
+        "Grapple",
+        "Main Action: your STR against their STR or AGI. If you win, you hold them.",
+        MAIN,
+        grappling.grapple,
+        target="Grapple whom?",
+    ),
+    Action(
+        "Escape",
+        "Main Action: repeat the grapple's rolls, and break free if you win.",
+        MAIN,
+        grappling.escape,
+        offered=_is("grappled"),
+        aliases=("escape grapple",),
+    ),
+    Action(
+        "Hold Action",
+        "Main Action: name a trigger, then spend your Reaction to act when it happens.",
+        MAIN,
+        _hold("main"),
+        note="What is the trigger?",
+        aliases=("hold",),
+    ),
+    Action(
+        "Shove",
+        "Bonus Action: your STR against their STR or AGI. If you win, push them up to STR blocks.",
+        BONUS,
+        grappling.shove,
+        target="Shove whom?",
+        accepts=("amount",),
+    ),
+    Action("Leap", "Bonus Action: go 2 more blocks.", BONUS, movement.leap, tags=("move",)),
+    Action(
+        "Leap Up",
+        "Bonus Action: get up a slope at most 1 block taller than you.",
+        BONUS,
+        movement.leap_up,
+        tags=("move", "leap"),
+    ),
+    Action(
+        "Use Consumable",
+        "Bonus Action: use an item such as a potion. Give an amount if it heals.",
+        None,
+        _consume,
+        accepts=("target", "amount"),
+        offered=_can_consume,
+        aliases=("consumable", "item", "potion"),
+    ),
+    Action(
+        "Hold Bonus Action",
+        "Bonus Action: name a trigger, then spend your Reaction on a Bonus Action.",
+        BONUS,
+        _hold("bonus"),
+        note="What is the trigger?",
+    ),
+    Action("Interaction", "Bonus Action: gain a second Free Action.", BONUS, _interaction),
+    Action(
+        "Climb",
+        "Climb a slope. Each block of height costs a block of movement.",
+        {},
+        movement.climb,
+        tags=("move",),
+        amount="Height in blocks",
+        offered=turn.blocks_left,
+        aliases=("slope",),
+    ),
+    Action(
+        "Swap",
+        "Free Action: take out another weapon, or empty your hands.",
+        FREE,
+        _swap,
+        note="Swap to what?",
+        notes=_could_hold,
+        offered=_could_hold,
+        aliases=("swap weapon", "draw"),
+    ),
+    Action(
+        "Free Action",
+        "Something small, such as a door or a lever. A second one takes the Bonus Action.",
+        FREE,
+        lambda scene, deed: scene.say(f"{deed.actor} takes a Free Action"),
+    ),
+    Action(
+        "Release",
+        "Let go of your captive, at no cost.",
+        None,
+        grappling.release,
+        offered=_is("grappling"),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Flee",
+        "Run or crawl from the fight. The stable can still do this.",
+        None,
+        _flee,
+        offered=lambda arena, who: (
+            not arena.has(who, "fled")
+            and (arena.has(who, "stable") or not arena.hindrance(who, "act", "move"))
+        ),
+    ),
+    Action(
+        "Succumb",
+        "Record that your unstable character dies. You are asked to confirm.",
+        None,
+        downed.succumb,
+        offered=_is("unstable"),
+    ),
+    SURRENDER,
+)

@@ -1,0 +1,204 @@
+"""Declaring an attack, rolling it against AC, and its damage."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine import checks, conditions, health, strikes
+from bot.engine.arena import Arena
+from bot.engine.events import Kind
+from bot.engine.names import fold
+from bot.engine.rolls import Roll, Term, signed
+from bot.engine.ruleset import Cost, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack, Damage
+from bot.engine.state import Combatant
+from bot.engine.text import counted
+from bot.rulesets.parts import abilities
+from bot.rulesets.parts.damage import roll_damage
+from bot.rulesets.vadratha import gear, movement, turn
+from bot.rulesets.vadratha.rolling import d20
+from bot.rulesets.vadratha.sheet import COSTS, allowed_stats
+
+
+def _rolls_to_hit(attack: Attack) -> bool:
+    return bool(gear.damage_die(attack)) or abilities.rolls_to_hit(attack)
+
+
+def attacks(arena: Arena, who: Combatant) -> list[Attack]:
+    """List what a combatant can attack with, starting with what is in hand."""
+    own, held = who.sheet.attacks, gear.in_hand(who)
+    named = {fold(attack.name) for attack in own}
+    always = [attack for attack in (gear.UNARMED, gear.IMPROVISED) if fold(attack.name) not in named]
+    return sorted([*own, *always], key=lambda attack: (attack is not held, attack.benign))
+
+
+def stat_choices(attack: Attack) -> Sequence[str]:
+    """List the stats that an attack may be made with."""
+    if attack.to_hit is not None or not _rolls_to_hit(attack):
+        return ()
+    return (attack.stat,) if attack.stat else allowed_stats(attack)
+
+
+def can_attack(arena: Arena, who: Combatant) -> bool:
+    """Tell whether a combatant has the Main Action on its turn, or the Reaction off it."""
+    on_turn = arena.on_turn(who)
+    forbidden = arena.hindrance(who, "act", "attack", "main" if on_turn else "reaction")
+    return not forbidden and bool(who.budget["main" if on_turn else "reaction"])
+
+
+def armour_class(arena: Arena, who: Combatant) -> int:
+    """Give a combatant's AC as things stand."""
+    conditioned = sum(term.flat for term in arena.terms(who, "defence"))
+    return gear.armour_class(who.sheet, gear.hands_left(who)) + conditioned
+
+
+def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
+    """Check and pay for one use of an attack, and fix its modifiers."""
+    first = volley[0]
+    who, attack = scene[first.attacker], first.attack
+    cost: Cost = next(({kind: 1} for kind in COSTS if kind in attack.traits), turn.MAIN)
+    off_turn = not scene.on_turn(who) and not turn.holds(who, cost) and cost != turn.REACTION
+    opportunity = bool(first.facts.get(strikes.OPPORTUNITY, off_turn and _rolls_to_hit(attack)))
+    if opportunity:
+        melee = _rolls_to_hit(attack) and not gear.is_ranged(attack)
+        scene.require(
+            melee, f"Off their turn, {who} can make only a melee opportunity attack or a held action."
+        )
+        scene.say(f"{who} takes an opportunity attack")
+    _draw(scene, who, attack)
+    tags = ["attack"] * (not attack.benign) + ["gestures"] * ("gestures" in attack.traits)
+    strikes.charge(scene, who, turn.REACTION if opportunity else cost, *tags)
+    if "moved" in first.facts:
+        _declare_moved(scene, who, first.facts["moved"])
+    for strike in volley:
+        _check_range(scene, strike)
+    if not _rolls_to_hit(attack):
+        abilities.check_unrolled(scene, first)
+        return list(volley)
+    scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
+    return [_aim(scene, strike) for strike in volley]
+
+
+def _draw(scene: Scene, who: Combatant, attack: Attack) -> None:
+    if not gear.mold(attack):
+        return
+    if attack != gear.in_hand(who):
+        scene.require(
+            scene.on_turn(who), f"{attack} is not in hand, and {who} can swap only on their own turn."
+        )
+        if scene.on_turn(who):
+            strikes.charge(scene, who, turn.FREE)
+        who.memory["in hand"] = attack.name
+        scene.say(f"{who} swaps to {attack}", "Free Action")
+    scene.require(gear.hands_left(who) >= 0, f"{attack} needs both hands, and {who} is holding someone.")
+
+
+def _declare_moved(scene: Scene, who: Combatant, blocks: int) -> None:
+    if (further := blocks - who.tally.get("moved", 0)) > 0 and scene.on_turn(who):
+        scene.allow(who, "move")
+        movement.cover_ground(scene, who, further)
+    who.tally["moved"] = blocks
+
+
+def _check_range(scene: Scene, strike: Strike) -> None:
+    attack, weight = strike.attack, gear.mold(strike.attack)
+    if gear.is_ranged(attack):
+        furthest = attack.traits.get("ranged") or (gear.MOLDS[weight].range if weight else None)
+    else:
+        furthest = gear.MELEE_RANGE if _rolls_to_hit(attack) or "melee" in attack.traits else None
+    if furthest is not None and strike.distance is not None:
+        away = f"{scene[strike.target]} is {counted(strike.distance, 'block')} away"
+        scene.require(strike.distance <= furthest, f"{attack} has a range of {furthest} blocks, and {away}.")
+    scene.require(not strike.facts.get("blocked"), f"A wall stands between them and {scene[strike.target]}.")
+
+
+def _aim(scene: Scene, strike: Strike) -> Strike:
+    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+    scene.require(who is not target, f"{who} cannot attack themselves.")
+    stat = _choose_stat(who, strike)
+    terms = [
+        Term(stat.upper(), who.sheet[stat]) if stat else Term("to hit", attack.to_hit or 0),
+        *strike.terms,
+    ]
+    if gear.is_ranged(attack) and (weight := gear.mold(attack)):
+        moved, steady = who.tally.get("moved", 0), gear.MOLDS[weight].steady
+        scene.require(
+            moved <= steady, f"A {weight} ranged weapon cannot shoot after moving over {steady} blocks."
+        )
+        who.tally["steady"] = min(steady, who.tally.get("steady", steady))
+        if weight == "heavy" and (moved or scene.house("heavy_ranged_standing") == "disadvantage"):
+            terms.append(Term("heavy ranged", advantage=-1))
+    mundane_shot = gear.is_ranged(attack) and "magical" not in attack.traits
+    raised = gear.raised_shield(target.sheet, gear.hands_left(target))
+    if mundane_shot and raised == "heavy" and scene.has(target, "shielded"):
+        return replace(strike, facts={"shielded": 1})
+    terms += scene.terms(who, "attack", stat) + scene.terms(target, "attacked")
+    conditions.remove(scene, target, "braced", quietly=True)
+    return replace(strike, stat=stat, terms=tuple(terms))
+
+
+def _choose_stat(who: Combatant, strike: Strike) -> str:
+    """Take the stat named, else the one last named, else the higher."""
+    choices = stat_choices(strike.attack)
+    if len(choices) < 2:
+        return choices[0] if choices else ""
+    if strike.stat:
+        who.memory["stat"] = strike.stat
+    return who.memory.get("stat") or max(choices, key=lambda stat: who.sheet[stat])
+
+
+def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
+    """Play out each strike in turn."""
+    for strike in declared:
+        who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+        if not _rolls_to_hit(attack):
+            abilities.cast(scene, [strike])
+        elif strike.facts.get("shielded"):
+            why = "Bracing with a heavy shield stops mundane ranged attacks."
+            scene.say(f"{target} blocks the {attack} of {who}", why, Kind.MISS)
+        else:
+            _roll(scene, strike)
+            abilities.begin(scene, strike)
+
+
+def _roll(scene: Scene, strike: Strike) -> None:
+    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+    roll = d20(scene, who, strike.terms)
+    ac, pierced = armour_class(scene, target), _piercing(who, target, strike)
+    shifts = "".join(
+        f", {signed(term.flat)} {term.label}" for term in scene.terms(target, "defence") if term.flat
+    )
+    against = f" against AC {ac - pierced}" + (f" ({ac} − {pierced} pierced)" if pierced else "")
+    working = f"{roll}{scene.discreet(target, against)}{f' (AC{shifts[1:]})' if shifts else ''}"
+    natural = roll.natural if scene.house("naturals") == "on" else 0
+    if natural == 1 or (natural != 20 and roll.total < ac - pierced):
+        scene.say(
+            f"{who} misses {target} with {attack}", working + ", a natural 1" * (natural == 1), Kind.MISS
+        )
+        return
+    scene.say(f"{who} {'critically ' * (natural == 20)}hits {target} with {attack}", working, Kind.HIT)
+    if natural == 20 or not _avoids(scene, target, roll):
+        health.harm(scene, target, *roll_damage(scene, strike, _dice(who, strike), dice_twice=natural == 20))
+        abilities.land(scene, strike)
+
+
+def _piercing(who: Combatant, target: Combatant, strike: Strike) -> int:
+    light_melee = gear.mold(strike.attack) == "light" and not gear.is_ranged(strike.attack)
+    pierces = light_melee and strike.stat == "agi" and gear.is_armoured(target.sheet)
+    return max(who.sheet["agi"], 0) if pierces else 0
+
+
+def _avoids(scene: Scene, target: Combatant, attack: Roll) -> bool:
+    if scene.house("defence_roll") == "off" or scene.is_out(target):
+        return False
+    return checks.attempt(scene, target, "vit", attack.total, checks.SAVE, "defence roll")
+
+
+def _dice(who: Combatant, strike: Strike) -> Sequence[Damage]:
+    """Give the damage dice. STR raises the floor of a melee die without raising its ceiling."""
+    die = gear.damage_die(strike.attack)
+    if strike.attack.damage or not die:
+        return strike.attack.damage
+    floor = min(max(who.sheet["str"], 0), die // 2) if strike.stat == "str" else 0
+    return [Damage(f"1d{die - floor}+{floor}" if floor else f"1d{die}")]

@@ -1,0 +1,101 @@
+"""Contests of strength: Grapple, Escape and Shove."""
+
+from bot.engine import checks, conditions, positions
+from bot.engine.events import Kind
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Deed
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+from bot.engine.text import counted
+from bot.rulesets.vadratha import gear
+
+# Marks both ends of a grapple that was won, as against a condition put on by hand.
+_WON = {"won": 1}
+
+
+def _best(who: Combatant) -> str:
+    return max(("str", "agi"), key=lambda stat: who.sheet[stat])
+
+
+def _contest(scene: Scene, who: Combatant, stat: str, rival: Combatant, rival_stat: str) -> tuple[bool, str]:
+    """Roll for both, the one who started it first, and tell whether they won."""
+    mine = checks.roll_stat(scene, who, stat, "check")
+    theirs = checks.roll_stat(scene, rival, rival_stat, "check")
+    tie_wins = scene.house("contest_ties") == "initiator"
+    return mine.total + tie_wins > theirs.total, f"{mine} against {theirs}"
+
+
+def _require_reach(scene: Scene, deed: Deed) -> None:
+    near = (deed.distance or 0) <= gear.MELEE_RANGE
+    scene.require(near, f"{deed.target} is out of reach, which is {gear.MELEE_RANGE} blocks.")
+
+
+def grapple(scene: Scene, deed: Deed) -> None:
+    """Try to seize someone."""
+    who, target = deed.actor, deed.target
+    _require_reach(scene, deed)
+    spare = gear.hands_left(who) - (gear.raised_shield(who.sheet, 1) != "none")
+    scene.require(spare > 0, f"A grapple needs a free hand. {who} can Swap to empty hands first.")
+    scene.require(not scene.has(who, "grappling"), f"{who} is already holding someone.")
+    scene.require(not scene.has(target, "grappled"), f"{target} is already grappled.")
+    won, working = _contest(scene, who, "str", target, _best(target))
+    if not won:
+        scene.say(f"{who} fails to grapple {target}", working, Kind.MISS)
+        return
+    scene.say(f"{who} grapples {target}", working, Kind.HIT)
+    conditions.add(scene, who, Condition("grappling", source=target.id, data=_WON), quietly=True)
+    conditions.add(scene, target, Condition("grappled", source=who.id, data=_WON))
+
+
+def escape(scene: Scene, deed: Deed) -> None:
+    """Force the rolls again."""
+    who, held = deed.actor, conditions.stored(deed.actor, "grappled")
+    if held is None:
+        raise Refusal(f"{who} is not grappled.")
+    grappler = scene.present.get(held.source or 0)
+    if grappler is None or grappler is who:
+        raise Refusal(f"Nobody here is holding {who}. A GM can use /condition remove.")
+    won, working = _contest(scene, who, _best(who), grappler, "str")
+    scene.say(
+        f"{who} {'escapes' if won else 'fails to escape'} {grappler}",
+        working,
+        Kind.PASS if won else Kind.FAIL,
+    )
+    if won:
+        conditions.remove(scene, who, "grappled", quietly=True)
+
+
+def release(scene: Scene, deed: Deed) -> None:
+    """Let a captive go."""
+    if not conditions.remove(scene, deed.actor, "grappling", quietly=True):
+        raise Refusal(f"{deed.actor} is not holding anyone.")
+    scene.say(f"{deed.actor} lets go")
+
+
+def shove(scene: Scene, deed: Deed) -> None:
+    """Try to push someone back, as far as STR or the amount given."""
+    who, target = deed.actor, deed.target
+    _require_reach(scene, deed)
+    furthest = max(who.sheet["str"], 0)
+    blocks = furthest if deed.amount is None else max(deed.amount, 0)
+    scene.require(furthest, f"A shove pushes up to STR blocks, so {who} would push nobody anywhere.")
+    scene.require(blocks <= furthest, f"{who} can push no further than their STR in blocks.")
+    won, working = _contest(scene, who, "str", target, _best(target))
+    if not won:
+        scene.say(f"{who} fails to shove {target}", working, Kind.MISS)
+        return
+    reach = "up to " * (deed.amount is None and not scene.fight.board)
+    scene.say(f"{who} shoves {target} back {reach}{counted(blocks, 'block')}", working, Kind.HIT)
+    if positions.push(scene, who, target, blocks) or (blocks and not scene.fight.board):
+        for end in ("grappled", "grappling"):
+            conditions.remove(scene, target, end, "Shoved apart")
+
+
+def reconcile(scene: Scene) -> None:
+    """End each grapple that has lost either end."""
+    for who in scene.fight.combatants:
+        for end in [each for each in who.conditions if each.data == _WON] if who.conditions else ():
+            other = scene.present.get(end.source or 0)
+            twin = other and conditions.stored(other, "grappling" if end.name == "grappled" else "grappled")
+            if not (other and twin and twin.source == who.id) or scene.is_out(who) or scene.is_out(other):
+                conditions.remove(scene, who, end.name, quietly=end.name == "grappling")

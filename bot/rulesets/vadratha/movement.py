@@ -1,0 +1,120 @@
+"""Moving, declared or on the map, and how it limits shooting."""
+
+from bot.engine import positions
+from bot.engine.arena import Arena
+from bot.engine.grid import Shape, Terrain, cell_name
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Deed, Ground, Trip
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack
+from bot.engine.state import Combatant
+from bot.engine.text import counted
+from bot.rulesets.parts import budget, offers
+from bot.rulesets.vadratha import gear, turn
+
+LEAP = 2
+
+
+def _count(scene: Scene, who: Combatant, blocks: int) -> None:
+    moved = who.tally["moved"] = who.tally.get("moved", 0) + blocks
+    limit = who.tally.get("steady", moved)
+    scene.require(moved <= limit, f"{who} has shot this turn, and so may move only {limit} blocks in all.")
+
+
+def cover_ground(scene: Scene, who: Combatant, blocks: int) -> None:
+    """Spend movement."""
+    if not who.tally.get("held dash"):
+        budget.require_turn(scene, who)
+    left = turn.blocks_left(scene, who)
+    scene.require(blocks <= left, f"{who} has {counted(left, 'block')} of movement left, not {blocks}.")
+    leapt = min(blocks, who.budget.get("leap", 0))
+    who.budget["leap"] = who.budget.get("leap", 0) - leapt
+    price = (blocks - leapt) * (2 if scene.has(who, "grappling") else 1)
+    who.budget["blocks"] = max(who.budget["blocks"] - price, 0)
+    _count(scene, who, blocks)
+
+
+def _spend_declared(scene: Scene, deed: Deed, verb: str) -> None:
+    if (deed.amount or 0) < 1:
+        raise Refusal("The amount is a number of blocks, at least 1.")
+    cover_ground(scene, deed.actor, deed.amount or 0)
+    scene.say(f"{deed.actor} {verb} {counted(deed.amount or 0, 'block')}")
+
+
+def move(scene: Scene, deed: Deed) -> None:
+    """Move a declared distance."""
+    if scene.fight.board:
+        raise Refusal("This fight is on a map. Use /move with the cell to go to.")
+    _spend_declared(scene, deed, "moves")
+
+
+def climb(scene: Scene, deed: Deed) -> None:
+    """Climb a slope, which costs its height."""
+    _spend_declared(scene, deed, "climbs")
+
+
+def dash(scene: Scene, deed: Deed) -> None:
+    """Gain another Movement Action."""
+    who = deed.actor
+    if not scene.on_turn(who):
+        who.tally["held dash"], who.budget["blocks"] = 1, 0
+    who.budget["blocks"] += turn.SPEED
+    scene.say(f"{who} dashes, with {counted(turn.blocks_left(scene, who), 'block')} to move")
+
+
+def leap(scene: Scene, deed: Deed) -> None:
+    """Go two more blocks: at once, or with the next move on a map."""
+    who = deed.actor
+    if scene.fight.board:
+        who.budget["leap"] = who.budget.get("leap", 0) + LEAP
+        who.tally["held dash"] = int(not scene.on_turn(who))
+        who.budget["blocks"] *= scene.on_turn(who)
+    else:
+        _count(scene, who, LEAP)
+    scene.say(f"{who} leaps an extra {LEAP} blocks")
+
+
+def leap_up(scene: Scene, deed: Deed) -> None:
+    """Spend the Leap on height instead."""
+    _count(scene, deed.actor, LEAP)
+    scene.say(f"{deed.actor} leaps up a slope at most 1 block taller than they are")
+
+
+def melee_attack(arena: Arena, who: Combatant) -> Attack:
+    """Give what a combatant would strike a passer-by with."""
+    usable = (
+        each for each in arena.rules.attacks(arena, who) if not gear.mold(each) or each == gear.in_hand(who)
+    )
+    plain = (each for each in usable if gear.damage_die(each) or (each.damage and each.to_hit is not None))
+    return next(each for each in plain if not gear.is_ranged(each) and not each.cooldown)
+
+
+def _travel(scene: Scene, trip: Trip) -> None:
+    who = trip.mover
+    cover_ground(scene, who, trip.cost)
+    scene.say(f"{who} moves {counted(trip.distance, 'block')} to {cell_name(trip.route[-1])}")
+    dragged = [
+        each
+        for each in scene.fight.combatants
+        if (held := scene.has(each, "grappled")) and held.source == who.id
+    ]
+    for captive in dragged:
+        if (scene.distance(who, captive) or 0) > 1:
+            captive.cell = positions.board_of(scene).muster(0, [trip.route[-1]], positions.occupied(scene))
+            scene.say(f"{captive} is dragged along")
+    offers.offer(
+        scene, who, [(each, melee_attack(scene, each).name) for each in trip.left if each not in dragged]
+    )
+
+
+GROUND = Ground(
+    shape=Shape.SQUARE,
+    unit="block",
+    per_cell=1,
+    difficult=lambda arena, who: 2,
+    reach=lambda arena, who: gear.MELEE_RANGE,
+    travel=_travel,
+    survey=lambda arena, attacker, target: {
+        "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
+    },
+)

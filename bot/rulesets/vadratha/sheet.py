@@ -1,0 +1,192 @@
+"""The stat line, its limits at creation, and the guided builder."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack, Form, Key, Menu, Page, Preset, Sheet, SheetRules
+from bot.engine.text import counted, listed
+from bot.rulesets.parts.abilities import ability_gaps
+from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
+from bot.rulesets.parts.menus import choice_menu, number_menu
+from bot.rulesets.vadratha import gear
+
+POINTS = 8
+STATS = {"str": "strength", "agi": "agility", "vit": "vitality", "int": "intelligence", "wis": "wisdom"}
+COSTS = ("bonus", "free", "reaction")
+_FOR_NPCS = (
+    Key("hp", low=1, high=99_999),
+    Key("ac"),
+    Key("armoured", Form.FLAG, ("armored",)),
+    Key("named", Form.FLAG),
+)
+_STOCK = {
+    "light melee": Attack("Dagger", traits={"light": 1, "melee": 1}),
+    "moderate melee": Attack("Sword", traits={"moderate": 1, "melee": 1}),
+    "heavy melee": Attack("Greatsword", traits={"heavy": 1, "melee": 1}),
+    "light ranged": Attack("Sling", traits={"light": 1, "ranged": 0}),
+    "moderate ranged": Attack("Bow", traits={"moderate": 1, "ranged": 0}),
+    "heavy ranged": Attack("Arbalest", traits={"heavy": 1, "ranged": 0}),
+}
+
+
+def max_hp(sheet: Sheet) -> int:
+    """Work out HP, unless a GM has stated it."""
+    return sheet["hp"] or max(20 + 2 * sheet["vit"], 1)
+
+
+def _points_left(sheet: Sheet) -> int:
+    return POINTS - sum(sheet[stat] for stat in STATS)
+
+
+def _stat_faults(sheet: Sheet) -> Iterator[str]:
+    for stat in STATS:
+        if not -3 <= sheet[stat] <= 5:
+            yield f"{stat.upper()} must be from -3 to 5."
+    if len(high := [stat.upper() for stat in STATS if sheet[stat] >= 4]) > 1:
+        yield f"Only one stat may be 4 or more, not {listed(high)}."
+    if len(dumped := [stat.upper() for stat in STATS if sheet[stat] < 0]) > 1:
+        yield f"Only one stat may be dumped below 0, not {listed(dumped)}."
+    if (left := _points_left(sheet)) < 0:
+        yield f"That spends {POINTS - left} points, and there are only {POINTS}."
+
+
+def _gear_faults(sheet: Sheet) -> Iterator[str]:
+    for key, kinds in (("armour", gear.ARMOUR), ("shield", gear.SHIELDS)):
+        worn = sheet.choices.get(key, "none")
+        if (needed := kinds[worn].strength) is not None and sheet["str"] < needed:
+            yield f"The {worn} {key} needs STR {needed}."
+    carried = gear.weapons(sheet)
+    if len(carried) > len(gear.SLOTS):
+        yield "A character carries at most three weapons: primary, secondary and backup."
+    for weapon, (slot, molds) in zip(carried, gear.SLOTS.items(), strict=False):
+        if gear.mold(weapon) not in molds:
+            yield f"The {slot} weapon must be {listed(molds, 'or')}, and {weapon.name} is not."
+
+
+def _faults(sheet: Sheet) -> list[str]:
+    stated = [key.name for key in _FOR_NPCS if key.name in sheet.numbers]
+    by_gm = [f"Only a GM may state {listed(stated)}. HP and AC follow from your stats."] if stated else []
+    return [*_stat_faults(sheet), *_gear_faults(sheet), *by_gm]
+
+
+def _attack_gaps(attack: Attack) -> Iterator[str]:
+    for rivals in (tuple(gear.MOLDS), ("melee", "ranged", "thrown"), COSTS):
+        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
+            yield f"“{attack.name}” cannot be both {listed(both)}."
+    if not gear.mold(attack):
+        yield from ability_gaps(attack)
+    elif attack.save or (attack.benign and not attack.damage):
+        yield f"“{attack.name}” is a weapon mold, which rolls to hit. Write the ability as its own entry."
+    elif attack.stat and not attack.damage and attack.stat not in allowed_stats(attack):
+        yield f"“{attack.name}” attacks with {listed(map(str.upper, allowed_stats(attack)), 'or')}."
+
+
+def allowed_stats(attack: Attack) -> tuple[str, ...]:
+    """List the stats that a weapon can attack with."""
+    if gear.is_ranged(attack):
+        return ("agi",)
+    return ("str",) if gear.mold(attack) == "heavy" else ("str", "agi")
+
+
+def _summary(sheet: Sheet) -> list[str]:
+    primary = next(iter(gear.weapons(sheet)), None)
+    return [f"{max_hp(sheet)} HP", f"AC {gear.armour_class(sheet, 2 - gear.hands_for(primary))}"]
+
+
+def _remarks(sheet: Sheet) -> Iterator[str]:
+    yield f"{counted(_points_left(sheet), 'point')} left"
+    carried = gear.weapons(sheet)
+    if carried and gear.hands_for(carried[0]) == 2 and gear.raised_shield(sheet, 1) != "none":
+        yield f"the shield gives nothing while the {carried[0].name} is out"
+    if 0 < gear.ARMOUR[sheet.choices.get("armour", "none")].sets < gear.BASE_AC + sheet["agi"]:
+        yield "this armour sets AC lower than wearing none"
+
+
+def _protection(kinds: Mapping[str, gear.Armour]) -> dict[str, str]:
+    return {
+        name: f"Sets AC to {kind.sets}" if kind.sets else f"+{kind.adds} AC" if kind.adds else ""
+        for name, kind in kinds.items()
+    }
+
+
+def _weapon_menu(index: int, slot: str) -> Menu:
+    def get(sheet: Sheet) -> str:
+        carried = gear.weapons(sheet)[index : index + 1]
+        return next((f"{gear.mold(w)} {'ranged' if gear.is_ranged(w) else 'melee'}" for w in carried), "none")
+
+    def put(sheet: Sheet, value: str) -> Sheet:
+        if value == get(sheet):
+            return sheet
+        carried = gear.weapons(sheet)
+        if index > len(carried):
+            raise Refusal(f"Choose the {list(gear.SLOTS)[len(carried)]} weapon first.")
+        chosen = [] if value == "none" else [_STOCK[value]]
+        if chosen and any(each.name == chosen[0].name for each in sheet.attacks):
+            chosen = [replace(chosen[0], name=f"{slot.title()} {chosen[0].name}")]
+        carried[index : index + 1] = chosen
+        return replace(sheet, attacks=(*carried, *(each for each in sheet.attacks if not gear.mold(each))))
+
+    options = {
+        value: f"{weapon.name}: 1d{gear.damage_die(weapon)}, {counted(gear.hands_for(weapon), 'hand')}"
+        for value, weapon in _STOCK.items()
+    }
+    return Menu(f"{slot.title()} weapon", {"none": "", **options}, get, put)
+
+
+SHEET = SheetRules(
+    stats=tuple(Key(short, aliases=(long,)) for short, long in STATS.items()),
+    keys=(
+        Key("armour", Form.CHOICE, ("armor",), tuple(gear.ARMOUR)),
+        Key("shield", Form.CHOICE, (), tuple(gear.SHIELDS)),
+        *_FOR_NPCS,
+    ),
+    traits=(
+        *(Key(word, Form.FLAG) for word in (*gear.MOLDS, "melee")),
+        Key("ranged", Form.RATED, ("range",), low=1),
+        *(Key(word, Form.FLAG) for word in ("thrown", "magical", "gestures", "area", *COSTS)),
+    ),
+    damage_types=ANY_DAMAGE_TYPE,
+    default_save="vit",
+    max_hp=max_hp,
+    summary=_summary,
+    faults=_faults,
+    gaps=lambda sheet: [gap for attack in sheet.attacks for gap in _attack_gaps(attack)],
+    remarks=lambda sheet: list(_remarks(sheet)),
+    pages=(
+        Page(
+            "Stats",
+            "Spend 8 points. One stat may be 4 or 5. Dump one as low as -3 to spend more elsewhere.",
+            tuple(number_menu(short, long.title(), range(5, -4, -1)) for short, long in STATS.items()),
+        ),
+        Page(
+            "Gear",
+            "A shield needs a free hand. You start a fight with the primary weapon out.",
+            (
+                choice_menu("armour", "Armour", _protection(gear.ARMOUR)),
+                choice_menu("shield", "Shield", _protection(gear.SHIELDS)),
+                *(_weapon_menu(index, slot) for index, slot in enumerate(gear.SLOTS)),
+            ),
+        ),
+    ),
+    presets=(
+        Preset(
+            "Knight",
+            "str 4, agi 1, vit 3, armour heavy, shield heavy",
+            "Sword moderate melee; Dagger light melee",
+        ),
+        Preset(
+            "Berserker",
+            "str 5, agi 1, vit 3, int -1, armour moderate",
+            "Greataxe heavy melee; Hatchet light melee",
+        ),
+        Preset(
+            "Duellist",
+            "str 1, agi 5, vit 2, armour light, shield light",
+            "Rapier light melee; Sling light ranged",
+        ),
+        Preset("Ranger", "agi 4, vit 2, wis 2, armour light", "Bow moderate ranged; Knife light melee"),
+    ),
+    foe=Preset("Bandit", "str 2, agi 1, hp 12, ac 10, armoured", "Axe moderate melee"),
+)
