@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,10 @@ class Question(Step, frozen=True):
     def answer(self, scene: Scene, choice: str) -> Iterable[Step] | None:
         """Act on the key of the chosen option, and return any steps that follow from it."""
         return None
+
+    def occasion(self, target: Combatant) -> Mapping[str, int]:
+        """Give the facts of the attack that this offers on a target, for a holder who types it instead."""
+        return {}
 
 
 def _kinds(base: type[Step]) -> Iterator[type[Step]]:

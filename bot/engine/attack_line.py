@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from bot.dice import DiceError, formula
+from bot.engine.effects import DEAD
 from bot.engine.names import fold, valid_name
 from bot.engine.refusals import Refusal
 from bot.engine.sheet import Attack, Damage, Form, Key, SheetRules
@@ -21,8 +22,17 @@ from bot.engine.stat_line import (
 from bot.engine.text import listed
 
 MAX_ATTACKS = 20
+MAX_VALUE = 999
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;"])+')
 _WORD = re.compile(r'"[^"]*"|[^\s,:"\[\]]+')
+# What people put round keywords: a bullet, a dash, “=”, a full stop, and brackets that hold no dice sum.
+_DECOR = re.compile(
+    r'("[^"]*")|^\W*[-*•] |(?<= )-(?= (?!d?[\d(]))|(?<=[a-z]{2}) ?=|\.(?= *$)|'
+    r'(?<!\S)\((?!d?[\d(])([^()"]*)\)',
+    re.IGNORECASE,
+)
+_RUN_TOGETHER = re.compile(r"([a-z]+)(\d+)", re.IGNORECASE)
+_FILLERS = ("to hit", "damage", "dmg")
 _DICE = re.compile(r"[(\d]|d[\d%]", re.IGNORECASE)
 _SIGNED = re.compile(r"[+-]\d*")
 _TO_HIT = Key("to-hit", high=99)
@@ -38,12 +48,33 @@ def read_formula(text: str) -> str:
         raise Refusal(str(error)) from error
 
 
+def read_value(text: str) -> str:
+    """Check the value of a condition, which some multiply dice by."""
+    value = read_formula(text)
+    if formula(value).mean > MAX_VALUE:
+        raise Refusal(f"A condition's value is at most {MAX_VALUE}.")
+    return value
+
+
+def read_condition(text: str) -> str:
+    """Tidy the name of a condition to be put on someone."""
+    if fold(text) == DEAD:
+        raise Refusal("A death is never a mere condition. A GM records one with /gm kill.")
+    return valid_name(text, "condition's name")
+
+
 class _Reader:
     """Reads the keywords of one entry."""
 
-    def __init__(self, words: Words, rules: SheetRules, conditions: Collection[str]) -> None:
-        self.words, self.rules, self.conditions = words, rules, conditions
+    def __init__(self, entry: str, rules: SheetRules, conditions: Collection[str]) -> None:
+        self.rules, self.conditions = rules, conditions
         self.stats, self.traits = spellings(rules.stats), spellings(rules.traits)
+        self.words: Words = deque()
+        for word in _WORD.findall(_DECOR.sub(lambda found: f" {found[1] or found[2] or ''} ", entry)):
+            joined = _RUN_TOGETHER.fullmatch(word)
+            self.words += (
+                joined.groups() if joined and fold(joined[1]) in (*_COUNTS, *self.traits) else [word]
+            )
         self.fields: dict[str, Any] = {}
         self.found_traits: dict[str, int] = {}
         self.damage: list[Damage] = []
@@ -53,7 +84,9 @@ class _Reader:
         name = [self.words.popleft()]
         while name[0][0] != '"' and self.words and not self._is_keyword():
             name.append(self.words.popleft())
-        return valid_name(" ".join(name).strip('"'), "attack's name")
+        if len(self.words) > 1 and self.words[0] == "-" and not self.words[1].isdecimal():
+            self.words.popleft()
+        return valid_name(" ".join(name).replace('"', ""), "attack's name")
 
     def _is_keyword(self) -> bool:
         word = self.words[0]
@@ -71,6 +104,8 @@ class _Reader:
         for word, needed in (("half", "dc"), ("rounds", "inflicts"), ("value", "inflicts")):
             if word in self.fields and needed not in self.fields:
                 raise Refusal(f"“{word}” means something only with “{needed}”.")
+        if "duration" in self.fields:
+            read_condition(name)
         return Attack(name, damage=tuple(self.damage), traits=self.found_traits, **self.fields)
 
     def _set(self, field: str, value: object) -> None:
@@ -80,7 +115,9 @@ class _Reader:
 
     def _take(self) -> None:
         words = self.words
-        if _SIGNED.fullmatch(words[0]):
+        if self.damage and words[0] == "+" and len(words) > 1 and "d" in fold(words[1]):
+            words.popleft()
+        elif _SIGNED.fullmatch(words[0]):
             if len(words[0]) == 1 and len(words) > 1:
                 words.appendleft(words.popleft() + words.popleft())
             self._set("to_hit", take_number(words, _TO_HIT))
@@ -95,10 +132,11 @@ class _Reader:
             self._set("stat", self.stats[stat].name)
         elif fold(words[0]) in self.rules.damage_types:
             raise Refusal(f"A damage type follows its dice, as in “1d6 {fold(words[0])}”.")
-        else:
+        elif not take_phrase(words, _FILLERS):
             known = listed([*_KEYWORDS, *(key.name for key in self.rules.traits)], most=50)
             raise Refusal(
                 f"“{words[0][:40]}” is not a keyword. If it is part of the name, put the name in quotes. "
+                "If it begins another attack, put a semicolon before it. "
                 f"Besides a to-hit, dice, a damage type and a stat, this system has {known}."
             )
 
@@ -115,11 +153,11 @@ class _Reader:
             raise Refusal(f"Something must follow “{keyword}”.")
         elif keyword == "inflicts":
             label = take_phrase(words, self.conditions) or words.popleft().strip('"')
-            self._set("inflicts", valid_name(label, "condition's name"))
+            self._set("inflicts", read_condition(label))
             if number_follows(words):
                 self._set("rounds", take_number(words, _COUNTS["rounds"]))
         else:
-            self._set(keyword, self._dice())
+            self._set(keyword, read_value(self._dice()) if keyword == "value" else self._dice())
 
     def _dice(self) -> str:
         """Take dice, even when typed with spaces around their signs."""
@@ -128,6 +166,8 @@ class _Reader:
         while words and (text[-1] in "+-" or words[0][0] in "+-"):
             hit_unsaid = "to_hit" not in self.fields and text[-1] not in "+-"
             if hit_unsaid and number_follows(words):
+                if [fold(word) for word in words][1:3] == ["to", "hit"]:
+                    break
                 raise Refusal(
                     f"“{text} {words[0]}” could be damage or a to-hit. "
                     f"Write “{text}{words[0]}” for damage, or put the to-hit first."
@@ -143,9 +183,9 @@ def read_attacks(text: str, rules: SheetRules, conditions: Collection[str] = ())
         raise Refusal("A quotation mark in the attacks is never closed.")
     attacks: dict[str, Attack] = {}
     for entry in _ENTRY.findall(text):
-        if not (words := deque(_WORD.findall(entry))):
+        reader = _Reader(entry, rules, conditions)
+        if not reader.words:
             continue
-        reader = _Reader(words, rules, conditions)
         name = reader.name()
         if fold(name) in attacks:
             raise Refusal(f"Two attacks are called “{name}”. Give each its own name.")

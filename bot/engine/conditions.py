@@ -8,7 +8,6 @@ from bot.engine.arena import Active, Arena
 from bot.engine.effects import DEAD, UNIVERSAL, Edge
 from bot.engine.events import Kind
 from bot.engine.names import fold
-from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Harm
 from bot.engine.scene import Scene
 from bot.engine.state import Clock, Combatant, Condition
@@ -22,14 +21,21 @@ def lasting(arena: Arena, whose: Combatant, edge: Edge, rounds: int) -> Clock:
     return Clock(whose.id, edge, rounds + (edge is Edge.END and whose.id in arena.fight.acting))
 
 
+def rounds_left(arena: Arena, clock: Clock) -> int:
+    """Count the turns that a clock has left, beside one under way."""
+    return clock.left - (clock.edge is Edge.END and clock.whose in arena.fight.acting)
+
+
+def _built_in(arena: Arena, name: str) -> bool:
+    return name in arena.rules.conditions or name in UNIVERSAL
+
+
 def named(
     scene: Scene, name: str, bearer: Combatant, source: Combatant, rounds: int, value: str
 ) -> Condition:
     """Make a condition from a typed name: the system's own, else the server's, else a mere label."""
     folded = fold(name)
-    built_in = folded in scene.rules.conditions or folded in UNIVERSAL
-    if folded == DEAD:
-        raise Refusal("A death is never a mere condition. A GM records one with /gm kill.")
+    built_in = _built_in(scene, folded)
     return Condition(
         folded if built_in else name,
         value=value,
@@ -56,8 +62,10 @@ def add(scene: Scene, who: Combatant, new: Condition, *, quietly: bool = False) 
         value = max(admitted.value, old.value, key=lambda each: formula(each).mean if each else 0)
         admitted = replace(admitted, name=old.name, clock=longer.clock, value=value)
         who.conditions[who.conditions.index(old)] = admitted
-    elif len(who.conditions) >= MAX_CONDITIONS and not scene.in_force(admitted).effect.out:
-        raise Refusal(f"{who} already has {MAX_CONDITIONS} conditions, which is the limit.")
+    elif len(who.conditions) >= MAX_CONDITIONS and not _built_in(scene, admitted.name):
+        # This may be a save or upkeep, which cannot refuse; and the rules depend on their own conditions.
+        scene.say(f"{who} has no room for {scene.in_force(admitted)}", f"The limit is {MAX_CONDITIONS}.")
+        return None
     else:
         who.conditions.append(admitted)
     if not quietly:
@@ -90,7 +98,7 @@ def describe(arena: Arena, active: Active) -> str:
     condition = active.condition
     notes = [condition.detail] if condition.detail else []
     if clock := condition.clock:
-        rounds = clock.left - (clock.edge is Edge.END and clock.whose in arena.fight.acting)
+        rounds = rounds_left(arena, clock)
         soon = "until next turn" if clock.edge is Edge.START else "1 round"
         notes.append({0: "this turn", 1: soon}.get(rounds) or counted(rounds, "round"))
     title = f"{active} {condition.value}" if condition.value else str(active)
@@ -135,4 +143,4 @@ def release(scene: Scene, leaver: Combatant) -> None:
         for condition in bearer.conditions:
             clock = condition.clock
             if clock and (clock.whose == leaver.id) != (bearer is leaver):
-                clock.whose = bearer.id
+                condition.clock = lasting(scene, bearer, clock.edge, max(rounds_left(scene, clock), 1))

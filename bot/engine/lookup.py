@@ -49,7 +49,7 @@ def find_all(scene: Scene, wanted: Who) -> list[Combatant]:
         if not found:
             raise Refusal("That combatant is no longer in the fight.")
     else:
-        parts = [part for part in plain(wanted).split(",") if part.strip()] or [""]
+        parts = [part for part in dict.fromkeys(plain(wanted).split(",")) if part.strip()] or [""]
         found = list({who.id: who for part in parts for who in _named(part, known)}.values())
     scene.hushed |= any(who.hidden for who in found)
     return found
@@ -68,7 +68,7 @@ def _named(text: str, known: list[Combatant]) -> list[Combatant]:
         return hidden
     groups: dict[str, list[Combatant]] = {}
     for who in shown:
-        for label in {fold(who.group or who.name), who.side}:
+        for label in {fold(who.group or who.name.rstrip("0123456789") or who.name), who.side}:
             groups.setdefault(label, []).append(who)
     singular = group.removesuffix("s")
     return groups[singular if group not in groups and singular in groups else pick(group, groups, "group")]

@@ -10,14 +10,15 @@ from bot.engine.refusals import Refusal
 from bot.engine.text import clean, listed
 
 MAX_NAME = 64
-_PLAIN = str.maketrans("‘’ʼ`´′“”„−–—", "''''''\"\"\"---")
+_PLAIN = str.maketrans("‘’ʼ`´′“”„«»−–—‐", "'" * 6 + '"' * 5 + "-" * 4)
 
 T = TypeVar("T")
 
 
 def plain(text: str) -> str:
     """Swap the quotes, dashes and wide letters that phones produce for their keyboard forms."""
-    return unicodedata.normalize("NFKC", clean(text).translate(_PLAIN))
+    # Normalising turns an acute accent into a space and a mark, and yields fresh quotes and dashes.
+    return clean(unicodedata.normalize("NFKC", clean(text).translate(_PLAIN)).translate(_PLAIN))
 
 
 @lru_cache(maxsize=8192)

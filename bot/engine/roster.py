@@ -1,8 +1,8 @@
 """Arrivals and departures, and the names that combatants go by."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Collection, Sequence
+from itertools import count, islice
 
 from bot.engine import checks, conditions, positions, turns
 from bot.engine.names import MAX_NAME, fold
@@ -12,7 +12,7 @@ from bot.engine.sheet import Sheet
 from bot.engine.state import Combatant
 
 MAX_COMBATANTS = 200
-_NUMBERED = re.compile(r"(.*) (\d+)")
+_NUMBERED = re.compile(r"(.*) (\d{1,3})")
 
 
 def make_room(scene: Scene, arriving: int) -> None:
@@ -27,12 +27,13 @@ def taken_names(scene: Scene, *, hidden_too: bool = False) -> set[str]:
     return {fold(who.name) for who in scene.fight.combatants if hidden_too or not who.hidden}
 
 
-def numbered(group: str, taken: Iterable[str], how_many: int = 1) -> list[str]:
+def numbered(group: str, taken: Collection[str], how_many: int = 1) -> list[str]:
     """Name the next members of a group, carrying on from its highest number."""
-    stem = group[: MAX_NAME - len(" 999")].rstrip()
+    stem = group[: MAX_NAME - len(" 9999")].rstrip()
     matches = (_NUMBERED.fullmatch(name) for name in taken)
     highest = max((int(found[2]) for found in matches if found and found[1] == fold(stem)), default=0)
-    return [f"{stem} {highest + offset}" for offset in range(1, how_many + 1)]
+    names = (f"{stem} {number}" for number in count(highest + 1))
+    return list(islice((name for name in names if fold(name) not in taken), how_many))
 
 
 def free_name(name: str, taken: set[str]) -> str:
@@ -124,12 +125,21 @@ def leave(scene: Scene, leavers: Sequence[Combatant]) -> None:
         turns.advance(scene)
 
 
+def hide(scene: Scene, who: Combatant) -> None:
+    """Take someone out of view, to come back under the name that players know."""
+    if not who.hidden:
+        who.hidden, who.rerolls = True, None
+        who.memory["known as"] = who.name
+    scene.say(f"{who} is hidden")
+
+
 def reveal(scene: Scene, who: Combatant) -> None:
     """Bring someone hidden into view, under a name that says nothing of others still hidden."""
     if not who.hidden:
         return
     public = taken_names(scene)
-    who.name = numbered(who.group, public)[0] if who.group else free_name(who.name, public)
+    known_as = who.memory.pop("known as", None) == who.name
+    who.name = numbered(who.group, public)[0] if who.group and not known_as else free_name(who.name, public)
     who.hidden = False
     yield_names(scene)
     positions.step_aside(scene, who)

@@ -14,7 +14,9 @@ from bot.engine.text import listed
 MAX_TEXT = 2000
 PUBLIC = Key("public", Form.FLAG)
 NUMBER = re.compile(r"[+-]?\d+")
-_WORD = re.compile(r'"[^"]*"|[+-]? ?\d+(?:\.\d+)?|[^\W\d_]+|[^\s,;:=_-]')
+_WORD = re.compile(r'"[^"]*"|[+-]? ?\d+(?:\.\d+)?|[^\W\d_]+|[^\s:=_*()-]')
+_BREAKS = (",", ";", ".", "|", "/", "•", "&", "and")
+_LOOSE_DASH = re.compile(r"\b\w+ ?- (\d+)")
 _SWITCH = {"yes": 1, "on": 1, "true": 1, "1": 1, "no": 0, "off": 0, "false": 0, "0": 0}
 _LONGEST_KEY = 3
 
@@ -68,10 +70,16 @@ def _take_choice(words: Words, key: Key) -> str:
 
 def _take_tagged(words: Words, key: Key, known: Mapping[str, Key]) -> dict[str, int | str]:
     entries: dict[str, int | str] = {}
-    while not entries or (words and fold(words[0]) in key.choices and fold(words[0]) not in known):
+    while not entries or (words and fold(words[0]) in key.choices and not take_phrase(words.copy(), known)):
         tag = _take_choice(words, key)
         entries[f"{key.name} {tag}"] = take_number(words, key) if number_follows(words) else 1
+        _skip_breaks(words)
     return entries
+
+
+def _skip_breaks(words: Words) -> None:
+    while words and fold(words[0]) in _BREAKS:
+        words.popleft()
 
 
 def take_value(words: Words, key: Key) -> int:
@@ -91,6 +99,9 @@ def _take_entries(words: Words, key: Key, known: Mapping[str, Key]) -> Mapping[s
             return {key.name: _take_choice(words, key)}
         case Form.TEXT:
             return {key.name: valid_name(words.popleft().strip('"') if words else "", key.name)}
+        case Form.FLAG if take_phrase(words.copy(), known):
+            # The “no” of “cover no flanking” begins the next key.
+            return {key.name: 1}
         case _:
             return {key.name: take_value(words, key)}
 
@@ -98,17 +109,41 @@ def _take_entries(words: Words, key: Key, known: Mapping[str, Key]) -> Mapping[s
 def read_pairs(text: str, keys: Iterable[Key]) -> dict[str, int | str]:
     """Read every key and value, refusing what is unknown or said twice."""
     known = spellings(keys)
-    found = _WORD.findall(within_limit(text, "stats"))
-    words = deque(word if word[0] == '"' else word.replace(" ", "") for word in found)
+    words = _split(within_limit(text.replace("\n", ","), "stats"), known)
     pairs: dict[str, int | str] = {}
+    _skip_breaks(words)
     while words:
-        if (phrase := take_phrase(words, known)) is None:
-            raise _unknown(words[0], known)
-        for name, value in _take_entries(words, known[phrase], known).items():
+        for name, value in _take_entries(words, _take_key(words, known), known).items():
             if name in pairs:
                 raise Refusal(f"“{name}” is given twice.")
             pairs[name] = value
+        _skip_breaks(words)
     return pairs
+
+
+def _split(text: str, known: Mapping[str, Key]) -> Words:
+    """Cut text into words, keeping free text whole as far as the next comma or key."""
+    if free := "|".join(spelling for spelling, key in known.items() if key.form is Form.TEXT):
+        any_key = "|".join(re.escape(spelling).replace(r"\ ", "[ _]") for spelling in known)
+        unquoted = rf'"[^"]*"|\b({free})[ :=]+([^",; :=][^",;]*?)(?=[,;]| (?:{any_key})\b|$)'
+        text = re.sub(unquoted, lambda m: f'{m[1]} "{m[2]}"' if m[1] else m[0], text, flags=re.IGNORECASE)
+    if loose := _LOOSE_DASH.search(re.sub('"[^"]*"', ",", text)):
+        number = loose[1][:9]
+        raise Refusal(f"“{loose[0][:40]}” could mean {number} or -{number}. Write one or the other.")
+    return deque(word if word[0] == '"' else word.replace(" ", "") for word in _WORD.findall(text))
+
+
+def _take_key(words: Words, known: Mapping[str, Key]) -> Key:
+    """Take the next key, leaving its value in front even if that came first: `heavy armour`, `4 str`."""
+    if phrase := take_phrase(words, known):
+        return known[phrase]
+    value = words.popleft()
+    if phrase := take_phrase(words, known):
+        key, choice = known[phrase], "none" if fold(value) == "no" else fold(value)
+        if choice in key.choices or (key.form is Form.NUMBER and NUMBER.fullmatch(value)):
+            words.appendleft(choice)
+            return key
+    raise _unknown(value, known)
 
 
 def _unknown(word: str, known: Mapping[str, Key]) -> Refusal:

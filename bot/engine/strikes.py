@@ -32,6 +32,14 @@ def ready(scene: Scene, who: Combatant) -> None:
         scene.ambushers.add(who.id)
 
 
+def offered(arena: Arena, who: Combatant, target: Combatant) -> dict[str, int]:
+    """Give the facts of an open offer to attack a target, which an attack off-turn takes up."""
+    for waiting in [] if arena.on_turn(who) else arena.fight.waiting:
+        if waiting.who == who.id and (facts := agenda.unpack_step(waiting.steps[0]).occasion(target)):
+            return dict(facts)
+    return {}
+
+
 def charge(scene: Scene, who: Combatant, cost: Cost, *tags: str) -> None:
     """Check that no condition forbids something with this cost and these tags, and pay for it."""
     scene.allow(who, "act", *cost, *tags, *(() if scene.on_turn(who) else ("reaction",)))

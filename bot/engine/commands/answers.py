@@ -94,7 +94,8 @@ class Defend(Command, frozen=True):
         keys = [option.key for each in answerable for option in each.ask.options]
         if self.always is not None:
             keys += order_topics(scene)
-        choice = pick(self.method, keys, "answer") if keys else ""
+        labels = {fold(option.label): option.key for each in answerable for option in each.ask.options}
+        choice = pick(labels.get(fold(self.method), self.method), keys, "answer") if keys else ""
         fits = (each for each in answerable if any(option.key == choice for option in each.ask.options))
         return next(fits, None), choice
 

@@ -11,6 +11,17 @@ from bot.engine.state import Fight
 from bot.engine.text import clean, mention
 
 MAX_NOTE = 300
+# The least and the most that each option may be, in whichever command has it.
+LIMITS = {
+    "advantage": (-20, 20),
+    "bonus": (-999, 999),
+    "amount": (-9999, 9999),
+    "distance": (0, 9999),
+    "feet": (0, 9999),
+    "rounds": (0, 999),
+    "dc": (0, 999),
+    "initiative": (-99, 999),
+}
 
 
 class Command(Step, frozen=True, kw_only=True):
@@ -29,7 +40,7 @@ class Command(Step, frozen=True, kw_only=True):
     turn: int | None = None
 
     def admit(self, scene: Scene) -> None:
-        """Refuse if the fight has moved on, or is not taking commands from this member."""
+        """Refuse if the fight has moved on or is closed to this member, or a number is out of bounds."""
         fight = scene.fight
         if fight.ended:
             raise Refusal("That fight is over. Start another with /init start.")
@@ -37,6 +48,9 @@ class Command(Step, frozen=True, kw_only=True):
             raise Refusal("That turn is already over. /init show brings up the current one.")
         if fight.paused and not scene.by_gm and not fight.duel:
             raise Refusal("The fight is paused until a GM uses /gm resume.")
+        for option, (low, high) in LIMITS.items():
+            if not low <= (getattr(self, option, None) or 0) <= high:
+                raise Refusal(f"“{option}” must be from {low:,} to {high:,}.")
 
     def pinned(self, fight: Fight) -> Self:
         """Tie the command to the present moment, so that approving it later cannot change its meaning."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.engine import lookup, strikes, turns
 from bot.engine.arena import Arena
 from bot.engine.attack_line import read_damage
@@ -18,6 +20,7 @@ from bot.engine.state import Combatant
 from bot.engine.text import typed
 
 DECLARED = "declared"
+MAX_STRIKES = 200
 
 
 class MakeAttack(Command, frozen=True):
@@ -39,7 +42,10 @@ class MakeAttack(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Gather the particulars and hand the strikes to the system."""
         attackers, targets = lookup.own(scene, self.attacker), lookup.find_all(scene, self.target)
+        if len(attackers) * len(targets) > MAX_STRIKES:
+            raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
         _bring_forward(scene, attackers)
+        offers = {who.id: strikes.offered(scene, who, targets[0]) for who in attackers if len(targets) == 1}
         for who in attackers:
             strikes.ready(scene, who)
         strikes.expose(scene, [*attackers, *targets])
@@ -49,26 +55,24 @@ class MakeAttack(Command, frozen=True):
         volleys = []
         for who in attackers:
             attack, stat = strikes.find_attack(scene, who, self.using)
-            volleys.append(
-                [
-                    Strike(who.id, each.id, attack, stat, terms, extra, self.distance, facts)
-                    for each in targets
-                ]
-            )
-        if declared := self._declared(facts):
+            known = offers.get(who.id, {}) | facts
+            strike = Strike(who.id, 0, attack, stat, terms, extra, self.distance, known)
+            volleys.append([replace(strike, target=each.id) for each in targets])
+        if declared := self._declared(scene, facts):
             scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
         _quote(scene, attackers[0], self.note)
         strikes.launch(scene, volleys)
         if declared:
             scene.say(f"Declared for {attackers[0]}: {declared}")
 
-    def _declared(self, facts: dict[str, int]) -> str:
+    def _declared(self, scene: Scene, facts: dict[str, int]) -> str:
         words = [
             f"{label} {number:+}"
             for label, number in (("advantage", self.advantage), ("bonus", self.bonus))
             if number
         ]
         words += [f"damage {fold(self.damage)}"] if self.damage else []
+        words += [f"distance {self.distance}"] if scene.fight.board and self.distance is not None else []
         words += [fold(self.situation)] if facts else []
         return ", ".join(words)
 
@@ -90,7 +94,7 @@ def find_action(arena: Arena, who: Combatant, name: str) -> Action | Attack:
     """Find one of the system's actions, or one of a combatant's abilities."""
     actions = arena.rules.actions
     for action in actions:
-        if fold(name) in action.aliases:
+        if fold(name) in action.aliases and all(fold(own.name) != fold(name) for own in who.sheet.attacks):
             return action
     known: list[Action | Attack] = [*who.sheet.attacks, *actions]
     return pick(name, known, "action", lambda each: each.name)
@@ -115,6 +119,11 @@ class Act(Command, frozen=True):
         action = find_action(scene, who, self.action)
         if isinstance(action, Attack):
             self._use_ability(scene, who, action)
+            return
+        measured = action.target or "distance" in action.accepts
+        if action.amount and not measured and self.amount is None and self.distance is not None:
+            # “Move” with a distance plainly means that far.
+            replace(self, amount=self.distance, distance=None).run(scene)
             return
         self._check_particulars(action)
         targets = [] if self.target is None else [lookup.find(scene, self.target)]

@@ -1,15 +1,15 @@
 """Changing HP and conditions by hand."""
 
 from bot.engine import conditions, health, lookup
-from bot.engine.attack_line import read_formula
+from bot.engine.attack_line import read_condition, read_formula, read_value
 from bot.engine.commands.base import Command
-from bot.engine.effects import DEAD, UNIVERSAL
+from bot.engine.effects import DEAD
 from bot.engine.lookup import Who
-from bot.engine.names import fold, pick, plain, valid_name
+from bot.engine.names import fold, pick, plain
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Harm
 from bot.engine.scene import Scene
-from bot.engine.state import Combatant
+from bot.engine.state import Combatant, Condition
 
 
 def _targets(scene: Scene, wanted: Who, deed: str) -> list[Combatant]:
@@ -21,6 +21,12 @@ def _targets(scene: Scene, wanted: Who, deed: str) -> list[Combatant]:
     if duel or any(who.owner != scene.user for who in targets):
         scene.require_leave(deed if duel else f"{deed} of someone else")
     return targets
+
+
+def _decides_fate(scene: Scene, condition: Condition) -> bool:
+    """Tell whether a condition, or one that it implies, keeps its bearer out of the fight."""
+    effect = scene.in_force(condition).effect
+    return effect.out or any(scene.in_force(Condition(name)).effect.out for name in effect.implies)
 
 
 class ChangeHp(Command, frozen=True):
@@ -67,7 +73,7 @@ class AddCondition(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Put it on each target."""
         targets = _targets(scene, self.target, "change the conditions")
-        name, value = valid_name(self.name, "condition's name"), self.value and read_formula(self.value)
+        name, value = read_condition(self.name), self.value and read_value(self.value)
         named = None if self.source is None else lookup.find(scene, self.source)
         mine = [who for who in lookup.played_by(scene, scene.context.actor) if not scene.by_gm]
         acting = [scene[each] for each in scene.fight.acting]
@@ -75,7 +81,12 @@ class AddCondition(Command, frozen=True):
         implied = [who for who in acting if who in mine] or mine or acting
         for who in targets:
             source = named or (implied[0] if implied else who)
-            conditions.add(scene, who, conditions.named(scene, name, who, source, self.rounds, value))
+            new = conditions.named(scene, name, who, source, self.rounds, value)
+            if len(who.conditions) >= conditions.MAX_CONDITIONS and not conditions.stored(who, name):
+                raise Refusal(f"{who} is at the limit of {conditions.MAX_CONDITIONS} conditions.")
+            if _decides_fate(scene, new):
+                scene.require_leave(f"make someone {scene.in_force(new)}")
+            conditions.add(scene, who, new)
 
 
 class RemoveCondition(Command, frozen=True):
@@ -99,9 +110,8 @@ class RemoveCondition(Command, frozen=True):
             cause = f"{causes[0]}. Remove that instead" if causes else "the state of the fight"
             raise Refusal(f"{name.title()} follows from {cause}.")
         for who, condition in bearers:
-            effect = scene.in_force(condition).effect
             if condition.name == DEAD:
                 scene.require_gm("bring back the dead")
-            elif effect.out or condition.source not in (None, who.id) or condition.name in UNIVERSAL:
+            elif _decides_fate(scene, condition) or condition.source not in (None, who.id):
                 scene.require_leave(f"shed {scene.in_force(condition)}")
             conditions.remove(scene, who, name)

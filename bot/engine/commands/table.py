@@ -77,8 +77,7 @@ class Hide(OnTargets, frozen=True):
         for waiting in scene.fight.waiting:
             if any(who.id in agenda.unpack_step(step).parties() for step in waiting.steps):
                 raise Refusal(f"An open question involves {who}. Hide them once it is answered.")
-        who.hidden, who.rerolls = True, None
-        scene.say(f"{who} is hidden")
+        roster.hide(scene, who)
 
 
 class Reveal(OnTargets, frozen=True):

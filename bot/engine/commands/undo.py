@@ -8,7 +8,7 @@ from bot.engine.commands.base import Command
 from bot.engine.events import Event, Kind
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
-from bot.engine.state import Fight
+from bot.engine.state import Fight, pack, unpack
 from bot.engine.text import counted, typed
 
 MAX_STEPS = 20
@@ -40,7 +40,7 @@ class Undo(Command, frozen=True):
         if len(past) < self.steps:
             left = f"only {counted(len(past), 'step')}" if past else "nothing"
             raise Refusal(f"There is {left} to undo.")
-        earlier = past[self.steps - 1][0]
+        earlier = unpack(pack(past[self.steps - 1][0]))
         tokens, epoch = fight.tokens, fight.epoch
         for name, value in asdict(earlier).items():
             setattr(fight, name, value)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.engine import agenda, checks, conditions, health
 from bot.engine.agenda import Question
+from bot.engine.effects import DEAD
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
@@ -81,8 +82,10 @@ class SavingThrow(Question, frozen=True):
         """Name both ends of the ability."""
         return self.who, self.strike.attacker
 
-    def ask(self, scene: Scene) -> Ask:
-        """Ask for the save."""
+    def ask(self, scene: Scene) -> Ask | None:
+        """Ask for the save, unless they have died meanwhile."""
+        if scene.has(scene[self.who], DEAD):
+            return None
         attack = self.strike.attack
         prompt = f"{scene[self.who]}, save against {attack}: {stat_label(attack.save)}, DC {attack.dc}"
         return Ask(prompt, (Option(checks.SAVE, "Save"),), checks.SAVE, topic=checks.SAVE)

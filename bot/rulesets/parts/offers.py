@@ -1,9 +1,12 @@
 """Offering an attack to whoever a move has provoked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from bot.engine import agenda, strikes
 from bot.engine.agenda import Question
+from bot.engine.arena import Arena
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Option, Urgency
@@ -23,8 +26,12 @@ class Opportunity(Question, frozen=True):
     def ask(self, scene: Scene) -> Ask | None:
         """Offer it while the holder can still react and the mover still stands."""
         holder, mover = scene[self.who], scene[self.mover]
-        armed = any(attack.name == self.using for attack in scene.rules.attacks(scene, holder))
-        if scene.is_out(mover) or not armed or not scene.rules.can_attack(scene, holder):
+        armed = self.using not in holder.cooldowns and any(
+            attack.name == self.using for attack in scene.rules.attacks(scene, holder)
+        )
+        # It is still a reaction if the holder's own turn has come round meanwhile.
+        off_turn = Arena(replace(scene.fight, acting=[]), scene.rules)
+        if scene.is_out(mover) or not armed or not scene.rules.can_attack(off_turn, holder):
             return None
         options = (Option("attack", "Opportunity attack"), Option("pass", "Let them go"))
         return Ask(f"{holder} may make an opportunity attack on {mover}", options, "pass", Urgency.OFFER)
@@ -33,8 +40,12 @@ class Opportunity(Question, frozen=True):
         """Attack, or let it pass."""
         if choice == "attack":
             attack, _ = strikes.find_attack(scene, scene[self.who], self.using)
-            facts = {strikes.OPPORTUNITY: 1, **self.facts}
+            facts = dict(self.occasion(scene[self.mover]))
             strikes.launch(scene, [[Strike(self.who, self.mover, attack, facts=facts)]])
+
+    def occasion(self, target: Combatant) -> Mapping[str, int]:
+        """Give the facts of the moment when the mover went by."""
+        return {strikes.OPPORTUNITY: 1, **self.facts} if target.id == self.mover else {}
 
 
 def offer(scene: Scene, mover: Combatant, holders: Sequence[tuple[Combatant, str]], **facts: int) -> None:

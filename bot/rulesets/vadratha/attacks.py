@@ -61,6 +61,10 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     off_turn = not scene.on_turn(who) and not turn.holds(who, cost) and cost != turn.REACTION
     opportunity = bool(first.facts.get(strikes.OPPORTUNITY, off_turn and _rolls_to_hit(attack)))
     if opportunity:
+        scene.require(
+            not scene.on_turn(who) or first.facts.get("provoked"),
+            f"An opportunity attack is a Reaction, which {who} takes outside their own turn.",
+        )
         melee = _rolls_to_hit(attack) and not gear.is_ranged(attack)
         scene.require(
             melee, f"Off their turn, {who} can make only a melee opportunity attack or a held action."
@@ -73,6 +77,7 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
         _declare_moved(scene, who, first.facts["moved"])
     for strike in volley:
         _check_range(scene, strike)
+    volley = [replace(each, facts={"shielded": 1}) if _shielded(scene, each) else each for each in volley]
     if not _rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
         return list(volley)
@@ -110,7 +115,17 @@ def _check_range(scene: Scene, strike: Strike) -> None:
     if furthest is not None and strike.distance is not None:
         away = f"{scene[strike.target]} is {counted(strike.distance, 'block')} away"
         scene.require(strike.distance <= furthest, f"{attack} has a range of {furthest} blocks, and {away}.")
-    scene.require(not strike.facts.get("blocked"), f"A wall stands between them and {scene[strike.target]}.")
+    target = scene[strike.target]
+    scene.require(not strike.facts.get("blocked"), f"A wall stands between them and {target}.")
+    scene.require(not scene.has(target, "fled"), f"{target} has fled.")
+
+
+def _shielded(arena: Arena, strike: Strike) -> bool:
+    """Tell whether a mundane shot meets a braced heavy shield, be it aimed or saved against."""
+    attack, target = strike.attack, arena[strike.target]
+    shot = gear.is_ranged(attack) and "magical" not in attack.traits and (attack.damage or gear.mold(attack))
+    raised = gear.raised_shield(target.sheet, gear.hands_left(target))
+    return bool(shot and raised == "heavy" and arena.has(target, "shielded"))
 
 
 def _aim(scene: Scene, strike: Strike) -> Strike:
@@ -126,13 +141,14 @@ def _aim(scene: Scene, strike: Strike) -> Strike:
         scene.require(
             moved <= steady, f"A {weight} ranged weapon cannot shoot after moving over {steady} blocks."
         )
-        who.tally["steady"] = min(steady, who.tally.get("steady", steady))
         if weight == "heavy" and (moved or scene.house("heavy_ranged_standing") == "disadvantage"):
             terms.append(Term("heavy ranged", advantage=-1))
-    mundane_shot = gear.is_ranged(attack) and "magical" not in attack.traits
-    raised = gear.raised_shield(target.sheet, gear.hands_left(target))
-    if mundane_shot and raised == "heavy" and scene.has(target, "shielded"):
-        return replace(strike, facts={"shielded": 1})
+        elif weight == "heavy":
+            # The plain shot was earned by standing still for the whole turn.
+            steady = 0
+        who.tally["steady"] = min(steady, who.tally.get("steady", steady))
+    if strike.facts.get("shielded"):
+        return strike
     terms += scene.terms(who, "attack", stat) + scene.terms(target, "attacked")
     conditions.remove(scene, target, "braced", quietly=True)
     return replace(strike, stat=stat, terms=tuple(terms))
@@ -152,11 +168,11 @@ def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
     """Play out each strike in turn."""
     for strike in declared:
         who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-        if not _rolls_to_hit(attack):
-            abilities.cast(scene, [strike])
-        elif strike.facts.get("shielded"):
+        if strike.facts.get("shielded"):
             why = "Bracing with a heavy shield stops mundane ranged attacks."
             scene.say(f"{target} blocks the {attack} of {who}", why, Kind.MISS)
+        elif not _rolls_to_hit(attack):
+            abilities.cast(scene, [strike])
         else:
             _roll(scene, strike)
             abilities.begin(scene, strike)

@@ -11,6 +11,7 @@ from bot.engine.ruleset import Deed, Harm
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
 from bot.rulesets.parts.damage import merged
+from bot.rulesets.vadratha import turn
 
 DC = 15
 RESOLVE = "resolve"
@@ -23,6 +24,13 @@ def admit(scene: Scene, who: Combatant, new: Condition) -> Condition:
     if new.name in STATES:
         who.conditions = [each for each in who.conditions if each.name not in STATES]
     return new
+
+
+def arrive(scene: Scene, who: Combatant) -> None:
+    """Hand out a first turn's actions. Someone who kept their wounds at 0 HP is still down."""
+    turn.refresh(scene, who)
+    if who.hp == 0:
+        _become(scene, who, "unstable")
 
 
 def _become(scene: Scene, who: Combatant, state: str) -> None:

@@ -1,7 +1,9 @@
 """Contests of strength: Grapple, Escape and Shove."""
 
 from bot.engine import checks, conditions, positions
+from bot.engine.arena import Arena
 from bot.engine.events import Kind
+from bot.engine.grid import Terrain
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Deed
 from bot.engine.scene import Scene
@@ -28,6 +30,14 @@ def _contest(scene: Scene, who: Combatant, stat: str, rival: Combatant, rival_st
 def _require_reach(scene: Scene, deed: Deed) -> None:
     near = (deed.distance or 0) <= gear.MELEE_RANGE
     scene.require(near, f"{deed.target} is out of reach, which is {gear.MELEE_RANGE} blocks.")
+    walled = positions.obstruction(scene, deed.actor, deed.target) is Terrain.WALL
+    scene.require(not walled, f"A wall stands between them and {deed.target}.")
+
+
+def captive(arena: Arena, who: Combatant) -> Combatant | None:
+    """Find whom a combatant has won a hold on."""
+    hold = conditions.stored(who, "grappling")
+    return arena.present.get(hold.source or 0) if hold and hold.data == _WON else None
 
 
 def grapple(scene: Scene, deed: Deed) -> None:
@@ -38,6 +48,7 @@ def grapple(scene: Scene, deed: Deed) -> None:
     scene.require(spare > 0, f"A grapple needs a free hand. {who} can Swap to empty hands first.")
     scene.require(not scene.has(who, "grappling"), f"{who} is already holding someone.")
     scene.require(not scene.has(target, "grappled"), f"{target} is already grappled.")
+    scene.require(not scene.is_out(target), f"{target} is out of the fight, and a grapple would end at once.")
     won, working = _contest(scene, who, "str", target, _best(target))
     if not won:
         scene.say(f"{who} fails to grapple {target}", working, Kind.MISS)

@@ -6,11 +6,10 @@ from bot.engine.grid import Shape, Terrain, cell_name
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
-from bot.engine.sheet import Attack
 from bot.engine.state import Combatant
 from bot.engine.text import counted
 from bot.rulesets.parts import budget, offers
-from bot.rulesets.vadratha import gear, turn
+from bot.rulesets.vadratha import gear, grappling, turn
 
 LEAP = 2
 
@@ -80,31 +79,27 @@ def leap_up(scene: Scene, deed: Deed) -> None:
     scene.say(f"{deed.actor} leaps up a slope at most 1 block taller than they are")
 
 
-def melee_attack(arena: Arena, who: Combatant) -> Attack:
-    """Give what a combatant would strike a passer-by with."""
-    usable = (
-        each for each in arena.rules.attacks(arena, who) if not gear.mold(each) or each == gear.in_hand(who)
-    )
-    plain = (each for each in usable if gear.damage_die(each) or (each.damage and each.to_hit is not None))
-    return next(each for each in plain if not gear.is_ranged(each) and not each.cooldown)
+def _melee_attack(arena: Arena, who: Combatant) -> str:
+    """Name what a combatant would strike a passer-by with: what is in hand, a natural attack, or a fist."""
+    wielded = gear.in_hand(who) if gear.hands_left(who) >= 0 else None
+    for each in arena.rules.attacks(arena, who):
+        special = each.save or each.cooldown or "gestures" in each.traits or gear.is_ranged(each)
+        if not special and (each == wielded if gear.mold(each) else each.damage or gear.damage_die(each)):
+            return each.name
+    return ""
 
 
 def _travel(scene: Scene, trip: Trip) -> None:
     who = trip.mover
     cover_ground(scene, who, trip.cost)
     scene.say(f"{who} moves {counted(trip.distance, 'block')} to {cell_name(trip.route[-1])}")
-    dragged = [
-        each
-        for each in scene.fight.combatants
-        if (held := scene.has(each, "grappled")) and held.source == who.id
-    ]
-    for captive in dragged:
-        if (scene.distance(who, captive) or 0) > 1:
-            captive.cell = positions.board_of(scene).muster(0, [trip.route[-1]], positions.occupied(scene))
-            scene.say(f"{captive} is dragged along")
-    offers.offer(
-        scene, who, [(each, melee_attack(scene, each).name) for each in trip.left if each not in dragged]
-    )
+    captive = grappling.captive(scene, who)
+    if captive and (scene.distance(who, captive) or 0) > 1:
+        taken = {*positions.occupied(scene, but=captive), trip.route[-1]}
+        captive.cell = positions.board_of(scene).muster(0, [trip.route[-1]], taken)
+        scene.say(f"{captive} is dragged along")
+    holders = [(each, _melee_attack(scene, each)) for each in trip.left if each is not captive]
+    offers.offer(scene, who, holders, provoked=1)
 
 
 GROUND = Ground(

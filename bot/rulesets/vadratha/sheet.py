@@ -144,7 +144,7 @@ SHEET = SheetRules(
     ),
     traits=(
         *(Key(word, Form.FLAG) for word in (*gear.MOLDS, "melee")),
-        Key("ranged", Form.RATED, ("range",), low=1),
+        Key("ranged", Form.RATED, ("range", "projectile"), low=1),
         *(Key(word, Form.FLAG) for word in ("thrown", "magical", "gestures", "area", *COSTS)),
     ),
     damage_types=ANY_DAMAGE_TYPE,

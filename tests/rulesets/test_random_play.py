@@ -1,0 +1,18 @@
+"""Random fights in every system. `tests/referee.py` lists what must hold throughout."""
+
+from collections import Counter
+
+import pytest
+
+from bot.rulesets.registry import RULESETS
+from tests.referee import Referee
+
+FIGHTS, MOVES = 12, 120
+
+
+@pytest.mark.parametrize("system", RULESETS)
+def test_random_fights_break_nothing_and_most_kinds_of_command_succeed(system):
+    accepted = sum((Referee(RULESETS[system], seed).play(MOVES) for seed in range(FIGHTS)), Counter())
+    assert accepted.total() > 0.4 * FIGHTS * MOVES
+    assert min(accepted[kind] for kind in ("MakeAttack", "Act", "Next", "AddCondition")) > 25
+    assert len(accepted) >= 20

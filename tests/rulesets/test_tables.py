@@ -1,0 +1,93 @@
+"""What the tables of every system must satisfy."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from bot.engine.agenda import Step
+from bot.engine.attack_line import write_attacks
+from bot.engine.commands import answers, editing, flow, mapping, status, table, undo
+from bot.engine.effects import UNIVERSAL
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.sheets import legal, playable, read_sheet
+from bot.engine.stat_line import sheet_keys, write_stats
+from bot.rulesets.registry import RULESETS
+
+
+@pytest.fixture(params=RULESETS)
+def rules(request):
+    return RULESETS[request.param]
+
+
+def read_back(rules, sheet):
+    return read_sheet(rules, write_stats(sheet, rules.sheet), write_attacks(sheet.attacks, rules.sheet))
+
+
+def test_presets_are_legal_and_read_back_the_same(rules):
+    assert rules.sheet.presets
+    for preset in rules.sheet.presets:
+        sheet = legal(rules, read_sheet(rules, preset.stats, preset.attacks))
+        assert read_back(rules, sheet) == sheet
+
+
+def test_the_typical_foe_is_playable_and_reads_back_the_same(rules):
+    sheet = playable(rules, read_sheet(rules, rules.sheet.foe.stats, rules.sheet.foe.attacks))
+    assert read_back(rules, sheet) == sheet
+
+
+def test_whatever_the_builder_lets_a_player_save_is_legal_when_typed(rules):
+    random, saved = Random(0), 0
+    menus = [menu for page in rules.sheet.pages for menu in page.menus]
+    assert not rules.sheet.faults(rules.sheet.blank)
+    for _ in range(15):
+        sheet = rules.sheet.blank
+        for menu in random.choices(menus, k=60):
+            try:
+                changed = menu.put(sheet, random.choice(list(menu.options)))
+            except Refusal:
+                continue
+            if rules.sheet.faults(changed):
+                continue
+            sheet = changed
+            assert all(rules.sheet.summary(sheet))
+            assert all(rules.sheet.remarks(sheet))
+            assert menu.get(sheet) in menu.options
+            if not rules.sheet.gaps(sheet):
+                assert legal(rules, read_back(rules, sheet)) == sheet
+                assert rules.sheet.max_hp(sheet) > 0
+                saved += 1
+    assert saved > 50
+
+
+def test_builder_menus_fit_discord(rules):
+    for page in rules.sheet.pages:
+        assert 1 <= len(page.menus) <= 6
+        for menu in page.menus:
+            assert 1 <= len(menu.options) <= 25
+            assert all(len(text) <= 100 for text in (menu.label, *menu.options, *menu.options.values()))
+
+
+def test_no_two_actions_or_sheet_words_share_a_spelling(rules):
+    for things in (rules.actions, sheet_keys(rules.sheet), rules.sheet.traits):
+        spellings = Counter(fold(word) for thing in things for word in (thing.name, *thing.aliases))
+        assert [word for word, uses in spellings.items() if uses > 1] == []
+
+
+def test_tables_refer_only_to_what_exists(rules):
+    assert rules.defensive_action in ("", *(action.name for action in rules.actions))
+    assert rules.sheet.default_save in (stat.name for stat in rules.sheet.stats)
+    for name, effect in rules.conditions.items():
+        assert name == fold(name)
+        assert set(effect.implies) <= {*rules.conditions, *UNIVERSAL}
+
+
+def test_no_two_steps_share_a_stored_name():
+    kinds = [Step]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    names = Counter(kind.__name__ for kind in set(kinds))
+    homes = {kind.__module__ for kind in kinds}
+    assert homes > {each.__name__ for each in (answers, editing, flow, mapping, status, table, undo)}
+    assert [name for name, uses in names.items() if uses > 1] == []
