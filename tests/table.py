@@ -1,17 +1,33 @@
 """A fight played straight on the engine, with scripted dice."""
 
+import pytest
+
 from bot.engine.arena import Actor, Arena
 from bot.engine.commands.answers import Defend
 from bot.engine.commands.deeds import Act, MakeAttack
 from bot.engine.commands.flow import Next, Open
 from bot.engine.commands.joining import AddNpcs, Join
+from bot.engine.commands.mapping import Place, StartMap
+from bot.engine.commands.status import AddCondition, ChangeHp
+from bot.engine.commands.undo import Undo
 from bot.engine.decide import decide
+from bot.engine.refusals import Refusal, RulesBroken
 from bot.engine.scene import Context
 from bot.engine.sheets import read_sheet
 from bot.engine.state import Fight
 from bot.engine.text import spell_out
 
 GM = 1
+
+
+def broken(rule):
+    """Expect a refusal that a GM may overrule."""
+    return pytest.raises(RulesBroken, match=rule)
+
+
+def refused(why):
+    """Expect a final refusal."""
+    return pytest.raises(Refusal, match=why, check=lambda error: not isinstance(error, RulesBroken))
 
 
 class Script:
@@ -41,21 +57,27 @@ class Table:
         self.fight = Fight(rules.key, salt=7, house=house, gms=[GM])
         self.defined = {}
         self.told_gm = ""
+        self.hushed = False
         self._script = Script()
+        # Replace it with `sealed(key)` to play without a script.
+        self.source = lambda _epoch, _roller, sides, _nth: self._script(sides)
+        self._past = ()
         self._users = iter(range(100, 1000))
         self.do(Open())
 
     def do(self, command, *, dice=(), by=GM, overruled=False):
         user = self[by].owner if isinstance(by, str) else by
         self._script.faces = list(dice)
-        context = Context(
-            Actor(user), lambda _e, _r, sides, _n: self._script(sides), overruled, 0, self.defined
-        )
+        context = Context(Actor(user), self.source, overruled, 0, self.defined, self._past)
         decision = decide(self.fight, self.rules, command, context)
         assert not self._script.faces, f"faces left over: {self._script.faces}"
-        self.fight = decision.fight
-        self.told_gm = self._told(decision, secrets=True)
-        return self._told(decision, secrets=False)
+        told, self.told_gm = self._told(decision, secrets=False), self._told(decision, secrets=True)
+        if isinstance(command, Undo):
+            self._past = self._past[command.steps :]
+        elif not isinstance(command, Open):
+            self._past = ((self.fight, told.partition("\n")[0]), *self._past)
+        self.fight, self.hushed = decision.fight, decision.hushed
+        return told
 
     @staticmethod
     def _told(decision, secrets):
@@ -107,3 +129,21 @@ class Table:
 
     def defend(self, who, method="", *, dice=(), **options):
         return self.do(Defend(method, who, **options), dice=dice, by=who)
+
+    def hp(self, target, change, *, dice=(), by=GM, **options):
+        return self.do(ChangeHp(target, change, **options), dice=dice, by=by)
+
+    def afflict(self, target, name, rounds=0, *, dice=(), by=GM, **options):
+        return self.do(AddCondition(target, name, rounds, **options), dice=dice, by=by)
+
+    def lay_out(self, size="20", **cells):
+        """Start a map, with those named at the given cells."""
+        self.do(StartMap(size))
+        for name, cell in cells.items():
+            self.do(Place(name, cell))
+
+    def until(self, name, round_):
+        """End turns until it is this combatant's, in this round."""
+        while (self.acting, self.fight.round) != ([name], round_):
+            assert self.fight.round <= round_, f"{name} had no turn in round {round_}"
+            self.next()

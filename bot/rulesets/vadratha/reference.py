@@ -149,7 +149,8 @@ RULES = (
     ),
     Rule(
         "Brace",
-        "The first attack roll spends it, hit or miss. A shot stopped by the heavy shield does not.",
+        "The first attack roll spends it, hit or miss. A shot stopped by the heavy shield does not. The "
+        "shield stops any ranged attack that is not marked “magical”, even one that calls for a save.",
         _OURS,
     ),
     Rule(
@@ -178,7 +179,8 @@ RULES = (
     ),
     Rule(
         "Resolve",
-        "HP stops at 0 and nobody dies automatically. NPCs roll Resolve only if marked “named”.",
+        "HP stops at 0 and nobody dies automatically. NPCs roll Resolve only if marked “named”. Kept wounds "
+        "keep the count of downings, and someone kept at 0 HP joins unstable.",
         _OURS,
     ),
     Rule(

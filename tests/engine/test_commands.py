@@ -1,0 +1,144 @@
+"""Who may give which command, its limits, and the GM's tools."""
+
+import pytest
+
+from bot.engine.commands import deeds, editing, flow, joining, mapping, status, undo
+from bot.engine.commands import table as gm
+from tests.rulesets.vadratha.fights import fight
+from tests.table import GM, broken, refused
+
+BYSTANDER = 2
+FOR_GMS = [
+    *(kind("Orc") for kind in (gm.Remove, gm.Kill, gm.Hide, gm.Reveal, gm.SetTurn, gm.Skip)),
+    *(gm.Assign("Orc", 5), gm.CallCheck("Orc", "str"), gm.Fall("Orc", 10), gm.Pause(True), gm.CoGm(5)),
+    *(mapping.StartMap(), mapping.StopMap(), mapping.Place("Orc", "A1"), mapping.Paint("A1", "wall")),
+    *(editing.Edit("Ana", "hp 1"), joining.AddNpcs("Imp"), flow.End(), undo.Undo()),
+]
+
+
+@pytest.mark.parametrize("command", FOR_GMS, ids=lambda command: command.title)
+def test_a_gms_command_is_closed_to_players_even_by_leave(command):
+    with refused("Only a GM"):
+        fight().do(command, by="Ana", overruled=True)
+
+
+@pytest.mark.parametrize("by", ["Bo", BYSTANDER])
+@pytest.mark.parametrize(
+    "command",
+    [
+        flow.Next(),
+        deeds.MakeAttack("Orc", attacker="Ana"),
+        deeds.Act("Brace", actor="Ana"),
+        joining.Leave("Ana"),
+    ],
+)
+def test_nobody_plays_anothers_character(command, by):
+    with refused("not yours to play|Only their player"):
+        fight().do(command, by=by, overruled=True)
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda who: status.ChangeHp(who, "-1"), lambda who: status.AddCondition(who, "Wet")]
+)
+def test_players_edit_their_own_freely_and_others_by_leave(edit):
+    table = fight()
+    table.do(edit("Ana"), by="Ana")
+    with broken("GM's leave"):
+        table.do(edit("Orc"), by="Ana")
+    with refused("someone in this fight"):
+        table.do(edit("Orc"), by=BYSTANDER)
+    assert "GM override" in table.do(edit("Orc"), by="Ana", overruled=True)
+
+
+def test_a_refusal_lists_every_rule_that_an_override_would_break():
+    table = fight()
+    table.act("Ana", "Brace")
+    with broken("no Main Action left.*range of 2"):
+        table.attack("Ana", "Orc", distance=9)
+
+
+def test_what_a_player_declares_is_marked():
+    told = fight().attack("Ana", "Orc", bonus=2, damage="1d4 fire", dice=[8, 1, 2], by="Ana")
+    assert "Declared for Ana: bonus +2, damage 1d4 fire" in told
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        deeds.MakeAttack("Orc", advantage=10**9),
+        deeds.MakeAttack("Orc", bonus=2**53),
+        deeds.MakeAttack("Orc", distance=-1),
+        deeds.Act("Move", amount=2**70),
+        status.AddCondition("Orc", "Wet", rounds=-1),
+        joining.AddNpcs("Imp", initiative=2**70),
+    ],
+)
+def test_a_number_out_of_bounds_is_refused_with_the_bounds(command):
+    with refused("must be from"):
+        fight().do(command)
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        (status.ChangeHp("Orc", "7"), "Begin the change with a sign"),
+        (status.AddCondition("Orc", "Dead"), "/gm kill"),
+        (deeds.Act("Brace", "Orc", "Ana"), "no use for “target”"),
+        (deeds.Act("Grapple", actor="Ana"), "Grapple whom"),
+        (deeds.MakeAttack("Orc", attacker="Ana", situation="flanked"), "This system has moved N"),
+        (editing.Edit("Orc", "hp 100"), "Set max_hp too"),
+    ],
+)
+def test_bad_input_says_what_to_do(command, why):
+    with refused(why):
+        fight().do(command)
+
+
+def test_fifty_conditions_is_the_limit_and_never_stops_a_downing_or_a_save():
+    table = fight(arms="Hex dc 30 inflicts cursed")
+    for number in range(50):
+        table.afflict("Bo", f"Label {number}")
+    with refused("limit of 50"):
+        table.afflict("Bo", "Another")
+    table.attack("Orc", "Bo", overruled=True)
+    assert "no room for cursed" in table.defend("Bo", dice=[1])
+    table.hp("Bo", "-99")
+    table.defend("Bo", dice=[1])
+    assert "unstable" in table.conditions("Bo")
+
+
+def test_a_pause_holds_players_and_not_the_gm():
+    table = fight()
+    table.do(gm.Pause(True))
+    with refused("paused"):
+        table.next(by="Ana")
+    table.next()
+    table.do(gm.Pause(False))
+    table.next(by="Bo")
+    assert table.acting == ["Orc"]
+
+
+def test_a_co_gm_runs_the_fight_but_cannot_take_it():
+    table = fight()
+    table.do(gm.CoGm(BYSTANDER))
+    table.do(gm.Assign("Ana", 7), by=BYSTANDER)
+    table.next(by=7)
+    with refused("Only staff"):
+        table.do(gm.CoGm(GM, remove=True), by=BYSTANDER)
+
+
+def test_a_fight_ended_by_mistake_reopens_where_it_was_with_new_dice():
+    table = fight()
+    table.do(flow.End())
+    with refused("is over"):
+        table.next()
+    table.do(flow.Reopen())
+    assert (table.acting, table.fight.epoch) == (["Ana"], 1)
+
+
+def test_an_edit_sets_any_number_and_keeps_an_npcs_secret():
+    table = fight()
+    told = table.do(editing.Edit("Orc", "max_hp 77, hp 33, side red team", "Horn +2 1d6"))
+    assert (table["Orc"].hp, table["Orc"].side, len(table["Orc"].sheet.attacks)) == (33, "red team", 2)
+    assert "33" not in told
+    assert "33/77" in table.told_gm
