@@ -34,14 +34,15 @@ def named(
     scene: Scene, name: str, bearer: Combatant, source: Combatant, rounds: int, value: str
 ) -> Condition:
     """Make a condition from a typed name: the system's own, else the server's, else a mere label."""
-    folded = fold(name)
+    draft = scene.rules.read_condition(Condition(name, value=value))
+    folded = fold(draft.name)
     built_in = _built_in(scene, folded)
-    return Condition(
-        folded if built_in else name,
-        value=value,
+    return replace(
+        draft,
+        name=folded if built_in else draft.name,
         source=source.id,
         clock=scene.rules.clock(scene, bearer, source, rounds) if rounds else None,
-        effect=None if built_in else scene.context.defined.get(folded),
+        effect=None if built_in else draft.effect or scene.context.defined.get(folded),
     )
 
 

@@ -27,7 +27,12 @@ def _placed(arena: Arena, but: Combatant | None = None) -> Iterator[tuple[Combat
 
 def occupied(arena: Arena, but: Combatant | None = None) -> dict[Cell, Combatant]:
     """Map each cell to whoever is visibly standing in it. Those who are out block nothing."""
-    return {cell: who for who, cell in _placed(arena, but) if not arena.is_out(who)}
+    taken: dict[Cell, Combatant] = {}
+    for who, cell in _placed(arena, but):
+        # Where two share a cell, as a rider and a mount do, the one who takes turns stands for both.
+        if not arena.is_out(who) and (cell not in taken or arena.takes_turns(who)):
+            taken[cell] = who
+    return taken
 
 
 def sides(arena: Arena) -> list[str]:
@@ -80,7 +85,8 @@ def in_the_way(arena: Arena, attacker: Combatant, target: Combatant) -> list[Com
     return [taken[cell] for cell in sight.between(board, attacker.cell, target.cell) if cell in taken]
 
 
-def _reaches(arena: Arena, enemy: Combatant, reach: int, cell: Cell) -> bool:
+def reaches(arena: Arena, enemy: Combatant, reach: int, cell: Cell) -> bool:
+    """Tell whether a cell is within some reach of a combatant, with no wall between."""
     board = board_of(arena)
     return (
         enemy.cell is not None
@@ -90,15 +96,15 @@ def _reaches(arena: Arena, enemy: Combatant, reach: int, cell: Cell) -> bool:
 
 
 def _threats(arena: Arena, who: Combatant) -> list[tuple[Combatant, int]]:
-    reaches = ((enemy, arena.rules.ground.reach(arena, enemy)) for enemy in arena.enemies(who))
-    return [(enemy, reach) for enemy, reach in reaches if reach]
+    everyone = ((enemy, arena.rules.ground.reach(arena, enemy)) for enemy in arena.enemies(who))
+    return [(enemy, reach) for enemy, reach in everyone if reach]
 
 
 def threatening(arena: Arena, who: Combatant) -> list[Combatant]:
     """List the enemies who have a combatant in reach on the map."""
     if arena.fight.board is None or who.cell is None:
         return []
-    return [enemy for enemy, reach in _threats(arena, who) if _reaches(arena, enemy, reach, who.cell)]
+    return [enemy for enemy, reach in _threats(arena, who) if reaches(arena, enemy, reach, who.cell)]
 
 
 def flanked(arena: Arena, who: Combatant) -> bool:
@@ -131,11 +137,11 @@ def plan(arena: Arena, mover: Combatant, goal: Cell, kind: str = "") -> Trip:
     route, cost = found
     left, entered, passed = [], [], []
     for enemy, reach in [] if mover.hidden else _threats(arena, mover):
-        steps = set(pairwise(_reaches(arena, enemy, reach, cell) for cell in (mover.cell, *route)))
+        steps = set(pairwise(reaches(arena, enemy, reach, cell) for cell in (mover.cell, *route)))
         left += [enemy] * ((True, False) in steps)
         entered += [enemy] * ((False, True) in steps)
         passed += [enemy] * any(within for within, _ in steps)
-    return Trip(mover, route, cost, len(route) * ground.per_cell, left, entered, passed, kind)
+    return Trip(mover, mover.cell, route, cost, len(route) * ground.per_cell, left, entered, passed, kind)
 
 
 def push(scene: Scene, pusher: Combatant, target: Combatant, distance: int) -> list[Cell]:

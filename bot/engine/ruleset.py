@@ -124,6 +124,7 @@ class Trip(NamedTuple):
     """A move across the map, in the system's unit."""
 
     mover: Combatant
+    start: Cell
     route: Sequence[Cell]
     cost: int
     distance: int
@@ -217,6 +218,8 @@ class Ruleset:
     together: Callable[[Arena, Combatant, Combatant], bool] = lambda arena, one, other: False
     # Conditions that follow from the numbers. It must not call `arena.conditions` or `arena.has`.
     derived: Callable[[Arena, Combatant], Sequence[str]] = lambda arena, who: ()
+    # Reads particulars, such as a DC, out of a condition as typed. It may refuse, so `gaps` must try it too.
+    read_condition: Callable[[Condition], Condition] = lambda draft: draft
     # The last word on a new condition: the same one, a changed one, or None if it does not take.
     admit: Callable[[Scene, Combatant, Condition], Condition | None] = lambda scene, who, new: new
     # Restores whatever must always hold, after every command.

@@ -82,7 +82,7 @@ class AddCondition(Command, frozen=True):
         for who in targets:
             source = named or (implied[0] if implied else who)
             new = conditions.named(scene, name, who, source, self.rounds, value)
-            if len(who.conditions) >= conditions.MAX_CONDITIONS and not conditions.stored(who, name):
+            if len(who.conditions) >= conditions.MAX_CONDITIONS and not conditions.stored(who, new.name):
                 raise Refusal(f"{who} is at the limit of {conditions.MAX_CONDITIONS} conditions.")
             if _decides_fate(scene, new):
                 scene.require_leave(f"make someone {scene.in_force(new)}")

@@ -7,7 +7,8 @@ from bot.engine.ruleset import Ruleset
 from bot.engine.state import Combatant
 from bot.engine.text import typed
 from bot.rulesets.parts import order
-from bot.rulesets.vadratha import attacks, downed, gear, grappling, movement, reference, rolling, turn
+from bot.rulesets.parts.rolling import best_of_two
+from bot.rulesets.vadratha import attacks, downed, gear, grappling, movement, reference, turn
 from bot.rulesets.vadratha.actions import ACTIONS
 from bot.rulesets.vadratha.sheet import SHEET
 
@@ -45,7 +46,7 @@ VADRATHA = Ruleset(
     clock=turn.clock,
     pay=turn.pay,
     affords=turn.affords,
-    d20=rolling.d20,
+    d20=best_of_two,
     attacks=attacks.attacks,
     can_attack=attacks.can_attack,
     stat_choices=attacks.stat_choices,

@@ -16,8 +16,8 @@ from bot.engine.state import Combatant
 from bot.engine.text import counted
 from bot.rulesets.parts import abilities
 from bot.rulesets.parts.damage import roll_damage
+from bot.rulesets.parts.rolling import best_of_two
 from bot.rulesets.vadratha import gear, movement, turn
-from bot.rulesets.vadratha.rolling import d20
 from bot.rulesets.vadratha.sheet import COSTS, allowed_stats
 
 
@@ -180,7 +180,7 @@ def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
 
 def _roll(scene: Scene, strike: Strike) -> None:
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    roll = d20(scene, who, strike.terms)
+    roll = best_of_two(scene, who, strike.terms)
     ac, pierced = armour_class(scene, target), _piercing(who, target, strike)
     shifts = "".join(
         f", {signed(term.flat)} {term.label}" for term in scene.terms(target, "defence") if term.flat

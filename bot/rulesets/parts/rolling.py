@@ -7,7 +7,7 @@ from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 
 
-def d20(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
+def best_of_two(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
     """Roll one d20, or two when every source of advantage pulls the same way."""
     helps = [term.label for term in terms if term.advantage > 0]
     hinders = [term.label for term in terms if term.advantage < 0]
