@@ -131,12 +131,14 @@ class Chooser:
     def answer(self):
         waiting = self.any(self.fight.waiting)
         choice = self.any(waiting.ask.options).key
-        command = self.maybe(0.7, answers.Answer(waiting.token, choice), answers.Defend(choice, waiting.who))
+        command = self.maybe(
+            0.7, answers.Answer(waiting.token, choice), answers.Defend(choice, self.maybe(0.5, waiting.who))
+        )
         return Move(self.any((GM, self.arena[waiting.who].owner)), command)
 
     def defend(self):
         who, method = self.actor(), self.any(("", *answers.order_topics(self.arena)))
-        return Move(who.owner, answers.Defend(method, who.id, self.any((None, True, False))))
+        return Move(who.owner, answers.Defend(method, self.maybe(0.5, who.id), self.any((None, True, False))))
 
     def attack(self):
         who, maybe = self.actor(), self.maybe
@@ -148,7 +150,7 @@ class Chooser:
         command = deeds.MakeAttack(
             self.naming(self.target(who)),
             f"{using} {maybe(0.05, self.any(self.rules.sheet.stats).name, '')}".strip(),
-            self.naming(who),
+            maybe(0.8, self.naming(who)),
             advantage=maybe(0.15, self.random.randint(-3, 3), 0),
             bonus=maybe(0.15, self.random.randint(-5, 15), 0),
             damage=maybe(0.1, f"2d6 {self.any(('', *self.rules.sheet.damage_types))}", ""),

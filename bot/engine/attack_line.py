@@ -23,6 +23,7 @@ from bot.engine.text import listed
 
 MAX_ATTACKS = 20
 MAX_VALUE = 999
+MAX_DAMAGE_PARTS = 5
 _ENTRY = re.compile(r'(?:"[^"]*"|[^;"])+')
 _WORD = re.compile(r'"[^"]*"|[^\s,:"\[\]]+')
 # What people put round keywords: a bullet, a dash, “=”, a full stop, and brackets that hold no dice sum.
@@ -61,6 +62,12 @@ def read_condition(text: str) -> str:
     if fold(text) == DEAD:
         raise Refusal("A death is never a mere condition. A GM records one with /gm kill.")
     return valid_name(text, "condition's name")
+
+
+def _few(parts: list[Damage]) -> tuple[Damage, ...]:
+    if len(parts) > MAX_DAMAGE_PARTS:
+        raise Refusal(f"Damage has at most {MAX_DAMAGE_PARTS} parts, each being dice and a type.")
+    return tuple(parts)
 
 
 class _Reader:
@@ -106,7 +113,7 @@ class _Reader:
                 raise Refusal(f"“{word}” means something only with “{needed}”.")
         if "duration" in self.fields:
             read_condition(name)
-        return Attack(name, damage=tuple(self.damage), traits=self.found_traits, **self.fields)
+        return Attack(name, damage=_few(self.damage), traits=self.found_traits, **self.fields)
 
     def _set(self, field: str, value: object) -> None:
         if field in self.fields:
@@ -209,7 +216,7 @@ def read_damage(text: str, rules: SheetRules) -> tuple[Damage, ...]:
             dice.append(words.popleft())
     if dice:
         parts.append(Damage(read_formula(" ".join(dice).removeprefix("+"))))
-    return tuple(parts)
+    return _few(parts)
 
 
 def write_keywords(attack: Attack, rules: SheetRules) -> str:

@@ -25,9 +25,10 @@ Words = deque[str]
 
 def within_limit(text: str, kind: str) -> str:
     """Give the text in keyboard characters, unless there is too much of it."""
-    if len(text) > MAX_TEXT:
+    # Some single characters unfold into many.
+    if len(text) > MAX_TEXT or len(text := plain(text)) > MAX_TEXT:
         raise Refusal(f"The {kind} text is too long: the limit is {MAX_TEXT:,} characters.")
-    return plain(text)
+    return text
 
 
 def spellings(keys: Iterable[Key]) -> dict[str, Key]:

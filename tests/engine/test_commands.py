@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine.commands import deeds, editing, flow, joining, mapping, status, undo
 from bot.engine.commands import table as gm
+from bot.engine.text import spell_out
 from tests.rulesets.vadratha.fights import fight
 from tests.table import GM, broken, refused
 
@@ -142,3 +143,33 @@ def test_an_edit_sets_any_number_and_keeps_an_npcs_secret():
     assert (table["Orc"].hp, table["Orc"].side, len(table["Orc"].sheet.attacks)) == (33, "red team", 2)
     assert "33" not in told
     assert "33/77" in table.told_gm
+
+
+def test_a_request_is_written_out_and_lapses_with_the_turn_it_was_made_in():
+    table = fight()
+    request = deeds.MakeAttack(table["Orc"].id, attacker="Ana", bonus=2).pinned(table.fight)
+    assert (
+        spell_out(request.describe(), {table["Orc"].id: "Orc"})
+        == "/attack target: Orc attacker: Ana bonus: 2"
+    )
+    table.next()
+    with refused("already over"):
+        table.do(request, overruled=True)
+
+
+def test_a_member_with_several_characters_acts_as_the_one_whose_turn_it_is():
+    table = fight()
+    table.do(gm.Assign("Bo", table["Ana"].owner))
+    assert "Ana is now Braced" in table.do(deeds.Act("Brace"), by="Ana")
+    table.until("Orc", 1)
+    with refused("Name who acts: Ana or Bo"):
+        table.do(deeds.MakeAttack("Orc"), by="Ana")
+
+
+def test_an_implied_condition_goes_only_with_its_cause():
+    table = fight()
+    table.afflict("Orc", "stable")
+    with refused("Downed follows from Stable"):
+        table.do(status.RemoveCondition("Orc", "downed"))
+    table.do(status.RemoveCondition("Orc", "stable"))
+    assert not table.conditions("Orc")

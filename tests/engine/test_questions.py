@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.commands.answers import Answer
+from bot.engine.commands.answers import Answer, Defend
 from bot.engine.commands.joining import Leave
 from bot.engine.commands.table import CallCheck, Remove, Skip
 from bot.engine.effects import Edge, Effect, Tick
@@ -74,3 +74,14 @@ def test_defend_with_no_question_open_takes_the_defensive_action():
         table.defend("Ana", "save")
     table.defend("Ana")
     assert table.conditions("Ana") == {"braced"}
+
+
+def test_defend_finds_the_members_own_question_before_any_they_oversee():
+    table = bolted()
+    table.until("Orc", 1)
+    with refused("No question is open"):
+        table.do(Defend("save"), by="Ana")
+    assert "Orc is now Braced" in table.do(Defend())
+    assert "A GM answers for Bo" in table.do(Defend("save"), dice=[20])
+    table.do(CallCheck("Ana, Bo", "int"))
+    assert "Bo rolls 7" in table.do(Defend(), by="Bo", dice=[7])

@@ -137,6 +137,7 @@ def test_an_ability_holds_every_keyword():
         ("Bolt save agi 2d6", "needs its difficulty"),
         ("Bolt 2d6 half", "only with “dc”"),
         ("Axe 9999999d6", "limit"),
+        ("Axe" + " 100d6" * 6, "at most 5 parts"),
         ("Doom dc 5 inflicts DEAD", "never a mere condition"),
         ("Dead duration 2", "never a mere condition"),
         ("Jinx inflicts weak value 100000", "at most 999"),

@@ -108,5 +108,6 @@ def reconcile(scene: Scene) -> None:
         for end in [each for each in who.conditions if each.data == _WON] if who.conditions else ():
             other = scene.present.get(end.source or 0)
             twin = other and conditions.stored(other, "grappling" if end.name == "grappled" else "grappled")
-            if not (other and twin and twin.source == who.id) or scene.is_out(who) or scene.is_out(other):
+            mutual = other and twin and twin.source == who.id and other.hidden == who.hidden
+            if not (other and mutual) or scene.is_out(who) or scene.is_out(other):
                 conditions.remove(scene, who, end.name, quietly=end.name == "grappling")

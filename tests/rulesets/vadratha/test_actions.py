@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.engine.commands.table import Hide, Remove
 from tests.rulesets.vadratha.fights import fight
 from tests.table import broken, refused
 
@@ -172,13 +173,15 @@ def test_escape_takes_the_main_action_and_repeats_the_rolls(dice, held):
         lambda table: table.act("Ana", "Release"),
         lambda table: table.hp("Ana", "-99"),
         lambda table: table.hp("Orc", "-99"),
+        lambda table: table.do(Hide("Orc")),
+        lambda table: table.do(Remove("Orc")),
         lambda table: table.act("Ana", "Shove", "Orc", dice=[20, 1]),
     ],
 )
-def test_a_grapple_ends_on_release_a_downing_or_a_shove(ending):
+def test_a_grapple_ends_on_release_a_downing_a_departure_or_a_shove(ending):
     table = grappled()
     ending(table)
-    assert not {"grappled", "grappling"} & (table.conditions("Ana") | table.conditions("Orc"))
+    assert not any({"grappled", "grappling"} & table.conditions(name) for name in table.order)
 
 
 @pytest.mark.parametrize(("stats", "weapon"), [("", "Maul heavy"), ("shield light", "Sword moderate")])
