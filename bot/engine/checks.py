@@ -16,8 +16,17 @@ def roll_stat(scene: Scene, who: Combatant, stat: str, *tags: str) -> Roll:
     return scene.rules.d20(scene, who, terms)
 
 
+def _fails_outright(scene: Scene, who: Combatant, stat: str, kind: str) -> bool:
+    """Narrate a failure with no roll, if a condition forbids the stat itself."""
+    if hindrance := scene.hindrance(who, stat):
+        scene.say(f"{who} fails the {stat_label(stat)} {kind}", f"Automatic while {hindrance}", Kind.FAIL)
+    return hindrance is not None
+
+
 def attempt(scene: Scene, who: Combatant, stat: str, dc: int, kind: str = "check", title: str = "") -> bool:
     """Roll a check or a save, narrate it, and tell whether it passed."""
+    if _fails_outright(scene, who, stat, kind):
+        return False
     roll = roll_stat(scene, who, stat, kind)
     passed = scene.rules.meets(scene, roll, dc)
     text = f"{who} {'passes' if passed else 'fails'} the {title or f'{stat_label(stat)} {kind}'}"
@@ -42,8 +51,8 @@ class CalledCheck(Question, frozen=True):
     def answer(self, scene: Scene, choice: str) -> None:
         """Roll it."""
         who = scene[self.who]
-        if self.dc is None:
+        if self.dc is not None:
+            attempt(scene, who, self.stat, self.dc, self.kind)
+        elif not _fails_outright(scene, who, self.stat, self.kind):
             roll = roll_stat(scene, who, self.stat, self.kind)
             scene.say(f"{who} rolls {roll.total} on the {stat_label(self.stat)} {self.kind}", roll)
-        else:
-            attempt(scene, who, self.stat, self.dc, self.kind)

@@ -46,7 +46,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     """The rules of one condition.
 
     Every system honours `act`, `attack`, `move` and `reaction` in `forbids`, as well as the lower-case
-    name of any action or kind of action. `turn` makes the order pass over the bearer.
+    name of any action or kind of action. `turn` makes the order pass over the bearer, and a stat makes
+    its checks and saves fail unrolled.
     """
 
     summary: str

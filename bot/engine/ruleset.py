@@ -48,6 +48,7 @@ class Harm(NamedTuple):
     source: Combatant | None = None
     # The condition that deals it, if it is a tick.
     condition: str = ""
+    attack: Attack | None = None
 
 
 class Deed(NamedTuple):

@@ -33,6 +33,8 @@ class Condition(Struct, omit_defaults=True):
     data: dict[str, int] = {}
     # A server's own definition, copied so that redefining it does not change a fight in progress.
     effect: Effect | None = None
+    # The name of the source's attack or ability that brought it, if one did.
+    via: str = ""
 
     @property
     def number(self) -> int:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from bot.engine import agenda, checks, conditions, health
 from bot.engine.agenda import Question
 from bot.engine.effects import DEAD
@@ -33,14 +35,16 @@ def begin(scene: Scene, strike: Strike) -> None:
     attack, user = strike.attack, scene[strike.attacker]
     if attack.duration and not attack.inflicts:
         bearer = scene[strike.target] if attack.benign else user
-        conditions.add(scene, bearer, conditions.named(scene, attack.name, bearer, user, attack.duration, ""))
+        lasting = conditions.named(scene, attack.name, bearer, user, attack.duration, "")
+        conditions.add(scene, bearer, replace(lasting, via=attack.name))
 
 
 def inflicted(scene: Scene, strike: Strike) -> Condition:
     """Make the condition that a strike inflicts."""
     attack, user, target = strike.attack, scene[strike.attacker], scene[strike.target]
-    return conditions.named(
-        scene, attack.inflicts, target, user, attack.rounds or attack.duration, attack.value
+    rounds = attack.rounds or attack.duration
+    return replace(
+        conditions.named(scene, attack.inflicts, target, user, rounds, attack.value), via=attack.name
     )
 
 

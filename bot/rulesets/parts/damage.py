@@ -36,7 +36,8 @@ def roll_damage(
     for kind, total in totals.items():
         terms = [] if harms else [term for term in scene.terms(attacker, "damage") if term.flat]
         working = " + ".join(workings[kind]) + "".join(f" {signed(t.flat)} {t.label}" for t in terms)
-        harms.append(Harm(max(total + sum(term.flat for term in terms), 0), kind, working, attacker))
+        amount = max(total + sum(term.flat for term in terms), 0)
+        harms.append(Harm(amount, kind, working, attacker, attack=strike.attack))
     return harms
 
 
