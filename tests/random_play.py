@@ -173,7 +173,7 @@ class Chooser:
 
         note = self.any((action.notes and action.notes(self.arena, who)) or ["when it moves"])
         amount = self.any((-1, 0, 1, 1, 2, 3, 5, 10, 30))
-        target, distance = given("target", self.target(who).id), given("distance", abs(amount))
+        target, distance = given("target", self.naming(self.target(who))), given("distance", abs(amount))
         name = self.maybe(0.05, self.any(who.sheet.attacks or actions).name, action.name)
         command = deeds.Act(
             name, target, who.id, given("amount", amount), distance, given("note", note) or ""

@@ -83,7 +83,7 @@ class Action:
     note: str = ""
     # Fixed answers to `note`, offered as buttons.
     notes: Callable[[Arena, Combatant], Sequence[str]] | None = None
-    # What it takes without needing it: any of "target", "amount" and "distance".
+    # What it takes without needing it: any of "target", "amount" and "distance". "targets" allows several.
     accepts: tuple[str, ...] = ()
     # Whether the menu shows it now. A typed command is judged by `perform` alone.
     offered: Callable[[Arena, Combatant], object] = lambda arena, who: True

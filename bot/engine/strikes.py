@@ -103,18 +103,19 @@ def surveyed(arena: Arena, strike: Strike) -> Strike:
     return replace(strike, distance=distance, facts=facts)
 
 
+def declare(scene: Scene, volley: Sequence[Strike]) -> Sequence[Strike]:
+    """Check and pay for one attacker's strikes, and start the cooldown."""
+    attacker, attack, stat = scene[volley[0].attacker], volley[0].attack, volley[0].stat
+    if stat and stat not in scene.rules.stat_choices(attack):
+        raise Refusal(f"{attack} does not offer a choice of {stat_label(stat)}.")
+    if wait := attacker.cooldowns.get(attack.name):
+        scene.require(False, f"{attack} is cooling down, and is ready in {counted(wait, 'turn')}.")
+    if attack.cooldown:
+        # It sits out that many whole rounds after this one, whether or not its turn has come yet.
+        attacker.cooldowns[attack.name] = attack.cooldown + 1 + (not attacker.done)
+    return scene.rules.declare(scene, [surveyed(scene, strike) for strike in volley])
+
+
 def launch(scene: Scene, volleys: Sequence[Sequence[Strike]]) -> None:
     """Declare each attacker's strikes, then resolve them all."""
-    rules = scene.rules
-    declared: list[Strike] = []
-    for volley in volleys:
-        attacker, attack, stat = scene[volley[0].attacker], volley[0].attack, volley[0].stat
-        if stat and stat not in rules.stat_choices(attack):
-            raise Refusal(f"{attack} does not offer a choice of {stat_label(stat)}.")
-        if wait := attacker.cooldowns.get(attack.name):
-            scene.require(False, f"{attack} is cooling down, and is ready in {counted(wait, 'turn')}.")
-        if attack.cooldown:
-            # It sits out that many whole rounds after this one, whether or not its turn has come yet.
-            attacker.cooldowns[attack.name] = attack.cooldown + 1 + (not attacker.done)
-        declared += rules.declare(scene, [surveyed(scene, strike) for strike in volley])
-    rules.resolve(scene, declared)
+    scene.rules.resolve(scene, [strike for volley in volleys for strike in declare(scene, volley)])

@@ -126,8 +126,10 @@ class Act(Command, frozen=True):
             replace(self, amount=self.distance, distance=None).run(scene)
             return
         self._check_particulars(action)
-        targets = [] if self.target is None else [lookup.find(scene, self.target)]
-        if action.target and targets[0] is who:
+        targets = [] if self.target is None else lookup.find_all(scene, self.target)
+        if len(targets) > 1 and "targets" not in action.accepts:
+            raise Refusal(f"{action.name} takes just one target.")
+        if action.target and who in targets:
             raise Refusal(f"{action.name} needs a target other than {who}.")
         if action.cost is not None:
             strikes.ready(scene, who)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from bot.engine import agenda, checks, conditions, health
-from bot.engine.agenda import Question
+from bot.engine.agenda import Question, Step
 from bot.engine.effects import DEAD
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
@@ -58,16 +58,21 @@ def land(scene: Scene, strike: Strike) -> None:
         conditions.add(scene, target, inflicted(scene, strike))
 
 
+def use(scene: Scene, strike: Strike) -> list[Step]:
+    """Play out a strike that makes no attack roll, and return the save that it calls for, if any."""
+    on = "" if strike.target == strike.attacker else f" on {scene[strike.target]}"
+    scene.say(f"{scene[strike.attacker]} uses {strike.attack}{on}")
+    begin(scene, strike)
+    if strike.attack.save:
+        return [SavingThrow(strike.target, strike)]
+    land(scene, strike)
+    return []
+
+
 def cast(scene: Scene, strikes: Iterable[Strike]) -> None:
     """Play out strikes that make no attack roll. Each target saves in its own time."""
     for strike in strikes:
-        on = "" if strike.target == strike.attacker else f" on {scene[strike.target]}"
-        scene.say(f"{scene[strike.attacker]} uses {strike.attack}{on}")
-        begin(scene, strike)
-        if strike.attack.save:
-            agenda.run(scene, SavingThrow(strike.target, strike))
-        else:
-            land(scene, strike)
+        agenda.run(scene, *use(scene, strike))
 
 
 def check_unrolled(scene: Scene, strike: Strike) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.dice import formula
-from bot.engine.rolls import signed
+from bot.engine.rolls import Term, signed
 from bot.engine.ruleset import Harm, Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Damage
@@ -17,14 +17,20 @@ ANY_DAMAGE_TYPE = (*DAMAGE_TYPES, "acid", "bleed", "cold", "holy", "ice", "necro
 
 
 def roll_damage(
-    scene: Scene, strike: Strike, parts: Sequence[Damage] | None = None, *, dice_twice: bool = False
+    scene: Scene,
+    strike: Strike,
+    parts: Sequence[Damage] | None = None,
+    *,
+    dice_twice: bool = False,
+    bonuses: Sequence[Term] | None = None,
 ) -> list[Harm]:
     """Roll the attack's damage, or `parts` in its place, and any declared extra: one harm for each type.
 
-    Untyped dice and the attacker's conditions count towards the first type.
+    Untyped dice and the attacker's conditions, or `bonuses` in their place, count towards the first type.
     """
     attacker = scene[strike.attacker]
     own = strike.attack.damage if parts is None else parts
+    bonuses = scene.terms(attacker, "damage") if bonuses is None else bonuses
     totals: dict[str, int] = {}
     workings: dict[str, list[str]] = {}
     for index, part in enumerate((*own, *strike.extra)):
@@ -34,7 +40,7 @@ def roll_damage(
         workings.setdefault(kind, []).append(f"{roll} declared" if index >= len(own) else str(roll))
     harms: list[Harm] = []
     for kind, total in totals.items():
-        terms = [] if harms else [term for term in scene.terms(attacker, "damage") if term.flat]
+        terms = [] if harms else [term for term in bonuses if term.flat]
         working = " + ".join(workings[kind]) + "".join(f" {signed(t.flat)} {t.label}" for t in terms)
         amount = max(total + sum(term.flat for term in terms), 0)
         harms.append(Harm(amount, kind, working, attacker, attack=strike.attack))
