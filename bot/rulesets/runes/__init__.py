@@ -1,0 +1,66 @@
+"""Realm of Runes: three actions a turn, unspent ones banked as reactions, on hexes."""
+
+from bot.dice import Advantage
+from bot.engine.arena import Arena
+from bot.engine.ruleset import Ruleset
+from bot.engine.state import Combatant
+from bot.rulesets.runes import attacks, mounts, movement, pool, reference, rolling, statuses, upkeep, wounds
+from bot.rulesets.runes.actions import ACTIONS
+from bot.rulesets.runes.sheet import SHEET, TRADITIONS
+
+
+def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
+    """Take the skill named, else the best that hiding or concentrating allows, else Perception."""
+    sheet = who.sheet
+    substitutes = [*["stealth"] * who.hidden, *TRADITIONS * sheet["concentrating"]]
+    return (
+        asked or sheet.choices.get("skill") or max(substitutes, key=sheet.__getitem__, default="perception")
+    )
+
+
+def _numbers(arena: Arena, who: Combatant) -> list[str]:
+    # A rider's speed is the mount's, and the mount's numbers may be secret.
+    speed = [] if mounts.mount_of(arena, who) else [f"Speed {movement.speed(arena, who)}"]
+    return [f"AC {attacks.armour_class(arena, who)}", *speed]
+
+
+RUNES = Ruleset(
+    key="runes",
+    title="Realm of Runes",
+    credit="Mechanics from “Tactical Combat in Realm of Runes” (fornaxpublishing.com).",
+    sheet=SHEET,
+    ground=movement.GROUND,
+    actions=ACTIONS,
+    conditions=statuses.CONDITIONS,
+    facts=reference.FACTS,
+    house_rules=reference.HOUSE_RULES,
+    rules=reference.RULES,
+    orders={},
+    defensive_action="Reaction",
+    advantage=lambda house: Advantage.BEST_OF_TWO,
+    arrive=pool.fill,
+    initiative=_initiative,
+    arrange=mounts.arrange,
+    start_turn=upkeep.start_turn,
+    end_turn=upkeep.end_turn,
+    clock=upkeep.clock,
+    pay=pool.pay,
+    affords=pool.affords,
+    d20=rolling.d20,
+    meets=rolling.meets,
+    attacks=attacks.attacks,
+    can_attack=attacks.can_attack,
+    declare=attacks.declare,
+    resolve=attacks.resolve,
+    harm=wounds.harm,
+    heal=wounds.heal,
+    hp_edited=wounds.hp_edited,
+    read_condition=statuses.read_condition,
+    admit=wounds.admit,
+    together=mounts.together,
+    derived=mounts.derived,
+    reconcile=mounts.reconcile,
+    actions_left=pool.actions_left,
+    numbers=_numbers,
+    lasting=("down", "dying"),
+)

@@ -1,0 +1,173 @@
+"""The table of activities that anyone can take."""
+
+from collections.abc import Callable
+
+from bot.engine import strikes
+from bot.engine.effects import Basis
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Action, Deed, Strike
+from bot.engine.scene import Scene
+from bot.engine.text import counted
+from bot.rulesets.parts.surrender import SURRENDER
+from bot.rulesets.runes import mounts, movement, pool, threat
+from bot.rulesets.runes.pool import ACTION, REACTION
+from bot.rulesets.runes.sheet import GAITS
+
+# On an activity that provokes, `target` is an enemy who threatens you and `distance` is how far off they are.
+_THREAT = ("target", "distance")
+
+
+def _strike(scene: Scene, deed: Deed) -> None:
+    who = deed.actor
+    strikes.ready(scene, who)
+    strikes.expose(scene, [who, deed.target])
+    attack, _ = strikes.find_attack(scene, who, "")
+    strikes.launch(scene, [[Strike(who.id, deed.target.id, attack, distance=deed.distance)]])
+
+
+def _narrate(scene: Scene, deed: Deed, words: str, trait: str = "") -> None:
+    scene.say(f"{deed.actor} {words}", trait and movement.provokes(scene, trait))
+    if trait:
+        movement.provoke(scene, deed)
+
+
+def _casting(part: str, trait: str = "") -> Action:
+    risk = f"We assume that it has the {trait} trait, and so provokes" if trait else "It does not provoke"
+    return Action(
+        f"{part} Casting",
+        f"One action of a spell. {risk}.",
+        ACTION,
+        lambda scene, deed: _narrate(scene, deed, f"performs {part} Casting", trait),
+        tags=(trait,) if trait else (),
+        accepts=_THREAT if trait else (),
+        basis=Basis.RULING,
+    )
+
+
+def _activity(name: str, trait: str = "", aliases: tuple[str, ...] = ()) -> Action:
+    """Make an activity of any cost, which the bot charges for and the table narrates."""
+
+    def perform(scene: Scene, deed: Deed) -> None:
+        actions = 1 if deed.amount is None else deed.amount
+        if actions < 1:
+            raise Refusal("The amount is a number of actions, at least 1. For none, use Free Action.")
+        strikes.ready(scene, deed.actor)
+        strikes.expose(scene, [deed.actor, *deed.targets])
+        pool.charge(scene, deed.actor, {"action": actions}, name.lower(), trait)
+        _narrate(scene, deed, f"spends {counted(actions, 'action')}", trait)
+
+    risk = f"with the {trait} trait, which provokes" if trait else "that does not provoke"
+    return Action(
+        name,
+        f"Anything else {risk}. The amount is its cost in actions.",
+        None,
+        perform,
+        amount="" if trait else "Actions it costs",
+        accepts=("amount", *_THREAT) if trait else (),
+        offered=lambda arena, who: pool.able(arena, who, ACTION, name.lower(), trait),
+        aliases=aliases,
+    )
+
+
+def _free_action(scene: Scene, deed: Deed) -> None:
+    strikes.ready(scene, deed.actor)
+    pool.charge(scene, deed.actor, {}, "free", "free action")
+    _narrate(scene, deed, "takes a free action")
+
+
+def _reaction(scene: Scene, deed: Deed) -> None:
+    _narrate(scene, deed, f"spends a reaction, and has {deed.actor.budget['reaction']} left")
+
+
+def _gait(gait: str, summary: str, *aliases: str) -> Action:
+    return Action(
+        gait.title(),
+        summary,
+        ACTION,
+        movement.go(gait),
+        tags=("move",),
+        accepts=("amount", *_THREAT),
+        offered=lambda arena, who: not arena.fight.board and movement.speed(arena, who, gait),
+        aliases=aliases,
+    )
+
+
+def _provoking(perform: Callable[[Scene, Deed], None]) -> Callable[[Scene, Deed], None]:
+    """Make getting on or off a mount provoke from where it began."""
+
+    def provoking(scene: Scene, deed: Deed) -> None:
+        began = deed.actor.cell
+        perform(scene, deed)
+        threat.provoke(scene, deed.actor, cells=[began] if began else [])
+
+    return provoking
+
+
+ACTIONS = (
+    _gait("stride", "One action: move up to your speed. It provokes.", "move"),
+    Action(
+        "Step",
+        "One action: a short move that never provokes. We make it 1 hex.",
+        ACTION,
+        movement.step,
+        tags=("move",),
+        offered=lambda arena, who: not arena.fight.board,
+    ),
+    Action(
+        "Strike",
+        "One action: attack with your first weapon. /attack chooses another.",
+        None,
+        _strike,
+        target="Strike whom?",
+        offered=lambda arena, who: False,
+    ),
+    *(_gait(gait, f"One action: Stride with a {gait} speed, yours or your mount's.") for gait in GAITS),
+    _casting("Material", "manipulate"),
+    _casting("Somatic", "manipulate"),
+    _casting("Verbal"),
+    _activity("Activity"),
+    _activity("Manipulate", "manipulate", ("interact",)),
+    _activity("Intricate", "intricate"),
+    _activity("Move Activity", "move"),
+    Action("Reaction", "Spend a reaction on something that has been triggered.", REACTION, _reaction),
+    Action(
+        "Free Action",
+        "Costs nothing, on anyone's turn, as often as it is triggered.",
+        None,
+        _free_action,
+        offered=lambda arena, who: pool.able(arena, who, {}, "free", "free action"),
+    ),
+    Action(
+        "Long Jump",
+        "Two actions: an Athletics check, made by your mount if you ride. The amount is its DC. It provokes.",
+        {"action": 2},
+        movement.long_jump,
+        tags=("move",),
+        accepts=("amount", *_THREAT),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Mount",
+        "One action: get on a minion next to you. It provokes.",
+        ACTION,
+        _provoking(mounts.climb_on),
+        tags=("move",),
+        target="Ride which creature?",
+        offered=lambda arena, who: (
+            not mounts.mount_of(arena, who)
+            and any(each.side == who.side and mounts.may_serve(arena, each, who) for each in arena.standing())
+        ),
+        aliases=("ride",),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Dismount",
+        "One action: get down beside your mount. It provokes.",
+        ACTION,
+        _provoking(mounts.climb_off),
+        tags=("move",),
+        offered=mounts.mount_of,
+        basis=Basis.RULING,
+    ),
+    SURRENDER,
+)

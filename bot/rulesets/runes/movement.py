@@ -1,0 +1,137 @@
+"""Stride, Step and the other ways to move, declared or on the hex map."""
+
+from collections.abc import Callable
+
+from bot.engine import checks, positions
+from bot.engine.arena import Arena
+from bot.engine.grid import Cell, Shape, Terrain, cell_name
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Deed, Ground, Trip
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant
+from bot.engine.text import counted
+from bot.rulesets.runes import mounts, pool, threat
+from bot.rulesets.runes.sheet import GAITS, stated
+
+_DIFFICULT = 2
+_VERBS = {"stride": "strides", "fly": "flies", "swim": "swims", "climb": "climbs"}
+
+
+def hexes(number: int) -> str:
+    """Write a distance."""
+    return counted(number, "hex", "hexes")
+
+
+def speed(arena: Arena, who: Combatant, gait: str = "stride") -> int:
+    """Count the hexes that one action covers. A rider has the mount's speeds."""
+    return stated(mounts.carrier(arena, who).sheet, "speed" if gait == "stride" else gait)
+
+
+def provoke(scene: Scene, deed: Deed) -> None:
+    """Let an activity provoke. Its target, if any, is an enemy declared to be threatening."""
+    measured = deed.targets and deed.distance == scene.distance(deed.actor, deed.target)
+    declared = [(enemy, 0 if measured else deed.distance or 0) for enemy in deed.targets]
+    threat.provoke(scene, deed.actor, declared=declared)
+
+
+def provokes(scene: Scene, *traits: str) -> str:
+    """Word the risk of an activity, unless a map will settle it."""
+    return "" if scene.fight.board else f"{' and '.join(traits).capitalize()}: provokes anyone threatening"
+
+
+def _set_off(scene: Scene, who: Combatant) -> str:
+    """Require that any mount can move, and word who does the moving."""
+    if (mount := mounts.mount_of(scene, who)) is None:
+        return str(who)
+    scene.allow(mount, "move")
+    return f"{who}, riding {mount},"
+
+
+def _off_the_map(scene: Scene, kind: str) -> None:
+    if scene.fight.board:
+        raise Refusal(f"This fight is on a map. Use /move with the cell to go to, and kind: {kind}.")
+
+
+def go(gait: str) -> Callable[[Scene, Deed], None]:
+    """Make the action that moves a declared distance, or else up to a whole speed."""
+
+    def perform(scene: Scene, deed: Deed) -> None:
+        who, most = deed.actor, speed(scene, deed.actor, gait)
+        _off_the_map(scene, gait)
+        if deed.amount is not None and deed.amount < 1:
+            raise Refusal("The amount is a number of hexes, at least 1.")
+        scene.require(most, f"{who} has no speed to {gait} with.")
+        scene.require(not most or (deed.amount or 0) <= most, f"{who} cannot {gait} so far in one action.")
+        # An NPC's speed is one of its secrets.
+        whole = scene.discreet(mounts.carrier(scene, who), f" up to {hexes(most)}")
+        far = f" {hexes(deed.amount)}" if deed.amount else whole
+        scene.say(f"{_set_off(scene, who)} {_VERBS[gait]}{far}", provokes(scene, "move"))
+        provoke(scene, deed)
+
+    return perform
+
+
+def step(scene: Scene, deed: Deed) -> None:
+    """Step, with no map."""
+    _off_the_map(scene, "step")
+    _step(scene, deed.actor, hexes(1))
+
+
+def _step(scene: Scene, who: Combatant, where: str) -> None:
+    scene.require(speed(scene, who), f"{who} has no speed to step with.")
+    who.tally[threat.STEPPED] = 1
+    scene.say(f"{_set_off(scene, who)} steps {where}", "A Step provokes nothing")
+
+
+def long_jump(scene: Scene, deed: Deed) -> None:
+    """Roll Athletics for a jump, which a mount does for its rider."""
+    jumper = mounts.carrier(scene, deed.actor)
+    scene.say(f"{_set_off(scene, deed.actor)} makes a Long Jump", provokes(scene, "move"))
+    checks.CalledCheck(jumper.id, "athletics", deed.amount).answer(scene, "roll")
+    provoke(scene, deed)
+
+
+def _legs(scene: Scene, trip: Trip, most: int) -> list[list[Cell]]:
+    """Split a trip into single actions, each as the hexes that it leaves."""
+    board = positions.board_of(scene)
+    legs: list[list[Cell]] = [[]]
+    spent = 0
+    for left, entered in zip((trip.start, *trip.route), trip.route, strict=False):
+        price = _DIFFICULT if board.at(entered) is Terrain.DIFFICULT and trip.kind != "fly" else 1
+        if legs[-1] and spent + price > most:
+            legs.append([])
+            spent = 0
+        legs[-1].append(left)
+        spent += price
+    return legs
+
+
+def _travel(scene: Scene, trip: Trip) -> None:
+    who, goal, gait = trip.mover, f"to {cell_name(trip.route[-1])}", trip.kind or "stride"
+    if gait == "step":
+        scene.require(trip.distance == 1, f"A Step is 1 hex, and that is {trip.distance}.")
+        pool.charge(scene, who, pool.ACTION, "step")
+        _step(scene, who, goal)
+        return
+    most = speed(scene, who, gait)
+    scene.require(most, f"{who} has no speed to {gait} with.")
+    legs = _legs(scene, trip, most or trip.cost)
+    pool.charge(scene, who, {"action": len(legs)}, gait)
+    far = f"{hexes(trip.distance)} {goal}"
+    scene.say(f"{_set_off(scene, who)} {_VERBS[gait]} {far}", counted(len(legs), "action"))
+    for leg in legs:
+        threat.provoke(scene, who, cells=leg)
+
+
+GROUND = Ground(
+    shape=Shape.HEX,
+    unit="hex",
+    per_cell=1,
+    difficult=lambda arena, who: _DIFFICULT,
+    reach=threat.longest_reach,
+    travel=_travel,
+    survey=lambda arena, attacker, target: {
+        "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
+    },
+    kinds=("stride", "step", *GAITS),
+)

@@ -1,0 +1,60 @@
+"""Checks, flat checks and degrees of success."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from bot.engine.arena import Arena
+from bot.engine.events import Kind
+from bot.engine.rolls import Roll, Term
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant
+from bot.rulesets.parts.rolling import best_of_two
+from bot.rulesets.runes.statuses import SHAKEN
+
+_MARGIN = 10
+
+
+class Degree(IntEnum):
+    """How well a check went."""
+
+    CRITICAL_FAILURE = 0
+    FAILURE = 1
+    SUCCESS = 2
+    CRITICAL_SUCCESS = 3
+
+
+def d20(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
+    """Roll a check. Untyped modifiers add up, and of those that share a type only the worst counts."""
+    alike = sorted((term for term in terms if term.label.lower() in SHAKEN), key=lambda term: term.flat)
+    kept = [term for term in terms if term not in alike[1:]]
+    if alike[1:]:
+        kept[kept.index(alike[0])] = Term(
+            f"{alike[0].label} ({alike[1].label} does not stack)", alike[0].flat
+        )
+    return best_of_two(scene, who, kept)
+
+
+def shift(arena: Arena, roll: Roll) -> int:
+    """Count the degrees that a natural 20 or 1 adds."""
+    return (roll.natural == 20) - (roll.natural == 1) if arena.house("degrees") == "on" else 0
+
+
+def degree(arena: Arena, roll: Roll, dc: int) -> Degree:
+    """Judge a check against a difficulty."""
+    if arena.house("degrees") == "off":
+        return Degree.SUCCESS if roll.total >= dc else Degree.FAILURE
+    steps = (roll.total > dc - _MARGIN) + (roll.total >= dc) + (roll.total >= dc + _MARGIN)
+    return Degree(min(max(steps + shift(arena, roll), 0), Degree.CRITICAL_SUCCESS))
+
+
+def meets(arena: Arena, roll: Roll, dc: int) -> bool:
+    """Tell whether a check succeeded."""
+    return degree(arena, roll, dc) >= Degree.SUCCESS
+
+
+def flat_check(scene: Scene, who: Combatant, dc: int, against: object) -> bool:
+    """Roll a bare d20, narrate it, and tell whether it passed."""
+    face = scene.die(who, 20)
+    verb, kind = ("passes", Kind.PASS) if face >= dc else ("fails", Kind.FAIL)
+    scene.say(f"{who} {verb} the flat check against {against}", f"d20 [{face}] against DC {dc}", kind)
+    return face >= dc

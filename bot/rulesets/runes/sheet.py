@@ -1,0 +1,209 @@
+"""The stat line, the words of an attack, the guided builder and the presets."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from bot.engine.effects import UNIVERSAL
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack, Damage, Form, Key, Menu, Page, Preset, Sheet, SheetRules
+from bot.engine.state import Condition
+from bot.engine.text import listed
+from bot.rulesets.parts.abilities import ability_gaps
+from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
+from bot.rulesets.parts.menus import number_menu
+from bot.rulesets.runes import gear
+from bot.rulesets.runes.statuses import CONDITIONS, HEALING, SAVES, read_condition
+
+TRADITIONS = ("arcana", "nature", "occultism", "religion")
+SKILLS = ("perception", "stealth", "athletics", "acrobatics", *TRADITIONS)
+GAITS = ("fly", "swim", "climb")
+_USUAL = {"actions": 3, "reactions": 1, "speed": 5, "reach": 1, "opportunity": 1}
+_SHORT = {"perception": ("per",), "arcana": ("magic",), "fortitude": ("fort",), "reflex": ("ref",)}
+_STOCK = {
+    name: Attack(name, to_hit=5, damage=(Damage(dice, kind),), traits=traits)
+    for name, dice, kind, traits in (
+        ("Sword", "1d8+3", "slashing", dict[str, int]()),
+        ("Greataxe", "1d12+3", "slashing", {}),
+        ("Dagger", "1d4+3", "piercing", {"melee": 1, "thrown": 2, "agile": 1}),
+        ("Glaive", "1d8+3", "slashing", {"reach": 0}),
+        ("Javelin", "1d6+3", "piercing", {"thrown": 4}),
+        ("Longbow", "1d8", "piercing", {"projectile": 12}),
+        ("Firebolt", "2d6", "fire", {"range": 6, "somatic": 1, "verbal": 1}),
+    )
+}
+
+
+def stated(sheet: Sheet, key: str) -> int:
+    """Give a number from a sheet, or the usual one where it is left out."""
+    return sheet.numbers.get(key, _USUAL.get(key, 0))
+
+
+def _attack_gaps(attack: Attack) -> Iterator[str]:
+    name = f"“{attack.name}”"
+    yield from ability_gaps(attack)
+    for rivals in (gear.RANGES, ("actions", "free", "reaction"), gear.RECURRING):
+        if len(both := gear.has(attack, *rivals)) > 1:
+            yield f"{name} cannot have both {listed(both)}."
+    if gear.volley(attack) and not gear.has(attack, *gear.INCREMENTS):
+        yield f"{name} has volley, so it needs an increment, as in “projectile 12”."
+    if gear.has(attack, *gear.RECURRING) and (
+        not attack.duration or attack.to_hit is not None or attack.stat
+    ):
+        yield f"{name} recurs, so it needs a duration and makes no attack roll."
+    if gear.has(attack, *gear.RECURRING) and fold(attack.name) in {*CONDITIONS, *UNIVERSAL}:
+        yield f"{name} is the name of a condition. Give the ability another."
+    lasts = attack.duration and not gear.has(attack, *gear.RECURRING)
+    if label := attack.inflicts or (attack.name if lasts else ""):
+        try:
+            read_condition(Condition(label, value=attack.value))
+        except Refusal as refusal:
+            yield f"In {name}: {refusal}"
+
+
+def _gaps(sheet: Sheet) -> list[str]:
+    unsaid = [] if sheet["hp"] else ["Realm of Runes has no formula for HP. State it, as in “hp 20, ac 16”."]
+    return [*unsaid, *(gap for attack in sheet.attacks for gap in _attack_gaps(attack))]
+
+
+def _summary(sheet: Sheet) -> list[str]:
+    moving = [f"{key.title()} {stated(sheet, key)}" for key in ("speed", "reach")]
+    return [f"{sheet['hp']} HP", f"AC {sheet['ac']}", *moving]
+
+
+def _count_menu(key: str, label: str, values: Iterable[int]) -> Menu:
+    menu = number_menu(key, label, values, signed=False)
+    return dataclasses.replace(menu, get=lambda sheet: str(stated(sheet, key)))
+
+
+def _modifier_menus(stats: Iterable[str]) -> tuple[Menu, ...]:
+    return tuple(number_menu(stat, stat.title(), range(-4, 21)) for stat in stats)
+
+
+def _weapon_menus(index: int, slot: str) -> tuple[Menu, Menu]:
+    """Choose the attack in one place on the sheet, and its to-hit."""
+
+    def held(sheet: Sheet) -> Attack | None:
+        return sheet.attacks[index] if index < len(sheet.attacks) else None
+
+    def swapped(sheet: Sheet, *chosen: Attack) -> Sheet:
+        return replace(sheet, attacks=(*sheet.attacks[:index], *chosen, *sheet.attacks[index + 1 :]))
+
+    def get(sheet: Sheet) -> str:
+        return weapon.name if (weapon := held(sheet)) else "none"
+
+    def put(sheet: Sheet, value: str) -> Sheet:
+        if value == get(sheet):
+            return sheet
+        if index > len(sheet.attacks):
+            raise Refusal("Choose the attack before this one first.")
+        if any(fold(attack.name) == fold(value) for attack in sheet.attacks):
+            raise Refusal(f"The sheet already has a {value}.")
+        return swapped(sheet) if value == "none" else swapped(sheet, _STOCK[value])
+
+    def get_aim(sheet: Sheet) -> str:
+        return f"{(weapon.to_hit if (weapon := held(sheet)) else 0) or 0:+}"
+
+    def put_aim(sheet: Sheet, value: str) -> Sheet:
+        if value == get_aim(sheet):
+            return sheet
+        if (weapon := held(sheet)) is None or not gear.rolls_to_hit(weapon):
+            raise Refusal(f"Choose a {slot.lower()} attack that rolls to hit first.")
+        return swapped(sheet, replace(weapon, to_hit=int(value), stat=""))
+
+    options = {name: ", ".join([str(each.damage[0]), *each.traits]) for name, each in _STOCK.items()}
+    return (
+        Menu(f"{slot} attack", {"none": "", **options}, get, put),
+        Menu(f"{slot} to-hit", {f"{aim:+}": "" for aim in range(25)}, get_aim, put_aim),
+    )
+
+
+SHEET = SheetRules(
+    stats=tuple(Key(stat, aliases=_SHORT.get(stat, ()), high=99) for stat in (*SKILLS, *SAVES)),
+    keys=(
+        Key("hp", low=1, high=99_999),
+        Key("ac"),
+        *(Key(word, low=0, high=99) for word in ("speed", *GAITS, "reach", "actions", "reactions")),
+        *(Key(word, low=0) for word in HEALING),
+        *(Key(word, Form.FLAG) for word in ("opportunity", "mount", "incorporeal", "concentrating")),
+        Key("skill", Form.CHOICE, choices=SKILLS),
+        Key("immune", Form.TAGGED, choices=ANY_DAMAGE_TYPE),
+    ),
+    traits=(
+        Key("melee", Form.FLAG),
+        Key("reach", Form.RATED, low=1, high=99),
+        Key("range", aliases=("ranged",), low=1),
+        *(Key(word, low=1) for word in gear.INCREMENTS),
+        Key("volley", Form.RATED, low=1, high=99),
+        Key("actions", low=1, high=99),
+        Key("nonlethal", Form.FLAG, ("non-lethal",)),
+        *(Key(word, Form.FLAG) for word in ("free", "reaction", "agile", "magical", "spell", "area")),
+        *(Key(word, Form.FLAG) for word in (*gear.CASTING, *gear.PROVOKING, *gear.RECURRING)),
+    ),
+    damage_types=ANY_DAMAGE_TYPE,
+    default_save=SAVES[0],
+    max_hp=lambda sheet: max(sheet["hp"], 1),
+    summary=_summary,
+    # The text has no rules for building a character, so no sheet breaks one.
+    faults=lambda sheet: (),
+    gaps=_gaps,
+    remarks=lambda sheet: [] if "ac" in sheet.numbers else ["no AC is stated, so it is 0"],
+    blank=Sheet({"hp": 20, "ac": 15}),
+    pages=(
+        Page(
+            "Body",
+            "Copy the totals from your own sheet. Speed and reach are in hexes.",
+            (
+                _count_menu("hp", "HP", (*range(6, 40, 2), *range(40, 120, 10))),
+                _count_menu("ac", "AC", range(8, 33)),
+                _count_menu("speed", "Speed", range(1, 16)),
+                _count_menu("reach", "Reach", range(1, 6)),
+            ),
+        ),
+        Page(
+            "Senses and saves",
+            "Initiative is Perception, or Stealth if you start hidden.",
+            _modifier_menus(("perception", "stealth", *SAVES)),
+        ),
+        Page(
+            "Skills",
+            "A caster who starts a fight concentrating rolls initiative with their tradition's skill.",
+            _modifier_menus(SKILLS[2:]),
+        ),
+        Page(
+            "Attacks",
+            "These are starting points. Type your own to change the dice or add traits.",
+            (*_weapon_menus(0, "First"), *_weapon_menus(1, "Second"), *_weapon_menus(2, "Third")),
+        ),
+    ),
+    presets=(
+        Preset(
+            "Guardian",
+            "hp 24, ac 18, speed 4, perception 4, athletics 6, fortitude 7, reflex 3, will 4",
+            "Sword +7 1d8+4 slashing; Glaive +7 1d8+2 slashing reach; Javelin +5 1d6+4 piercing thrown 4",
+        ),
+        Preset(
+            "Archer",
+            "hp 20, ac 16, perception 7, stealth 5, athletics 3, fortitude 4, reflex 7, will 4",
+            "Longbow +7 1d8+2 piercing projectile 12 volley; Knife +6 1d4+2 piercing agile",
+        ),
+        Preset(
+            "Rogue",
+            "hp 18, ac 17, speed 6, perception 5, stealth 8, acrobatics 7, fortitude 3, reflex 8, will 4",
+            "Dagger +7 1d4+4 piercing melee thrown 2 agile; "
+            "Gash +7 1d6+4 slashing actions 2 inflicts persistent bleed value 1d4",
+        ),
+        Preset(
+            "Runecaster",
+            "hp 16, ac 14, perception 4, arcana 7, fortitude 3, reflex 4, will 7",
+            "Firebolt +7 2d6 fire range 6 somatic verbal; Staff +3 1d6 bludgeoning; "
+            "Dread save will dc 16 range 6 verbal inflicts frightened value 2 cooldown 1; "
+            "Mend heal 1d8+3 melee somatic verbal cooldown 2",
+        ),
+    ),
+    foe=Preset(
+        "Raider", "hp 14, ac 14, perception 3, fortitude 4, reflex 3, will 1", "Axe +5 1d8+1 slashing"
+    ),
+)

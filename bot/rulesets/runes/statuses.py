@@ -1,0 +1,152 @@
+"""The conditions, and the particulars that may be typed after their names."""
+
+import re
+
+from msgspec.structs import replace
+
+from bot.dice import formula
+from bot.engine.attack_line import read_formula
+from bot.engine.effects import UNIVERSAL, Basis, Edge, Effect, Modifier, Tick
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Form, Key
+from bot.engine.stat_line import read_pairs, stat_label
+from bot.engine.state import Condition
+from bot.engine.text import counted
+from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
+
+FLAT_DC = 15
+SAVES = ("fortitude", "reflex", "will")
+HEALING = ("fast healing", "regeneration")
+AILMENTS = ("sick", "tired")
+# Their penalties are of one type, so only the worst counts.
+SHAKEN = ("sick", "frightened")
+COUNTED = (*AILMENTS, "frightened", "slowed", "quickened", "dying", "poison")
+
+_OURS = Basis.RULING
+_PENALTY = tuple(Modifier((tag,), -1, per_value=True) for tag in ("attack", "check", "save", "initiative"))
+PERSISTENT = {
+    f"persistent {kind or 'damage'}": Effect(
+        f"Takes this {f'{kind} ' if kind else ''}damage as each turn ends. A DC 15 flat check then ends it.",
+        ticks=(Tick(Edge.END, type=kind),),
+    )
+    for kind in ("", *ANY_DAMAGE_TYPE)
+}
+CONDITIONS = {
+    "slowed": Effect("Starts each turn with this many fewer actions.", basis=_OURS),
+    "quickened": Effect("Starts each turn with this many more actions.", basis=_OURS),
+    "frightened": Effect(
+        "Takes this off attacks, checks and saves. It drops by 1 as each turn ends.", _PENALTY, basis=_OURS
+    ),
+    "sick": Effect(
+        "Takes this off attacks, checks and saves. A flat check as each turn ends lowers it by 1.",
+        _PENALTY,
+        basis=_OURS,
+    ),
+    "tired": Effect(
+        "The GM judges its toll. A flat check as each turn ends lowers it by 1.", reminder=True, basis=_OURS
+    ),
+    "poison": Effect(
+        "Saves as a turn ends. The value is the stage, whose effects the GM applies.",
+        reminder=True,
+        basis=_OURS,
+    ),
+    "fast healing": Effect("Heals this much as each turn ends, after persistent damage."),
+    "regeneration": Effect("Heals this much as each turn ends, after persistent damage, unless suppressed."),
+    "suppressed": Effect("Any regeneration is switched off.", basis=_OURS),
+    "unaware": Effect("Has no reaction until their turn starts.", forbids=("reaction",), basis=_OURS),
+    "minion": Effect("Takes its turn together with its master, who is the source.", basis=_OURS),
+    "riding": Effect("Moves at the mount's speed and has the mount's reach."),
+    "ridden": Effect("Carries its rider, and takes no actions of its own.", forbids=("turn", "act")),
+    "encumbered": Effect("Carrying too much. The GM judges the cost.", reminder=True),
+    "down": Effect("Out of the fight until healed above 0 HP.", forbids=("act",), out=True, basis=_OURS),
+    "dying": Effect(
+        "A counter for the GM to set. No count kills by itself.", implies=("down",), out=True, basis=_OURS
+    ),
+    **PERSISTENT,
+}
+
+_ALIASES = {"persistent": "persistent damage", "poisoned": "poison", "sickened": "sick"}
+_HEAD = "|".join(sorted([*CONDITIONS, *_ALIASES], key=len, reverse=True))
+_WORD = r"(?:dc|every|fading|steady|fortitude|reflex|will)(?![^\W\d])"
+_BUILT_IN = re.compile(rf"(?P<name>{_HEAD})(?: (?P<value>(?:\d|d\d)\S*))?(?: (?P<rest>{_WORD}.*))?")
+_OWN_POISON = re.compile(rf"(?P<name>.+ poison) (?P<rest>{_WORD}.*)", re.IGNORECASE)
+_OWN_FADING = re.compile(r"(?P<name>.+) (?P<rest>fading)", re.IGNORECASE)
+_DC = Key("dc", low=1, high=99)
+_FADING = (Key("fading", Form.FLAG), Key("steady", Form.FLAG))
+_POISON = (_DC, Key("every", low=1, high=99), *(Key(save, Form.FLAG) for save in SAVES))
+
+
+def read_condition(draft: Condition) -> Condition:
+    """Read what follows a name: `frightened 2`, `sick dc 17`, `spider poison will dc 18 every 2`."""
+    if found := _BUILT_IN.fullmatch(fold(draft.name)):
+        if found["value"] and draft.value:
+            raise Refusal("The value is given twice. Leave it out of the name.")
+        value = read_formula(found["value"]) if found["value"] else draft.value
+        draft = replace(draft, name=_ALIASES.get(found["name"], found["name"]), value=value)
+        _check_value(draft)
+    elif found := _OWN_POISON.fullmatch(draft.name):
+        draft = replace(draft, name=found["name"], effect=CONDITIONS["poison"])
+    elif found := _OWN_FADING.fullmatch(draft.name):
+        if fold(found["name"]) in UNIVERSAL:
+            raise Refusal(f"Being {fold(found['name'])} does not fade.")
+        draft = replace(draft, name=found["name"])
+    if not found or not found["rest"]:
+        return draft
+    keys = _POISON if is_poison(draft) else (_DC, *_FADING) if draft.name in AILMENTS else _FADING
+    return with_particulars(draft, _read_particulars(draft, found["rest"], keys))
+
+
+def _check_value(draft: Condition) -> None:
+    name = draft.name
+    if name in ("riding", "ridden"):
+        raise Refusal("Riding starts with /act Mount.")
+    if not draft.value and (name in PERSISTENT or name in HEALING):
+        raise Refusal(f"{name.capitalize()} needs a value, such as 3 or 1d6.")
+    if draft.value and formula(draft.value).mean <= 0:
+        raise Refusal(f"The value of {name} must be at least 1. To end it, use /condition remove.")
+
+
+def _read_particulars(draft: Condition, text: str, keys: tuple[Key, ...]) -> dict[str, int]:
+    known = ", ".join(f"{key.name} N" if key.form is Form.NUMBER else key.name for key in keys)
+    advice = f"After “{draft.name}” you may write {known}."
+    try:
+        data = {word: int(number) for word, number in read_pairs(text, keys).items() if number}
+    except Refusal as refusal:
+        raise Refusal(f"I could not read “{text}”. {advice} N is from 1 to 99.") from refusal
+    if len(data.keys() & SAVES) > 1 or {"fading", "steady"} <= data.keys():
+        raise Refusal(f"“{text}” contradicts itself. Choose one.")
+    return data
+
+
+def with_particulars(condition: Condition, data: dict[str, int]) -> Condition:
+    """Store particulars on a condition, and word them for cards."""
+    condition = replace(condition, data=data)
+    if is_poison(condition):
+        every = data.get("every", 1)
+        words = [f"{stat_label(poison_save(condition))} DC {data.get('dc', FLAT_DC)}"]
+        words += [f"every {counted(every, 'round')}"] * (every > 1)
+    else:
+        words = [f"DC {number}" if word == "dc" else word for word, number in data.items()]
+    return replace(condition, detail=", ".join(words))
+
+
+def is_poison(condition: Condition) -> bool:
+    """Tell whether a condition is a poison, plain or with a name of its own."""
+    return condition.name == "poison" or condition.effect == CONDITIONS["poison"]
+
+
+def is_mistyped(condition: Condition) -> bool:
+    """Tell whether a mere label was meant as persistent damage, and would silently deal none."""
+    known = condition.effect or condition.name in PERSISTENT
+    return not known and bool(condition.value) and fold(condition.name).startswith("persistent ")
+
+
+def poison_save(poison: Condition) -> str:
+    """Give the save that resists a poison."""
+    return next((save for save in SAVES if save in poison.data), SAVES[0])
+
+
+def fades(condition: Condition) -> bool:
+    """Tell whether a condition drops by 1 as each turn ends."""
+    return "fading" in condition.data or (condition.name == "frightened" and "steady" not in condition.data)

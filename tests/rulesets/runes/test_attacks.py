@@ -1,0 +1,171 @@
+"""Strikes, degrees of success, reach, range and abilities."""
+
+import pytest
+
+from bot.engine.commands.table import CallCheck
+from bot.engine.effects import Effect, Modifier
+from tests.rulesets.runes.fights import fight, left
+from tests.table import broken
+
+
+def test_three_strikes_take_0_5_and_10_and_the_next_turn_starts_afresh():
+    table = fight()
+    assert "hits Orc" in table.attack("Mira", "Orc", dice=[12, 1])
+    assert "misses Orc with Sword\nd20 [12] + 8 to hit − 5 multiple attacks = 15" in table.attack(
+        "Mira", "Orc", dice=[12]
+    )
+    assert "− 10 multiple attacks = 10" in table.attack("Mira", "Orc", dice=[12])
+    table.until("Mira", 2)
+    assert "multiple" not in table.attack("Mira", "Orc", dice=[2])
+
+
+@pytest.mark.parametrize(
+    ("words", "step", "totals"),
+    [
+        ("agile", "5", [2, -2, -6, -6]),
+        ("", "3", [2, -1, -4, -4]),
+        ("agile", "0", [2, 2, 2, 2]),
+        ("spell range 6", "5", [2, -3, -8, -8]),
+    ],
+)
+def test_the_multiple_attack_penalty_follows_agile_and_the_house_rule(words, step, totals):
+    table = fight("actions 4", f"Jab +0 1 {words}", multiple_attack_penalty=step)
+    for total in totals:
+        assert table.attack("Mira", "Orc", dice=[2]).endswith(f"= {total}")
+
+
+@pytest.mark.parametrize(
+    ("degrees", "bonus", "face", "damage"),
+    [
+        ("on", 0, 7, 0),
+        ("on", 0, 8, 3),
+        ("on", 0, 17, 3),
+        ("on", 0, 18, 6),
+        ("on", -12, 20, 6),
+        ("on", -21, 20, 3),
+        ("on", -22, 20, 0),
+        ("on", 7, 1, 0),
+        ("on", 17, 1, 3),
+        ("off", 0, 20, 3),
+        ("off", -13, 20, 0),
+        ("off", 7, 1, 3),
+    ],
+)
+def test_degrees_of_success_decide_a_strike(degrees, bonus, face, damage):
+    table = fight(attacks="Club +8 3", degrees=degrees)
+    table.attack("Mira", "Orc", bonus=bonus, dice=[face])
+    assert table["Orc"].hp == 50 - damage
+
+
+def test_a_natural_20_or_1_shifts_a_check_too():
+    table = fight(foe="will 5")
+    assert "passes" in table.do(CallCheck("Orc", "will", 30), dice=[20])
+    assert "fails" in table.do(CallCheck("Orc", "will", 5), dice=[1])
+
+
+def test_advantage_is_the_better_of_two():
+    assert "keep 9" in fight().attack("Mira", "Orc", advantage=1, dice=[3, 9, 1])
+
+
+@pytest.mark.parametrize(
+    ("weapon", "distance", "penalty"),
+    [
+        *(("projectile 12", *case) for case in ((12, 0), (13, 1), (24, 1), (25, 2), (120, 9), (121, None))),
+        *(("thrown 4", *case) for case in ((0, 0), (20, 4), (21, None))),
+        *(("range 6", *case) for case in ((6, 0), (7, None))),
+        *(("", *case) for case in ((0, 0), (1, 0), (2, None))),
+        *(("reach", *case) for case in ((1, 0), (2, 0), (3, None))),
+        *(("projectile 12 volley 2", *case) for case in ((5, 0), (36, 0), (37, 1), (144, 9), (145, None))),
+        *(("melee thrown 2", *case) for case in ((1, 0), (3, 1), (11, None))),
+    ],
+)
+def test_reach_range_and_increments(weapon, distance, penalty):
+    table = fight(attacks=f"Weapon +0 1 {weapon}")
+    if penalty is None:
+        with broken(f"Orc is {distance} hexes away"):
+            table.attack("Mira", "Orc", distance=distance)
+    else:
+        assert table.attack("Mira", "Orc", distance=distance, dice=[10]).endswith(f"= {10 - penalty}")
+
+
+def test_a_big_creature_reaches_further_and_nearer():
+    table = fight("reach 2")
+    for distance in (1, 2):
+        table.attack("Mira", "Orc", distance=distance, dice=[2])
+    with broken("reaches 2 hexes"):
+        table.attack("Mira", "Orc", distance=3)
+
+
+def test_the_typed_example_attacks_work():
+    table = fight(attacks="Axe +3 1d8+1 slashing; Longbow +7 1d8 piercing projectile 12")
+    assert "takes 5 piercing" in table.attack("Mira", "Orc", "Longbow", distance=13, dice=[10, 5])
+
+
+def test_anyone_can_punch():
+    assert "takes 2 bludgeoning" in fight(attacks="").attack("Mira", "Orc", dice=[16, 2])
+
+
+def test_only_magic_hurts_the_incorporeal_and_players_are_not_told_why():
+    table = fight(attacks="Sword +8 3; Runeblade +13 3 magical", foe="incorporeal")
+    told = table.attack("Mira", "Orc", dice=[10])
+    assert "unharmed" in told
+    assert ("Incorporeal" in told, "Incorporeal" in table.told_gm) == (False, True)
+    table.attack("Mira", "Orc", "Runeblade", dice=[10])
+    assert table["Orc"].hp == 47
+
+
+def test_immunity_stops_only_its_own_type_and_is_secret():
+    table = fight(attacks="Brand +8 3 slashing 4 fire", foe="immune fire")
+    assert "immune" not in table.attack("Mira", "Orc", dice=[10])
+    assert table["Orc"].hp == 47
+
+
+def test_an_npcs_numbers_stay_secret():
+    table = fight(foe="speed 7, regeneration 2")
+    told = (
+        table.attack("Mira", "Orc", dice=[10, 5]) + table.next() + table.act("Orc", "Stride") + table.next()
+    )
+    assert "healed for 2" in told
+    for secret in ("AC", "/50", "7 hexes", "Regeneration"):
+        assert secret not in told
+
+
+def test_a_servers_conditions_change_rolls_ac_damage_and_actions():
+    table = fight()
+    modifiers = (Modifier(("attack",), 2), Modifier(("damage",), 1))
+    table.defined["raging"] = Effect("", modifiers, forbids=("move",))
+    table.defined["exposed"] = Effect("", (Modifier(("defence",), -1), Modifier(("attacked",), advantage=1)))
+    table.afflict("Mira", "Raging")
+    table.afflict("Orc", "Exposed")
+    told = table.attack("Mira", "Orc", dice=[5, 2, 4])
+    for words in ("+ 2 Raging = 15", "advantage: Exposed", "AC − 1 Exposed", "takes 5", "+ 1 Raging"):
+        assert words in told
+    for action in ("Stride", "Step", "Move Activity"):
+        with broken("while Raging"):
+            table.act("Mira", action)
+
+
+def test_an_area_is_paid_for_once_and_a_weapon_takes_one_target():
+    table = fight(attacks="Sword +8 3; Burst save reflex dc 13 4 fire half actions 2; Sweep +8 1 area")
+    table.add("Imp", "hp 9, ac 10", count=2, initiative=0)
+    with broken("one target"):
+        table.attack("Mira", "all Imp")
+    table.attack("Mira", "all Imp", "Burst", dice=[13, 12])
+    assert "multiple" not in table.attack("Mira", "all Imp", "Sweep", dice=[5, 5])
+    assert (table["Imp 1"].hp, table["Imp 2"].hp, left(table)) == (6, 4, (0, 1))
+
+
+def test_a_group_attacks_on_one_card_each_from_its_own_pool():
+    table = fight()
+    table.add("Imp", "hp 9", "Claw +6 2", count=2, initiative=5)
+    table.next()
+    table.attack("all Imp", "Mira", dice=[10, 10])
+    assert (table["Mira"].hp, left(table, "Imp 1"), left(table, "Imp 2")) == (16, (2, 1), (2, 1))
+
+
+def test_someone_hidden_is_silent_in_upkeep_and_can_spring_an_ambush():
+    table = fight()
+    table.add("Lurker", "hp 9", "Fang +6 2", hidden=True, initiative=10)
+    assert "Lurker" not in table.next()
+    assert "Opportunity" not in table.attack("Lurker", "Mira", dice=[10])
+    assert table["Mira"].hp == 18

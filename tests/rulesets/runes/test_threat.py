@@ -1,0 +1,184 @@
+"""Threatening, what provokes, and moving on the hex map."""
+
+import pytest
+
+from bot.engine.commands.mapping import Paint, Place, Walk
+from tests.rulesets.runes.fights import fight, left, on_map
+from tests.table import broken, refused
+
+OFFER = [("Orc", ["attack", "pass"])]
+
+
+@pytest.mark.parametrize(
+    "action",
+    ["Stride", "Manipulate", "Intricate", "Move Activity", "Material Casting", "Somatic Casting"],
+)
+def test_move_manipulate_and_intricate_provoke_and_reacting_is_optional(action):
+    table = fight()
+    assert "provokes" in table.act("Mira", action, "Orc")
+    assert table.questions == OFFER
+    table.defend("Orc", "pass")
+    assert (left(table), left(table, "Orc")[1]) == ((2, 1), 1)
+
+
+@pytest.mark.parametrize(
+    ("sheets", "threatens"),
+    [
+        ({"foe_attacks": "Bow +3 1d6 projectile 12"}, False),
+        ({"foe_attacks": "Sap +3 1d6 nonlethal"}, False),
+        ({"foe_attacks": ""}, False),
+        ({"stats": "incorporeal"}, False),
+        ({"stats": "immune slashing"}, False),
+        ({"foe": "opportunity no"}, False),
+        ({"stats": "incorporeal", "foe_attacks": "Axe +3 1d6; Runeaxe +3 1d6 magical"}, True),
+        ({"foe_attacks": "Knife +3 1d4 melee thrown 2"}, True),
+    ],
+)
+def test_threatening_takes_a_lethal_melee_attack_that_can_hurt(sheets, threatens):
+    table = on_map(**sheets)
+    table.act("Mira", "Manipulate")
+    assert bool(table.questions) == threatens
+    if not threatens:
+        with broken("lethal melee Strike|does not have"):
+            table.attack("Orc", "Mira")
+
+
+def test_step_verbal_casting_and_a_plain_activity_provoke_nothing():
+    table = on_map()
+    table.act("Mira", "Verbal Casting")
+    table.act("Mira", "Activity", amount=1)
+    table.do(Walk("B3", "Mira", "step"))
+    assert (table.questions, left(table)) == ([], (0, 1))
+    with broken("no opening"):
+        table.attack("Orc", "Mira")
+
+
+def test_without_a_map_a_step_gives_no_opening_either():
+    table = fight()
+    table.act("Mira", "Step")
+    with broken("no opening"):
+        table.attack("Orc", "Mira")
+
+
+def test_each_trigger_allows_one_reaction_with_no_multiple_attack_penalty():
+    table = fight()
+    table.attack("Mira", "Orc", dice=[2])
+    table.next()
+    for _ in range(2):
+        table.act("Orc", "Stride")
+        assert "multiple" not in table.attack("Mira", "Orc", dice=[2])
+        with broken("no opening"):
+            table.attack("Mira", "Orc")
+    assert left(table) == (0, 1)
+
+
+def test_a_reaction_before_your_first_turn_is_the_only_one():
+    table = fight()
+    table.act("Mira", "Stride", "Orc")
+    table.defend("Orc", "attack", dice=[2])
+    table.act("Mira", "Stride", "Orc")
+    assert table.questions == []
+
+
+def test_an_offer_answered_on_your_own_turn_still_costs_a_reaction():
+    table = fight()
+    table.act("Mira", "Stride", "Orc")
+    table.next()
+    table.defend("Orc", "attack", dice=[2])
+    assert left(table, "Orc") == (3, 0)
+
+
+def test_a_spell_provokes_after_it_has_worked():
+    table = on_map(attacks="Bolt +8 3 range 6 somatic")
+    table.attack("Mira", "Orc", dice=[10])
+    assert (table["Orc"].hp, table.questions) == (47, OFFER)
+
+
+@pytest.mark.parametrize(
+    ("orc", "options", "provoked"),
+    [
+        ("D3", {"situation": "no threatened"}, False),
+        ("D3", {"distance": 4}, False),
+        ("G3", {}, False),
+        ("G3", {"situation": "threatened"}, True),
+        ("G3", {"distance": 1}, True),
+    ],
+)
+def test_a_declared_threat_beats_the_map(orc, options, provoked):
+    table = on_map(orc=orc, attacks="Bolt +8 3 range 6 somatic")
+    table.attack("Mira", "Orc", dice=[2], **options)
+    assert bool(table.questions) == provoked
+
+
+def test_leaving_a_threatened_hex_provokes_and_the_move_stands():
+    table = on_map()
+    assert "Mira strides 2 hexes to A3" in table.do(Walk("A3", "Mira"))
+    assert "hits Mira" in table.defend("Orc", "attack", dice=[13, 4])
+    assert (table["Mira"].cell, table["Mira"].hp, left(table)) == ((0, 2), 16, (2, 1))
+
+
+def test_a_typed_attack_takes_up_the_opening_with_a_weapon_that_reached():
+    table = on_map(orc="E3", foe_attacks="Axe +3 1; Pike +3 1 reach")
+    table.do(Walk("A3", "Mira"))
+    with broken("Axe reaches 1 hex"):
+        table.attack("Orc", "Mira", "Axe")
+    assert "Attack of Opportunity" in table.attack("Orc", "Mira", "Pike", dice=[2])
+
+
+@pytest.mark.parametrize(("attacks", "provoked"), [("Axe +3 1", False), ("Pike +3 1 reach", True)])
+def test_closing_in_provokes_only_from_a_longer_reach(attacks, provoked):
+    table = on_map(orc="G3", foe_attacks=attacks)
+    table.do(Walk("F3", "Mira"))
+    assert bool(table.questions) == provoked
+
+
+def test_a_long_move_is_several_strides_and_each_is_a_trigger():
+    table = on_map(stats="speed 2", foe="reach 9, reactions 3", orc="C5")
+    with broken("only 3 of the 4 actions"):
+        table.do(Walk("J3", "Mira"))
+    table.do(Walk("F3", "Mira"))
+    assert (left(table), table.questions) == ((1, 1), OFFER * 2)
+
+
+@pytest.mark.parametrize(("kind", "actions"), [("", 2), ("fly", 1), ("swim", 2), ("climb", 2)])
+def test_difficult_ground_costs_double_except_in_flight(kind, actions):
+    table = on_map(orc="T1", stats="fly 5, swim 5, climb 5")
+    table.do(Paint("D1:H20", "difficult"))
+    table.do(Walk("F3", "Mira", kind))
+    assert left(table) == (3 - actions, 1)
+
+
+def test_a_step_is_one_hex_and_a_map_wants_a_cell():
+    table = on_map()
+    with broken("A Step is 1 hex"):
+        table.do(Walk("A3", "Mira", "step"))
+    with broken("no speed to fly"):
+        table.do(Walk("A3", "Mira", "fly"))
+    with refused("Use /move"):
+        table.act("Mira", "Stride")
+
+
+@pytest.mark.parametrize("gait", ["Stride", "Fly", "Swim", "Climb"])
+def test_a_declared_move_is_held_to_its_speed(gait):
+    table = fight("fly 5, swim 5, climb 5")
+    with broken("so far in one action"):
+        table.act("Mira", gait, amount=6)
+    assert "5 hexes" in table.act("Mira", gait, amount=5)
+
+
+def test_the_map_measures_increments_and_walls_unless_told_otherwise():
+    table = on_map(orc="H3", attacks="Dart +0 1 thrown 2")
+    assert "− 2 range (5 hexes)" in table.attack("Mira", "Orc", dice=[9])
+    assert "range" not in table.attack("Mira", "Orc", distance=2, dice=[9])
+    table.do(Paint("F1:F20", "wall"))
+    with broken("A wall stands"):
+        table.attack("Mira", "Orc")
+    assert "misses" in table.attack("Mira", "Orc", situation="no blocked", dice=[9])
+
+
+def test_someone_hidden_threatens_nobody():
+    table = on_map(orc="T1")
+    table.add("Lurker", "hp 9", "Fang +6 2", hidden=True, initiative=10)
+    table.do(Place("Lurker", "D3"))
+    assert "Lurker" not in table.do(Walk("A3", "Mira"))
+    assert table.questions == []
