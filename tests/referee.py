@@ -9,9 +9,12 @@ from random import Random
 
 from bot.engine import agenda, conditions, health
 from bot.engine.arena import Actor, Arena
-from bot.engine.commands.answers import Answer
+from bot.engine.commands.answers import Answer, Defend
 from bot.engine.commands.flow import End, Next, Open
+from bot.engine.commands.table import Kill
+from bot.engine.commands.undo import Undo
 from bot.engine.decide import decide
+from bot.engine.effects import DEAD
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Context
 from bot.engine.sealed import sealed
@@ -19,6 +22,7 @@ from bot.engine.state import Fight, pack, unpack
 from bot.engine.text import mentioned, spell_out
 from tests.random_play import GM, Move, house_rules, opening, random_move
 
+_SECRET_NUMBER = re.compile(r"\d/\d+ [A-Z]|\bAC \d")
 _MARK = re.compile("[\x00-\x08]")
 
 
@@ -61,6 +65,7 @@ class Referee:
         finally:
             assert pack(self.fight) == before, "deciding changed the state that it was given"
         self._check_story(decision)
+        self._check_deaths(move, decision.fight)
         self.past.append(before)
         self.fight = decision.fight
         self.accepted[type(move.command).__name__] += 1
@@ -81,6 +86,7 @@ class Referee:
         return {name for name in hidden if name not in shown}
 
     def _check_story(self, decision):
+        arena = Arena(decision.fight, self.rules)
         shown = " ".join(who.name for who in self.fight.combatants if not who.hidden)
         secrets = [name for name in self._secret_names(decision.fight) if name not in shown]
         for event in decision.events:
@@ -89,6 +95,16 @@ class Referee:
             assert event.text[-1] != ".", line
             assert set(mentioned(event.text + event.working)) <= decision.names.keys(), line
             assert event.hidden or not any(name in line for name in secrets), f"{line!r} leaks"
+            named = [arena.present.get(each) for each in mentioned(event.text)]
+            if named and not event.hidden and all(who and arena.guarded(who) for who in named):
+                assert not _SECRET_NUMBER.search(line), f"{line!r} gives away an NPC's numbers"
+
+    def _check_deaths(self, move, after):
+        def dead(fight):
+            return {who.id for who in (*fight.combatants, *fight.bench) if conditions.stored(who, DEAD)}
+
+        confirms = isinstance(move.command, Kill | Answer | Defend | Undo)
+        assert confirms or dead(after) <= dead(self.fight), "someone died unconfirmed"
 
     def _check_state(self):
         fight, rules = self.fight, self.rules

@@ -43,7 +43,10 @@ class Edit(Command, frozen=True):
 
     def _edit(self, scene: Scene, who: Combatant, pairs: dict[str, int | str]) -> None:
         public = {key.name: pairs.pop(key.name) for key in _IN_PLAIN_VIEW if key.name in pairs}
-        numbers = [f"{key} {value}" for key, value in pairs.items()] + ["attacks"] * bool(self.attacks)
+        flags = {key.name for key in sheet_keys(scene.rules.sheet) if key.form is Form.FLAG}
+        numbers = [
+            f"{key} {('no', 'yes')[int(value)] if key in flags else value}" for key, value in pairs.items()
+        ] + ["attacks"] * bool(self.attacks)
         shown = [f"{key} {typed(str(value))}" for key, value in public.items()]
         shown += [scene.discreet(who, ", ".join(numbers))] if numbers else []
         scene.say(f"A GM edits {who}", " ".join(shown), Kind.OVERRULE)
