@@ -13,8 +13,8 @@ from bot.rulesets.runes import mounts, movement, pool, threat
 from bot.rulesets.runes.pool import ACTION, REACTION
 from bot.rulesets.runes.sheet import GAITS
 
-# On an activity that provokes, `target` is an enemy who threatens you and `distance` is how far off they are.
-_THREAT = ("target", "distance")
+# On an activity that provokes, the targets are enemies who threaten you, `distance` hexes away.
+_THREAT = ("target", "targets", "distance")
 
 
 def _strike(scene: Scene, deed: Deed) -> None:

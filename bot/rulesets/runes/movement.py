@@ -28,7 +28,7 @@ def speed(arena: Arena, who: Combatant, gait: str = "stride") -> int:
 
 
 def provoke(scene: Scene, deed: Deed) -> None:
-    """Let an activity provoke. Its target, if any, is an enemy declared to be threatening."""
+    """Let an activity provoke. Its targets, if any, are enemies declared to be threatening."""
     measured = deed.targets and deed.distance == scene.distance(deed.actor, deed.target)
     declared = [(enemy, 0 if measured else deed.distance or 0) for enemy in deed.targets]
     threat.provoke(scene, deed.actor, declared=declared)

@@ -59,7 +59,7 @@ CONDITIONS = {
     "riding": Effect("Moves at the mount's speed and has the mount's reach."),
     "ridden": Effect("Carries its rider, and takes no actions of its own.", forbids=("turn", "act")),
     "encumbered": Effect("Carrying too much. The GM judges the cost.", reminder=True),
-    "down": Effect("Out of the fight until healed above 0 HP.", forbids=("act",), out=True, basis=_OURS),
+    "down": Effect("Out of the fight until healed.", forbids=("act",), out=True, basis=_OURS),
     "dying": Effect(
         "A counter for the GM to set. No count kills by itself.", implies=("down",), out=True, basis=_OURS
     ),

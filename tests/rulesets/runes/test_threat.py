@@ -182,3 +182,11 @@ def test_someone_hidden_threatens_nobody():
     table.do(Place("Lurker", "D3"))
     assert "Lurker" not in table.do(Walk("A3", "Mira"))
     assert table.questions == []
+
+
+def test_without_a_map_each_enemy_named_gets_an_offer_if_it_reaches():
+    table = fight()
+    table.add("Imp", "hp 9", "Pike +0 1 reach", initiative=0)
+    table.act("Mira", "Stride", "Orc, Imp", distance=2)
+    table.act("Mira", "Intricate", "Orc, Imp")
+    assert sorted(name for name, _ in table.questions) == ["Imp", "Imp", "Orc"]
