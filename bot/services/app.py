@@ -1,0 +1,24 @@
+"""All the services, wired to one database."""
+
+from bot.dice import Faces
+from bot.services.characters import Characters
+from bot.services.drafts import Drafts
+from bot.services.fights import Fights
+from bot.services.requests import Requests
+from bot.services.rolls import Rolls
+from bot.services.servers import Servers
+from bot.storage.database import Database
+from bot.storage.journal import Journal
+
+
+class App:
+    """The services that hold caches or locks. The others are plain functions that take this."""
+
+    def __init__(self, database_url: str, faces: Faces | None = None) -> None:
+        self.db = Database(database_url)
+        self.servers = Servers(self.db)
+        self.fights = Fights(Journal(self.db), self.servers, faces)
+        self.requests = Requests(self.db, self.fights)
+        self.characters = Characters(self.db, self.servers)
+        self.drafts = Drafts(self.db, self.characters)
+        self.rolls = Rolls(self.db, self.servers, self.fights, self.characters, faces)

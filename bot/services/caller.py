@@ -1,0 +1,24 @@
+"""Who is asking, and where."""
+
+from typing import NamedTuple
+
+from bot.engine.arena import Actor
+
+
+class Caller(NamedTuple):
+    """The member behind one interaction. Outside a server, `guild` is 0."""
+
+    guild: int
+    channel: int
+    user: int
+    # Identifies the interaction, or the single-use panel that it came from, so that it applies once.
+    once: int
+    now: int
+    staff: bool = False
+    # The channel that a thread or forum post belongs to.
+    parent: int | None = None
+
+    @property
+    def actor(self) -> Actor:
+        """The member as the engine knows them."""
+        return Actor(self.user, self.staff)

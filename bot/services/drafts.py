@@ -1,0 +1,107 @@
+"""Characters under construction. A draft is a row, so the builder survives a restart."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import delete, insert, select, update
+
+from bot.engine.names import valid_name
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.engine.sheet import Menu, Sheet
+from bot.rulesets.registry import RULESETS
+from bot.services.caller import Caller
+from bot.services.characters import Character, Characters, require_room, to_json
+from bot.services.locks import Locks
+from bot.storage.database import Database
+from bot.storage.tables import drafts, new_id
+
+
+class Draft(NamedTuple):
+    """A sheet being built, or a saved character being edited."""
+
+    id: int
+    name: str
+    rules: Ruleset
+    sheet: Sheet
+    character: int | None = None
+
+    def with_sheet(self, sheet: Sheet) -> "Draft":
+        """Change the sheet, unless that would break the system's limits."""
+        if faults := self.rules.sheet.faults(sheet):
+            raise Refusal(" ".join(faults))
+        return self._replace(sheet=sheet)
+
+    def choosing(self, menu: Menu, value: str) -> "Draft":
+        """Make one choice from a menu."""
+        if value not in menu.options:
+            raise Refusal("That choice is no longer on the menu.")
+        return self.with_sheet(menu.put(self.sheet, value))
+
+
+class Drafts:
+    """Opens, changes and saves drafts."""
+
+    def __init__(self, database: Database, characters: Characters) -> None:
+        self._db = database
+        self._characters = characters
+        self._locks = Locks()
+
+    async def begin(self, caller: Caller, name: str, rules: Ruleset, sheet: Sheet | None = None) -> Draft:
+        """Start a new character."""
+        name = valid_name(name)
+        require_room(await self._characters.owned(caller.guild, caller.user), [name])
+        return await self._open(
+            caller, Draft(new_id(), name, rules, rules.sheet.blank).with_sheet(sheet or rules.sheet.blank)
+        )
+
+    async def revise(self, caller: Caller, character: Character) -> Draft:
+        """Start editing a saved character."""
+        return await self._open(
+            caller, Draft(new_id(), character.name, character.rules, character.sheet, character.id)
+        )
+
+    async def _open(self, caller: Caller, draft: Draft) -> Draft:
+        same = (
+            drafts.c.guild_id == caller.guild,
+            drafts.c.user_id == caller.user,
+            drafts.c.name == draft.name,
+        )
+        row = {"id": draft.id, "name": draft.name, "system": draft.rules.key, "sheet": to_json(draft.sheet)}
+        async with self._db.transaction() as connection:
+            await connection.execute(delete(drafts).where(*same))
+            await connection.execute(
+                insert(drafts).values(
+                    guild_id=caller.guild, user_id=caller.user, character_id=draft.character, **row
+                )
+            )
+        return draft
+
+    async def get(self, caller: Caller, draft: int) -> Draft:
+        """Load one of the caller's drafts."""
+        mine = (drafts.c.guild_id == caller.guild, drafts.c.user_id == caller.user)
+        if (row := await self._db.first(select(drafts).where(drafts.c.id == draft, *mine))) is None:
+            raise Refusal("That builder is closed. Open another with /character create or /character edit.")
+        sheet = msgspec.json.decode(row.sheet, type=Sheet)
+        return Draft(row.id, row.name, RULESETS[row.system], sheet, row.character_id)
+
+    async def change(self, caller: Caller, draft: int, edit: Callable[[Draft], Draft]) -> Draft:
+        """Apply an edit to the draft as it now stands, so that two quick choices both count."""
+        async with self._locks[draft]:
+            new = edit(await self.get(caller, draft))
+            await self._db.write(
+                update(drafts).where(drafts.c.id == draft).values(name=new.name, sheet=to_json(new.sheet))
+            )
+        return new
+
+    async def save(self, caller: Caller, draft_id: int) -> Character:
+        """Turn a draft into a character, and close it."""
+        async with self._locks[draft_id]:
+            draft = await self.get(caller, draft_id)
+            if draft.character is None:
+                [saved] = await self._characters.create(caller, (draft.name, draft.rules, draft.sheet))
+            else:
+                saved = await self._characters.edit(caller, draft.character, draft.name, draft.sheet)
+            await self._db.write(delete(drafts).where(drafts.c.id == draft_id))
+        return saved

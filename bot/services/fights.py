@@ -1,0 +1,209 @@
+"""The one write path: lock the channel, decide, commit, release. Only then does anyone hear of it."""
+
+import secrets
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from sqlalchemy.exc import IntegrityError
+
+from bot.dice import Faces
+from bot.engine.arena import Actor, Arena
+from bot.engine.commands.base import Command
+from bot.engine.commands.flow import Open, Reopen
+from bot.engine.commands.undo import MAX_STEPS, Undo
+from bot.engine.decide import decide
+from bot.engine.events import Kind
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.engine.scene import Context
+from bot.engine.sealed import KEY_BYTES, DiceSource, fingerprint, sealed
+from bot.engine.state import Fight
+from bot.rulesets.registry import RULESETS
+from bot.services.caller import Caller
+from bot.services.locks import Locks
+from bot.services.options import house_value
+from bot.services.servers import Servers, require_staff
+from bot.storage.journal import Authorship, Entry, Head, Journal
+from bot.storage.tables import new_id
+
+# The cache is sized in combatants, at about 2.5 KB each.
+_CACHED_COMBATANTS = 8000
+_NO_FIGHT = "There is no fight here. Start one with /init start."
+_OVER = "That fight is over. Start another with /init start."
+_TAKEN = "This channel already has a fight. /init show brings it up, and /init end closes it."
+
+
+class Outcome(NamedTuple):
+    """A command that has been committed."""
+
+    before: Fight
+    head: Head
+    entry: Entry
+    # Its options may be secret, so it must be answered in private.
+    hushed: bool
+
+
+def arena_of(fight: Fight) -> Arena:
+    """Pair a fight with its rules."""
+    return Arena(fight, RULESETS[fight.system])
+
+
+class Fights:
+    """Runs commands against the fight in a channel."""
+
+    def __init__(self, journal: Journal, servers: Servers, faces: Faces | None) -> None:
+        self.journal = journal
+        self.locks = Locks()
+        self._servers = servers
+        self._faces = faces
+        # Safe because a server belongs to one process; the journal's key catches it if not.
+        self._running: LRUCache[int, Head] = LRUCache(
+            _CACHED_COMBATANTS, lambda head: 2 + len(head.fight.combatants)
+        )
+
+    async def find(self, caller: Caller) -> Head | None:
+        """Give the fight under way in the caller's channel, to be read and never changed."""
+        if head := self._running.get(caller.channel):
+            return head
+        async with self.locks[caller.channel]:
+            return await self._load(caller.channel)
+
+    async def running(self, caller: Caller, fight: int | None = None) -> Head:
+        """Give the fight under way, which must be this one if a button named it."""
+        return _expected(await self.find(caller), fight)
+
+    async def latest(self, caller: Caller) -> Head:
+        """Give the fight under way, or else the last one here."""
+        if head := await self.find(caller) or await self.journal.last(caller.channel):
+            return head
+        raise Refusal("There has been no fight here yet. Start one with /init start.")
+
+    def forget(self, channel: int) -> None:
+        """Drop a channel's fight from memory, after its rows have been changed by other means."""
+        self._running.pop(channel, None)
+
+    async def rules_here(self, caller: Caller) -> Ruleset:
+        """Give the system of the fight under way, or else the channel's default."""
+        head = await self.find(caller)
+        return (
+            RULESETS[head.fight.system]
+            if head
+            else (await self._servers.get(caller.guild)).settings.rules_in(caller)
+        )
+
+    async def start(self, caller: Caller, rules: Ruleset | None, order: str = "") -> Outcome:
+        """Open a fight with the caller as its GM, and the server's house rules as they now stand."""
+        settings = (await self._servers.get(caller.guild)).settings
+        if settings.starters == "staff":
+            require_staff(caller, "start a fight here")
+        rules = rules or settings.rules_in(caller)
+        house = settings.house_rules(rules)
+        if order and "order" not in house:
+            raise Refusal(f"{rules.title} has only one turn order. Leave out the “order” option.")
+        if order:
+            house["order"] = house_value(rules.house_rules["order"], order)
+        return await self.open(caller, Fight(rules.key, secrets.randbits(62), house, [caller.user]), Open())
+
+    async def open(self, caller: Caller, fight: Fight, command: Command) -> Outcome:
+        """Commit a new fight's first entry, under a new key."""
+        async with self.locks[caller.channel]:
+            if await self._load(caller.channel):
+                raise Refusal(_TAKEN)
+            blank = Head(new_id(), caller.guild, caller.channel, b"", 0, fight)
+            return await self._apply_sealed(caller, blank, command)
+
+    async def reopen(self, caller: Caller) -> Outcome:
+        """Take up the channel's last fight again, under a new key."""
+        async with self.locks[caller.channel]:
+            return await self._apply_sealed(
+                caller, _expected(await self.journal.last(caller.channel), None), Reopen()
+            )
+
+    async def _apply_sealed(self, caller: Caller, head: Head, command: Command) -> Outcome:
+        try:
+            return await self._apply(
+                caller, head._replace(key=secrets.token_bytes(KEY_BYTES)), command, None, new_key=True
+            )
+        except IntegrityError:
+            raise Refusal(_TAKEN) from None
+
+    async def submit(
+        self, caller: Caller, command: Command, fight: int | None = None, *, allowed_for: Actor | None = None
+    ) -> Outcome:
+        """Decide and commit a command. With `allowed_for`, the caller overrules its rules for that member."""
+        async with self.locks[caller.channel]:
+            while True:
+                head = _expected(await self._load(caller.channel), fight)
+                try:
+                    return await self._apply(caller, head, command, allowed_for)
+                except (Refusal, IntegrityError):
+                    if await self.journal.has_applied(head.id, caller.once):
+                        raise Refusal("That has already been done.") from None
+                    if await self.journal.is_current(head):
+                        raise
+                    # Another process has written to this fight, so decide again on what it left.
+                    self.forget(caller.channel)
+
+    async def _load(self, channel: int) -> Head | None:
+        if (head := self._running.get(channel)) is None and (head := await self.journal.running(channel)):
+            self._running[channel] = head
+        return head
+
+    async def _apply(
+        self,
+        caller: Caller,
+        head: Head,
+        command: Command,
+        allowed_for: Actor | None,
+        *,
+        new_key: bool = False,
+    ) -> Outcome:
+        undo = isinstance(command, Undo)
+        past = (
+            await self.journal.rewind(head, min(command.steps, MAX_STEPS))
+            if isinstance(command, Undo)
+            else ()
+        )
+        defined = (await self._servers.get(caller.guild)).settings.conditions
+        context = Context(
+            allowed_for or caller.actor, self._dice(head.key), bool(allowed_for), caller.now, defined, past
+        )
+        decision = decide(head.fight, RULESETS[head.fight.system], command, context)
+        fight, seq = decision.fight, head.seq + 1
+        if not undo:
+            fight.before, fight.step = 0 if new_key else head.fight.step, seq
+        entry = Entry(
+            command.title,
+            fight.round,
+            decision.events,
+            decision.names,
+            decision.dice,
+            restores=fight.step if undo else 0,
+            fingerprint=fingerprint(head.key) if new_key else "",
+            key=head.key.hex() if fight.ended else "",
+        )
+        audited = command.audited or any(event.kind is Kind.OVERRULE for event in entry.events)
+        after = head._replace(seq=seq, fight=fight)
+        try:
+            await self.journal.append(
+                head, after, entry, Authorship(caller.user, caller.now, caller.once, audited)
+            )
+        except BaseException:
+            # The commit may have landed all the same, so only the database knows the state now.
+            self.forget(head.channel)
+            raise
+        if fight.ended:
+            self.forget(head.channel)
+        else:
+            self._running[head.channel] = after
+        return Outcome(head.fight, after, entry, decision.hushed)
+
+    def _dice(self, key: bytes) -> DiceSource:
+        faces = self._faces
+        return sealed(key) if faces is None else lambda epoch, roller, sides, nth: faces(sides)
+
+
+def _expected(head: Head | None, fight: int | None) -> Head:
+    if head is None or fight not in (None, head.id):
+        raise Refusal(_NO_FIGHT if fight is None else _OVER)
+    return head

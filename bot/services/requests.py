@@ -1,0 +1,94 @@
+"""Commands that broke a rule, kept until a GM or the opponent in a duel gives their word."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select, update
+
+from bot.engine.agenda import unpack_step
+from bot.engine.arena import Actor
+from bot.engine.commands.base import Command
+from bot.engine.refusals import Refusal
+from bot.engine.state import Fight, pack
+from bot.services.caller import Caller
+from bot.services.fights import Fights, Outcome, arena_of
+from bot.storage.database import Database
+from bot.storage.journal import Head
+from bot.storage.tables import new_id, requests
+
+
+class Request(NamedTuple):
+    """A command, and the rules that stand in its way."""
+
+    id: int
+    head: Head
+    user: int
+    command: Command
+    rules: Sequence[str]
+
+
+def deciders(fight: Fight, asker: int) -> list[int]:
+    """List who is asked: the opponent in a duel, and otherwise the GMs."""
+    return [member for member in fight.duel.members if member != asker] if fight.duel else fight.gms
+
+
+class Requests:
+    """Stores requests, and decides each afresh when it is allowed."""
+
+    def __init__(self, database: Database, fights: Fights) -> None:
+        self._db = database
+        self._fights = fights
+
+    async def hold(self, caller: Caller, command: Command, rules: Sequence[str]) -> Request:
+        """Keep a refused command, in place of any of the caller's that they never asked about."""
+        head = await self._fights.running(caller)
+        request = Request(new_id(), head, caller.user, command.pinned(head.fight), rules)
+        row = {"id": request.id, "command": pack(request.command), "rules": "\n".join(rules), "asked": False}
+        mine = (requests.c.fight_id == head.id, requests.c.user_id == caller.user)
+        async with self._db.transaction() as connection:
+            await connection.execute(delete(requests).where(*mine, ~requests.c.asked))
+            await connection.execute(insert(requests).values(fight_id=head.id, user_id=caller.user, **row))
+        return request
+
+    async def _get(self, caller: Caller, request: int) -> Request:
+        head = await self._fights.find(caller)
+        row = await self._db.first(select(requests).where(requests.c.id == request))
+        if row is None or head is None or row.fight_id != head.id:
+            raise Refusal(
+                "That request has been settled or replaced. Give the command again if you still want it."
+            )
+        return Request(row.id, head, row.user_id, unpack_step(row.command), row.rules.split("\n"))
+
+    async def ask(self, caller: Caller, request_id: int) -> Request:
+        """Put the caller's own request to those who can allow it, once."""
+        request = await self._get(caller, request_id)
+        unasked = (requests.c.id == request.id, requests.c.user_id == caller.user, ~requests.c.asked)
+        if not (await self._db.write(update(requests).where(*unasked).values(asked=True))).rowcount:
+            raise Refusal("You have already asked.")
+        return request
+
+    async def allow(self, caller: Caller, request_id: int) -> Outcome:
+        """Carry out a request in spite of the rules."""
+        async with self._fights.locks["request", request_id]:
+            request = await self._get(caller, request_id)
+            _require_say(caller, request)
+            asker = caller.actor if request.user == caller.user else Actor(request.user)
+            once = caller._replace(once=request.id)
+            outcome = await self._fights.submit(once, request.command, request.head.id, allowed_for=asker)
+            await self._db.write(delete(requests).where(requests.c.id == request.id))
+        return outcome
+
+    async def refuse(self, caller: Caller, request_id: int) -> Request:
+        """Turn a request down, or withdraw one's own."""
+        async with self._fights.locks["request", request_id]:
+            request = await self._get(caller, request_id)
+            if request.user != caller.user:
+                _require_say(caller, request)
+            await self._db.write(delete(requests).where(requests.c.id == request.id))
+        return request
+
+
+def _require_say(caller: Caller, request: Request) -> None:
+    fight = request.head.fight
+    if not arena_of(fight).is_gm(caller.actor) and caller.user not in deciders(fight, request.user):
+        raise Refusal(f"That is for {'the opponent' if fight.duel else 'a GM of this fight'} to decide.")

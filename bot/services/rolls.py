@@ -1,0 +1,171 @@
+"""Rolls outside the rules of a fight: macros, a character's stats, and rolls for the GM's eyes."""
+
+import re
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from sqlalchemy import delete, insert, select
+
+from bot import dice
+from bot.dice import Advantage, Faces
+from bot.engine import lookup
+from bot.engine.names import fold, pick, valid_name
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.engine.sheet import Sheet
+from bot.engine.stat_line import spellings
+from bot.engine.text import clean
+from bot.rulesets.registry import RULESETS
+from bot.services.caller import Caller
+from bot.services.characters import Characters
+from bot.services.fights import Fights, arena_of
+from bot.services.locks import Locks
+from bot.services.servers import Servers
+from bot.storage.database import Database
+from bot.storage.tables import macros, new_id, roll_viewers, secret_rolls
+
+MAX_MACROS = 100
+_CACHED_MEMBERS = 5000
+_ADVANTAGE = re.compile("adv|dis")
+_ANY_STAT = {name: 1 for rules in RULESETS.values() for name in spellings(rules.sheet.stats)}
+
+
+class Macro(NamedTuple):
+    """A saved roll."""
+
+    name: str
+    dice: str
+
+
+class Reading(NamedTuple):
+    """What typed dice mean for one member in one channel."""
+
+    text: str
+    macro: str
+    stats: dict[str, int] | None
+    advantage: Advantage
+
+
+class Rolls:
+    """Rolls dice straight from the operating system."""
+
+    def __init__(
+        self,
+        database: Database,
+        servers: Servers,
+        fights: Fights,
+        characters: Characters,
+        faces: Faces | None,
+    ) -> None:
+        self._db = database
+        self._servers = servers
+        self._fights = fights
+        self._characters = characters
+        self._faces = faces
+        self._macros: LRUCache[tuple[int, int], dict[str, Macro]] = LRUCache(_CACHED_MEMBERS)
+        self._locks = Locks()
+
+    async def read(self, caller: Caller, text: str) -> Reading:
+        """Expand a macro, and look up the stats and the kind of advantage only if the text needs them."""
+        macro = (await self.macros(caller)).get(fold(text))
+        text = macro.dice if macro else text
+        stats, advantage = None, Advantage.BEST_OF_TWO
+        if dice.uses_stats(text):
+            stats = await self._stats(caller)
+        if _ADVANTAGE.search(fold(text)):
+            rules, head = await self._fights.rules_here(caller), await self._fights.find(caller)
+            settings = (await self._servers.get(caller.guild)).settings
+            advantage = rules.advantage(head.fight.house if head else settings.house_rules(rules))
+        return Reading(text, macro.name if macro else "", stats, advantage)
+
+    async def roll(self, caller: Caller, text: str) -> str:
+        """Roll, and give the reply in Discord markdown."""
+        read = await self.read(caller, text)
+        result = dice.roll(read.text, faces=self._faces, stats=read.stats, advantage=read.advantage)
+        return f"{result}\n-# {dice.escape(read.macro)}" if read.macro else str(result)
+
+    async def _stats(self, caller: Caller) -> dict[str, int] | None:
+        """Give the stats of the caller's character in this fight, or else of the one in use."""
+        head, rules = await self._fights.find(caller), await self._fights.rules_here(caller)
+        played = lookup.played_by(arena_of(head.fight), caller.actor) if head else []
+        sheets: list[tuple[Ruleset, Sheet]] = [(rules, who.sheet) for who in played if not who.npc]
+        if len(sheets) != 1:
+            owned = await self._characters.owned(caller.guild, caller.user)
+            sheets = [
+                (each.rules, each.sheet) for each in sorted(owned, key=lambda each: each.rules is not rules)
+            ]
+        if not sheets:
+            return None
+        rules, sheet = sheets[0]
+        return {spelling: sheet[key.name] for spelling, key in spellings(rules.sheet.stats).items()}
+
+    async def macros(self, caller: Caller) -> dict[str, Macro]:
+        """Give the caller's macros by folded name."""
+        key = (caller.guild, caller.user)
+        if (saved := self._macros.get(key)) is None:
+            async with self._locks[key]:
+                mine = select(macros).where(
+                    macros.c.guild_id == caller.guild, macros.c.user_id == caller.user
+                )
+                rows = await self._db.rows(mine.order_by(macros.c.folded))
+                saved = self._macros[key] = {row.folded: Macro(row.name, row.dice) for row in rows}
+        return saved
+
+    def forget(self) -> None:
+        """Drop the macros held in memory, after their rows have been changed by other means."""
+        self._macros.clear()
+
+    async def save_macro(self, caller: Caller, name: str, text: str) -> Macro:
+        """Save a roll under a name that cannot be mistaken for dice."""
+        macro, saved = Macro(valid_name(name), clean(text)), await self.macros(caller)
+        dice.check(macro.dice, _ANY_STAT)
+        if _is_dice(macro.name):
+            raise Refusal(f"“{macro.name}” already means something to /roll. Choose another name.")
+        if len(saved) >= MAX_MACROS and fold(name) not in saved:
+            raise Refusal(f"You can keep {MAX_MACROS} macros here. Use /macro delete to make room.")
+        row = {"guild_id": caller.guild, "user_id": caller.user, "folded": fold(name), **macro._asdict()}
+        async with self._locks[caller.guild, caller.user]:
+            self._macros.pop((caller.guild, caller.user), None)
+            await self._db.write(self._db.upsert(macros, row))
+        return macro
+
+    async def delete_macro(self, caller: Caller, name: str) -> Macro:
+        """Delete a saved roll."""
+        macro = pick(name, (await self.macros(caller)).values(), "macro", lambda each: each.name)
+        mine = delete(macros).where(macros.c.guild_id == caller.guild, macros.c.user_id == caller.user)
+        async with self._locks[caller.guild, caller.user]:
+            self._macros.pop((caller.guild, caller.user), None)
+            await self._db.write(mine.where(macros.c.folded == fold(macro.name)))
+        return macro
+
+    async def seal(self, caller: Caller, text: str, *, blind: bool) -> int:
+        """Put a result away for staff and for those who are the fight's GMs at this moment."""
+        head, roll = await self._fights.find(caller), new_id()
+        row = {"guild_id": caller.guild, "user_id": caller.user, "at": caller.now}
+        async with self._db.transaction() as connection:
+            await connection.execute(insert(secret_rolls).values(id=roll, blind=blind, text=text, **row))
+            for gm in head.fight.gms if head else ():
+                await connection.execute(insert(roll_viewers).values(roll_id=roll, user_id=gm))
+        return roll
+
+    async def unseal(self, caller: Caller, roll: int) -> str:
+        """Give a secret result to someone entitled to it."""
+        here = select(secret_rolls).where(secret_rolls.c.id == roll, secret_rolls.c.guild_id == caller.guild)
+        if (row := await self._db.first(here)) is None:
+            raise Refusal("That roll is no longer stored.")
+        if row.blind and row.user_id == caller.user:
+            raise Refusal("A blind roll never opens for the one who rolled it.")
+        viewer = select(roll_viewers).where(
+            roll_viewers.c.roll_id == roll, roll_viewers.c.user_id == caller.user
+        )
+        if not caller.staff and await self._db.first(viewer) is None:
+            raise Refusal("Only staff, and the fight's GMs at the time, can open that roll.")
+        return str(row.text)
+
+
+def _is_dice(text: str) -> bool:
+    try:
+        dice.check(text, _ANY_STAT)
+    except dice.DiceError:
+        return False
+    return True

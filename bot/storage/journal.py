@@ -1,0 +1,231 @@
+"""Each fight's append-only journal: who did what, what came of it, and the whole state afterwards."""
+
+import zlib
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Row, bindparam, delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.events import Event
+from bot.engine.sealed import Die
+from bot.engine.state import Fight, pack, unpack
+from bot.engine.text import spell_out
+from bot.storage.database import Database
+from bot.storage.tables import fights, journal, participants, requests
+
+FORMAT = 1
+
+
+class Unreadable(Exception):
+    """A stored state or entry is damaged."""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """What one command did."""
+
+    command: str
+    round: int
+    events: list[Event]
+    names: dict[int, str]
+    dice: list[Die]
+    # For an undo: the entry whose state it brought back.
+    restores: int = 0
+    # The seal on the dice when a fight opens, and the key that fits it when the fight ends.
+    fingerprint: str = ""
+    key: str = ""
+
+    @property
+    def hidden(self) -> bool:
+        """Whether players must not learn that it happened at all."""
+        return bool(self.events) and all(event.hidden for event in self.events)
+
+    @property
+    def headline(self) -> str:
+        """The first thing that players were told, or "" if it is hidden."""
+        public = (spell_out(event.text, self.names) for event in self.events if not event.hidden)
+        return next(public, "" if self.hidden else self.command)
+
+
+class Head(NamedTuple):
+    """A fight as of its newest entry."""
+
+    id: int
+    guild: int
+    channel: int
+    key: bytes
+    seq: int
+    fight: Fight
+
+
+class Authorship(NamedTuple):
+    """Who made an entry, when, and from which interaction."""
+
+    user: int
+    at: int
+    once: int
+    audited: bool = False
+
+
+class Page(NamedTuple):
+    """One entry, as read back for a log."""
+
+    seq: int
+    user: int
+    at: int
+    entry: Entry
+
+
+_read_entry = msgspec.msgpack.Decoder(Entry).decode
+_APPEND = insert(journal)
+_NEWEST = select(func.max(journal.c.seq)).where(journal.c.fight_id == bindparam("fight"))
+_later = journal.alias()
+_HEAD = select(fights, journal.c.seq, journal.c.state).where(
+    journal.c.fight_id == fights.c.id,
+    journal.c.seq == select(func.max(_later.c.seq)).where(_later.c.fight_id == fights.c.id).scalar_subquery(),
+)
+_RUNNING = _HEAD.where(fights.c.open_in == bindparam("channel"))
+_LAST = _HEAD.where(fights.c.channel_id == bindparam("channel")).order_by(fights.c.ordinal.desc()).limit(1)
+_BY_ID = _HEAD.where(fights.c.id == bindparam("fight"))
+_AT = select(journal.c.entry, journal.c.state).where(
+    journal.c.fight_id == bindparam("fight"), journal.c.seq == bindparam("seq")
+)
+_APPLIED = select(journal.c.seq).where(
+    journal.c.fight_id == bindparam("fight"), journal.c.once == bindparam("once")
+)
+
+
+def squeeze(value: Fight | Entry) -> bytes:
+    """Pack a state or an entry for storage. zlib's checksum also exposes any later damage."""
+    return zlib.compress(pack(value), 1)
+
+
+def read_state(stored: bytes | None) -> Fight:
+    """Restore a stored state."""
+    try:
+        return unpack(zlib.decompress(stored or b""))
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise Unreadable(str(error)) from error
+
+
+def read_entry(stored: bytes) -> Entry:
+    """Restore a stored entry."""
+    try:
+        return _read_entry(zlib.decompress(stored))
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise Unreadable(str(error)) from error
+
+
+def _head(row: Row[Any] | None) -> Head | None:
+    return (
+        None
+        if row is None
+        else Head(row.id, row.guild_id, row.channel_id, row.key, row.seq, read_state(row.state))
+    )
+
+
+def _members(fight: Fight) -> set[int]:
+    return {*fight.gms, *(fight.duel.members if fight.duel else ()), *(who.owner for who in fight.combatants)}
+
+
+class Journal:
+    """Reads and appends. An append raises IntegrityError if its place or its interaction is already taken."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def running(self, channel: int) -> Head | None:
+        """Load the fight under way in a channel."""
+        return _head(await self._db.first(_RUNNING, {"channel": channel}))
+
+    async def last(self, channel: int) -> Head | None:
+        """Load a channel's newest fight, running or not."""
+        return _head(await self._db.first(_LAST, {"channel": channel}))
+
+    async def by_id(self, fight: int) -> Head | None:
+        """Load any fight."""
+        return _head(await self._db.first(_BY_ID, {"fight": fight}))
+
+    async def is_current(self, head: Head) -> bool:
+        """Tell whether nothing has been appended since this head was read."""
+        newest = await self._db.first(_NEWEST, {"fight": head.id})
+        return newest is not None and newest[0] == head.seq
+
+    async def has_applied(self, fight: int, once: int) -> bool:
+        """Tell whether an interaction is already in a fight's journal."""
+        return await self._db.first(_APPLIED, {"fight": fight, "once": once}) is not None
+
+    async def rewind(self, head: Head, steps: int) -> tuple[tuple[Fight, str], ...]:
+        """Load the states that undo steps back through, each with the headline of the step that left it."""
+        past: list[tuple[Fight, str]] = []
+        fight, leaving = head.fight, await self._db.first(_AT, {"fight": head.id, "seq": head.fight.step})
+        while leaving and fight.before and len(past) < steps:
+            headline = read_entry(leaving.entry).headline
+            leaving = await self._db.first(_AT, {"fight": head.id, "seq": fight.before})
+            fight = read_state(leaving.state if leaving else None)
+            past.append((fight, headline))
+        return tuple(past)
+
+    async def pages(self, fight: int) -> list[Page]:
+        """Load every entry of a fight, oldest first."""
+        columns = select(journal.c.seq, journal.c.user_id, journal.c.at, journal.c.entry)
+        rows = await self._db.rows(columns.where(journal.c.fight_id == fight).order_by(journal.c.seq))
+        return [Page(row.seq, row.user_id, row.at, read_entry(row.entry)) for row in rows]
+
+    async def append(self, before: Head, after: Head, entry: Entry, by: Authorship) -> None:
+        """Commit one entry, together with whatever it changes about the fight's own row."""
+        row = {
+            "fight_id": after.id,
+            "seq": after.seq,
+            "once": by.once,
+            "user_id": by.user,
+            "at": by.at,
+            "audited": by.audited,
+            "format": FORMAT,
+            "entry": squeeze(entry),
+            "state": squeeze(after.fight),
+        }
+        newcomers = {by.user, *_members(after.fight)} - (_members(before.fight) if before.seq else set())
+        if before.seq and not newcomers and before.fight.ended == after.fight.ended:
+            await self._db.write(_APPEND, row)
+            return
+        async with self._db.transaction() as connection:
+            if not before.seq:
+                await self._create(connection, after)
+            await connection.execute(_APPEND, row)
+            await self._enrol(connection, after.id, newcomers)
+            if before.fight.ended != after.fight.ended:
+                await self._close_or_reopen(connection, after)
+
+    @staticmethod
+    async def _create(connection: AsyncConnection, head: Head) -> None:
+        so_far = select(func.coalesce(func.max(fights.c.ordinal), 0)).where(
+            fights.c.channel_id == head.channel
+        )
+        await connection.execute(
+            insert(fights).values(
+                id=head.id,
+                guild_id=head.guild,
+                channel_id=head.channel,
+                open_in=head.channel,
+                key=head.key,
+                ordinal=so_far.scalar_subquery() + 1,
+            )
+        )
+
+    async def _enrol(self, connection: AsyncConnection, fight: int, members: Collection[int]) -> None:
+        for member in members:
+            await connection.execute(self._db.upsert(participants, {"fight_id": fight, "user_id": member}))
+
+    @staticmethod
+    async def _close_or_reopen(connection: AsyncConnection, head: Head) -> None:
+        open_in = None if head.fight.ended else head.channel
+        await connection.execute(
+            update(fights).where(fights.c.id == head.id).values(open_in=open_in, key=head.key)
+        )
+        # Undo never crosses an ending, so the earlier states have no more use.
+        earlier = update(journal).where(journal.c.fight_id == head.id, journal.c.seq < head.seq)
+        await connection.execute(earlier.where(journal.c.state.is_not(None)).values(state=None))
+        await connection.execute(delete(requests).where(requests.c.fight_id == head.id))

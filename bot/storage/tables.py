@@ -1,0 +1,189 @@
+"""Every table. Times are seconds since 1970, and ids that buttons carry are random, so they say nothing."""
+
+import secrets
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+
+def new_id() -> int:
+    """Make an id for a row that buttons will refer to."""
+    return secrets.randbits(52) + 1
+
+
+def _key(name: str) -> Column[int]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
+
+
+def _number(name: str, *, index: bool = False) -> Column[int]:
+    return Column(name, BigInteger, nullable=False, index=index)
+
+
+def _text(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False)
+
+
+def _fight(*, primary_key: bool = True) -> Column[int]:
+    belongs = ForeignKey("fights.id", ondelete="CASCADE")
+    return Column(
+        "fight_id", BigInteger, belongs, primary_key=primary_key, nullable=False, index=not primary_key
+    )
+
+
+# What the bot remembers about itself, such as the commands it last published.
+bookmarks = Table("bookmarks", metadata, Column("name", Text, primary_key=True), _text("value"))
+
+servers = Table("servers", metadata, _key("guild_id"), _text("settings"))
+# Servers that have removed the bot, whose data is purged after a time.
+removals = Table("removals", metadata, _key("guild_id"), _number("at"))
+bans = Table("bans", metadata, _key("guild_id"), _key("user_id"), _text("reason"))
+# Moderation outside fights; what happens inside one is flagged in its journal.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _number("guild_id", index=True),
+    _number("user_id"),
+    # The member it was done to, if any.
+    Column("subject_id", BigInteger),
+    _number("at"),
+    _text("text"),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    _key("id"),
+    _number("guild_id"),
+    _number("user_id"),
+    _text("name"),
+    _text("folded"),
+    _text("system"),
+    _text("sheet"),
+    # The highest is the one in use.
+    _number("chosen"),
+    Column("approved", Boolean, nullable=False),
+    Column("wounds", Text),
+    UniqueConstraint("guild_id", "user_id", "folded"),
+)
+drafts = Table(
+    "drafts",
+    metadata,
+    _key("id"),
+    _number("guild_id"),
+    _number("user_id"),
+    _text("name"),
+    _text("system"),
+    _text("sheet"),
+    # The character being edited, if it is not a new one.
+    Column("character_id", BigInteger),
+    Index("ix_drafts_owner", "guild_id", "user_id"),
+)
+# Outside a server, `guild_id` is 0.
+macros = Table(
+    "macros",
+    metadata,
+    _key("guild_id"),
+    _key("user_id"),
+    Column("folded", Text, primary_key=True),
+    _text("name"),
+    _text("dice"),
+)
+bestiary = Table(
+    "bestiary",
+    metadata,
+    _key("guild_id"),
+    _key("user_id"),
+    Column("system", Text, primary_key=True),
+    Column("folded", Text, primary_key=True),
+    _text("name"),
+    _text("stats"),
+    _text("attacks"),
+)
+secret_rolls = Table(
+    "secret_rolls",
+    metadata,
+    _key("id"),
+    _number("guild_id"),
+    _number("user_id"),
+    Column("blind", Boolean, nullable=False),
+    _text("text"),
+    _number("at"),
+)
+# Those who were GMs of the channel's fight when a secret roll was made.
+roll_viewers = Table(
+    "roll_viewers",
+    metadata,
+    Column("roll_id", BigInteger, ForeignKey("secret_rolls.id", ondelete="CASCADE"), primary_key=True),
+    _key("user_id"),
+)
+challenges = Table(
+    "challenges",
+    metadata,
+    _key("id"),
+    _number("guild_id"),
+    _number("channel_id"),
+    _number("user_id"),
+    _number("opponent_id"),
+    _text("terms"),
+)
+
+fights = Table(
+    "fights",
+    metadata,
+    _key("id"),
+    _number("guild_id", index=True),
+    _number("channel_id", index=True),
+    # The channel while the fight runs, so that a channel can never have two.
+    Column("open_in", BigInteger, unique=True),
+    # The present key of the sealed dice.
+    Column("key", LargeBinary, nullable=False),
+    # Counts a channel's fights, so that the last can be found.
+    _number("ordinal"),
+)
+journal = Table(
+    "journal",
+    metadata,
+    _fight(),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    # The interaction, or single-use panel, that it came from.
+    _number("once"),
+    _number("user_id"),
+    _number("at"),
+    Column("audited", Boolean, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("entry", LargeBinary, nullable=False),
+    # Dropped from all but the last entry when the fight ends.
+    Column("state", LargeBinary),
+    UniqueConstraint("fight_id", "once"),
+)
+# Everyone whose Discord id appears anywhere in a fight's journal.
+participants = Table(
+    "participants", metadata, _fight(), _key("user_id"), Index("ix_participants_user", "user_id")
+)
+# Commands that broke a rule and wait for someone's word.
+requests = Table(
+    "requests",
+    metadata,
+    _key("id"),
+    _fight(primary_key=False),
+    _number("user_id"),
+    Column("command", LargeBinary, nullable=False),
+    _text("rules"),
+    Column("asked", Boolean, nullable=False),
+)
+# The newest journal entry that a reminder has been sent for, and when.
+reminders = Table("reminders", metadata, _fight(), _number("seq"), _number("at"))
