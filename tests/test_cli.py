@@ -113,7 +113,7 @@ async def test_a_backup_of_the_running_bot_restores(discord, url, tmp_path):
             return sorted(line for line in database.iterdump() if line.startswith("INSERT"))
 
     async with discord.run_bot(url) as bot:
-        await discord.seat(gm=True).slash("init begin")
+        await discord.seat(gm=True).slash("init start")
         await command(url, "backup", str(tmp_path))
         assert await bot.stop(signal.SIGINT) == 0
         assert "Traceback" not in bot.log

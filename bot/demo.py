@@ -1,0 +1,65 @@
+"""The unmodified bot in a simulated Discord in the browser, with a fight ready to play."""
+
+import asyncio
+import tempfile
+import webbrowser
+from pathlib import Path
+
+import click
+import discord
+import simcord
+
+from bot.client import create_bot
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.services.options import find_system
+
+WELCOME = """**Welcome to the Roundkeeper demo.** Nothing here reaches Discord, and nothing is kept.
+- Press **Attack** on the card below, choose a target, then press **End turn**.
+- You are the GM, who can press anyone's buttons. Switch viewer to see what a player sees.
+- Type `/` and pick from the list for more. `/help` is a good start."""
+
+
+async def _set_the_table(
+    env: simcord.Env, rules: Ruleset
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    guild = env.create_guild("Roundkeeper demo")
+    channel = guild.create_text_channel("arena")
+    staff = guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
+    gm = guild.add_member(env.create_user("GM"), roles=[staff])
+    await gm.slash(channel, "init start", system=rules.key)
+    players = []
+    for number, preset in enumerate((rules.sheet.presets[0], rules.sheet.presets[-1]), 1):
+        player = guild.add_member(env.create_user(f"Player {number}"))
+        await player.slash(
+            channel, "character create", name=preset.name, stats=preset.stats, attacks=preset.attacks
+        )
+        await player.slash(channel, "init join")
+        players.append(player)
+    foe = rules.sheet.foe
+    await gm.slash(channel, "init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=2)
+    await gm.send(channel, WELCOME)
+    await gm.slash(channel, "init next")
+    return channel, [gm, *players]
+
+
+async def run_demo(system: str, port: int | None, open_browser: bool) -> None:
+    """Serve the demo until it is closed or interrupted."""
+    try:
+        rules = find_system(system)
+    except Refusal as refusal:
+        raise click.BadParameter(str(refusal), param_hint="--system") from refusal
+    # SimCord repeats its ids on each launch, so the database must not outlive one.
+    with tempfile.TemporaryDirectory(prefix="roundkeeper-demo-") as folder:
+        bot = create_bot(f"sqlite:///{Path(folder) / 'demo.db'}")
+        try:
+            # A simulation or a large chart may take longer than SimCord's usual patience.
+            async with simcord.run(bot, settle_timeout=60) as env:
+                channel, viewers = await _set_the_table(env, rules)
+                async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
+                    click.echo(f"The {rules.title} demo is at {preview.url}\nPress Ctrl+C to stop it.")
+                    if open_browser:
+                        await asyncio.to_thread(webbrowser.open, preview.url)
+                    await preview.wait_closed()
+        finally:
+            await bot.app.db.close()

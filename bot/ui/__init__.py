@@ -1,0 +1,1 @@
+"""Cards, buttons, forms and suggestions, and their delivery to Discord."""

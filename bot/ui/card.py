@@ -1,0 +1,190 @@
+"""The pieces of a message, as the plain payloads that Discord takes.
+
+Nothing here holds a callback. A control's id names its handler and carries its arguments, so it works
+after any restart, and discord.py's view store, which expires handlers, is never involved.
+"""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from bot.dice import escape
+
+Block = dict[str, Any]
+
+MAX_TEXT = 3900  # Discord allows 4,000 characters across a card.
+MAX_CONTENT = 2000
+MAX_CHOICES = 25
+ROW_WIDTH = 5
+
+
+class Style(IntEnum):
+    """A button's colour."""
+
+    PRIMARY = 1
+    PLAIN = 2
+    GO = 3
+    DANGER = 4
+
+
+class Colour(IntEnum):
+    """The stripe down a card."""
+
+    NEUTRAL = 0x5865F2
+    GOOD = 0x3BA55D
+    BAD = 0xED4245
+    QUIET = 0x80848E
+    WAITING = 0xF0B232
+
+
+class Card(NamedTuple):
+    """One message: blocks in a striped box, or else bare markdown. Only `pings` are ever notified."""
+
+    blocks: Sequence[Block] = ()
+    colour: Colour = Colour.NEUTRAL
+    pings: Sequence[int] = ()
+    # By file name. Each needs a `picture` or `download` block.
+    files: Mapping[str, bytes] = {}
+    content: str = ""
+
+
+class Field(NamedTuple):
+    """One text box of a form."""
+
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    required: bool = False
+    longest: int = 100
+
+
+class Form(NamedTuple):
+    """A pop-up with up to five text boxes."""
+
+    title: str
+    id: str
+    fields: Sequence[Field]
+
+
+class Reply(NamedTuple):
+    """What an interaction is answered with."""
+
+    public: Card | None = None
+    private: Card | None = None
+    # Takes the place of the message that was clicked.
+    update: Card | None = None
+    form: Form | None = None
+
+
+def clip(words: str, most: int) -> str:
+    """Shorten text to fit, never leaving half an escape behind."""
+    return words if len(words) <= most else words[: most - 1].rstrip("\\") + "…"
+
+
+def fitted(lines: Sequence[str], most: int, more: str = "") -> str:
+    """Join as many whole lines as fit, and count the rest."""
+    whole = "\n".join(lines)
+    if len(whole) <= most:
+        return whole
+    room, kept = most - len(more) - 30, []
+    for line in lines:
+        if (room := room - len(line) - 1) < 0:
+            break
+        kept.append(line)
+    kept = kept or [clip(lines[0], max(most - len(more) - 30, 2))]
+    return "\n".join([*kept, f"-# …and {len(lines) - len(kept)} more. {more}".strip()])
+
+
+def notice(words: str) -> Card:
+    """Make a bare message from plain text."""
+    return Card(content=clip(escape(words), MAX_CONTENT))
+
+
+def tell(words: str) -> Reply:
+    """Answer privately, in plain text."""
+    return Reply(private=notice(words))
+
+
+def control(verb: str, *arguments: object) -> str:
+    """Make the id of a button, menu or form from its handler's verb and arguments."""
+    return ":".join([verb, *map(str, arguments)])
+
+
+def tag(name: str) -> int:
+    """Stand in for a name that may be too long for a control's id."""
+    return zlib.crc32(name.encode())
+
+
+def text(markdown: str) -> Block:
+    """Make a block of markdown."""
+    return {"type": 10, "content": markdown}
+
+
+def divider() -> Block:
+    """Make a rule across the card."""
+    return {"type": 14}
+
+
+def picture(file: str, alt: str) -> Block:
+    """Show an attached image."""
+    return {"type": 12, "items": [{"media": {"url": f"attachment://{file}"}, "description": alt}]}
+
+
+def download(file: str) -> Block:
+    """Offer an attached file."""
+    return {"type": 13, "file": {"url": f"attachment://{file}"}}
+
+
+def button(label: str, control_id: str, style: Style = Style.PLAIN) -> Block:
+    """Make a button, to go in `rows`."""
+    return {"type": 2, "label": clip(label, 80), "custom_id": control_id, "style": int(style)}
+
+
+def rows(buttons: Sequence[Block]) -> list[Block]:
+    """Lay buttons out, five to a row."""
+    return [
+        {"type": 1, "components": buttons[at : at + ROW_WIDTH]} for at in range(0, len(buttons), ROW_WIDTH)
+    ]
+
+
+def choice(label: str, value: str, description: str = "", *, chosen: bool = False) -> Block:
+    """Make one line of a menu."""
+    described = {"description": clip(description, 100)} if description else {}
+    return {"label": clip(label, 100), "value": value, "default": chosen, **described}
+
+
+def menu(control_id: str, placeholder: str, choices: Iterable[Block]) -> Block:
+    """Make a drop-down on a row of its own."""
+    select = {
+        "type": 3,
+        "custom_id": control_id,
+        "placeholder": clip(placeholder, 150),
+        "options": list(choices),
+    }
+    return {"type": 1, "components": [select]}
+
+
+def page_turners(page: int, pages: int, verb: str, *arguments: object) -> list[Block]:
+    """Make the buttons that lead to the pages either side. The page is the handler's last argument."""
+    sides = (("◀ Previous", page - 1), ("Next ▶", page + 1))
+    return [button(label, control(verb, *arguments, to)) for label, to in sides if 0 <= to < pages]
+
+
+def paginate(lines: Sequence[str], most: int = MAX_TEXT - 300) -> list[str]:
+    """Split lines into pages that each fit a card."""
+    pages = [""]
+    for line in lines:
+        if pages[-1] and len(pages[-1]) + len(line) >= most:
+            pages.append("")
+        pages[-1] += f"\n{clip(line, most)}" if pages[-1] else clip(line, most)
+    return pages
+
+
+def paged(title: str, lines: Sequence[str], page: int, verb: str, *arguments: object) -> Card:
+    """Show one page of a long list of markdown lines."""
+    pages = paginate(lines)
+    page = min(page, len(pages) - 1)
+    heading = f"### {title}" + (f" · {page + 1}/{len(pages)}" if len(pages) > 1 else "")
+    return Card([text(f"{heading}\n{pages[page]}"), *rows(page_turners(page, len(pages), verb, *arguments))])

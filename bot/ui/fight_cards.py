@@ -1,0 +1,150 @@
+"""The card that answers a command in a fight. It is the same in every system."""
+
+from collections.abc import Sequence
+
+from bot.dice import escape
+from bot.engine.arena import Actor
+from bot.engine.state import Fight, Stakes, Waiting
+from bot.engine.text import listed
+from bot.engine.view import Line, View, narrate
+from bot.services.fights import Outcome, arena_of
+from bot.storage.journal import Head
+from bot.ui import tracker
+from bot.ui.card import (
+    MAX_TEXT,
+    Block,
+    Card,
+    Colour,
+    Style,
+    button,
+    clip,
+    control,
+    divider,
+    fitted,
+    paged,
+    rows,
+    text,
+)
+from bot.ui.story import colour_of, story, worth_telling
+
+
+def _led_by(lines: Sequence[Line], blocks: Sequence[Block], *, apart: bool = False) -> list[Block]:
+    """Put the story above other blocks, in whatever room they leave."""
+    if not lines:
+        return list(blocks)
+    room = MAX_TEXT - sum(len(block.get("content", "")) for block in blocks)
+    return [text(story(lines, room)), *[divider()] * apart, *blocks]
+
+
+def _turn_pings(view: View, by: int | None) -> list[int]:
+    """List the next players. A GM who has just passed the turn to their own NPC needs no ping."""
+    return list(dict.fromkeys(who.owner for who in view.acting if not (who.npc and who.owner == by)))
+
+
+def _end_offer(view: View, head: Head) -> list[Block]:
+    if (victors := view.arena.victors()) is None:
+        return []
+    left = clip(escape(listed((who.name for who in victors), most=4)), 250) or "nobody"
+    verdict = (
+        "First blood. The duel goes to"
+        if any(
+            not view.arena.is_out(who) and who not in victors for who in view.combatants if head.fight.duel
+        )
+        else "Left standing:"
+    )
+    return [
+        text(f"🏁 {verdict} {left}"),
+        *rows([button("End fight", control("end", head.id, head.fight.turn), Style.DANGER)]),
+    ]
+
+
+async def _table(
+    view: View, head: Head, questions: Sequence[Waiting], pings: Sequence[int], *, whole: bool, mapped: bool
+) -> tuple[list[Block], dict[str, bytes]]:
+    """Lay out what follows the story: the whole tracker, or only what the actor has left."""
+    blocks = tracker.question_blocks(view, head.id, questions)
+    files: dict[str, bytes] = {}
+    if whole:
+        blocks.append(text(f"{tracker.heading(view, pings)}\n{tracker.order(view)}"))
+    if mapped and head.fight.board:
+        shown, files = await tracker.map_picture(view)
+        blocks.append(shown)
+    if status := tracker.turn_status(view, in_full=whole):
+        blocks.append(text(status))
+    return [*blocks, *rows(tracker.turn_buttons(view, head.id)), *_end_offer(view, head)], files
+
+
+def _layout(fight: Fight) -> object:
+    return fight.board, [who.cell for who in fight.combatants if not who.hidden]
+
+
+async def public_card(outcome: Outcome, by: int | None) -> Card | None:
+    """Tell the channel what happened, unless all of it is hidden."""
+    before, head, entry = outcome.before, outcome.head, outcome.entry
+    if entry.hidden:
+        return None
+    fight = head.fight
+    view, lines = View(arena_of(fight)), worth_telling(narrate(entry.events, entry.names, secrets=False))
+    if fight.ended:
+        return _summary(view, outcome, lines)
+    restarted = bool(entry.restores or entry.fingerprint)
+    new_turn = restarted or (fight.turn, fight.round) != (before.turn, before.round)
+    known = set() if restarted else {waiting.token for waiting in before.waiting}
+    questions = [waiting for waiting in view.questions if waiting.token not in known]
+    # While a side shares a turn, those still to act have already been pinged.
+    passed_on = fight.round != before.round or not {*fight.acting} <= {*before.acting}
+    pings = _turn_pings(view, by) if new_turn and passed_on else []
+    whole = new_turn or fight.round == 0
+    mapped = fight.board is not None and (new_turn or _layout(fight) != _layout(before))
+    blocks, files = await _table(view, head, questions, pings, whole=whole, mapped=mapped)
+    if entry.fingerprint:
+        blocks.append(text(f"-# Sealed dice, fingerprint `{entry.fingerprint}`"))
+    asked = [tracker.answerer(view, waiting) for waiting in questions]
+    colour = Colour.WAITING if questions else colour_of(lines)
+    return Card(_led_by(lines, blocks, apart=whole), colour, [*pings, *asked], files)
+
+
+def private_card(outcome: Outcome, actor: Actor) -> Card:
+    """Tell whoever gave a secret command what it did, with the secrets if they are a GM."""
+    entry, gm = outcome.entry, arena_of(outcome.head.fight).is_gm(actor)
+    lines = worth_telling(narrate(entry.events, entry.names, secrets=gm))
+    return Card(_led_by(lines, []) or [text("Done.")], Colour.QUIET)
+
+
+async def standing_card(head: Head, pings: Sequence[int] = (), lead: str = "") -> Card:
+    """Repost the tracker with every open question, under a line of markdown if one is given."""
+    view = View(arena_of(head.fight))
+    blocks, files = await _table(view, head, view.questions, (), whole=True, mapped=True)
+    late = (
+        [button("Join", control("join", head.id), Style.GO)]
+        if head.fight.round and not head.fight.duel
+        else []
+    )
+    blocks += rows([*late, button("Everyone", control("roster", head.id, 0, 0))])
+    return Card([*[text(lead)] * bool(lead), *blocks], pings=pings, files=files)
+
+
+def roster_card(head: Head, page: int, *, secrets: bool) -> Card:
+    """List everyone in full, a page at a time."""
+    view = View(arena_of(head.fight), secrets=secrets)
+    lines = [tracker.entry(view, who, full=True) for who in view.combatants] or ["Nobody has joined yet."]
+    title = f"{'GM view' if secrets else 'Everyone'} · round {head.fight.round}"
+    return paged(title, lines, page, "roster", head.id, int(secrets))
+
+
+def _summary(view: View, outcome: Outcome, lines: Sequence[Line]) -> Card:
+    head, arena = outcome.head, view.arena
+    tally = []
+    for who in sorted(view.combatants, key=lambda each: (each.npc, -each.dealt)):
+        fate = [*view.conditions(who)] if arena.is_out(who) else [view.health(who)]
+        name = f"~~{escape(who.name)}~~" if arena.is_out(who) else f"**{escape(who.name)}**"
+        tally.append(f"{name} · dealt {who.dealt} · took {who.taken} · {clip(escape(', '.join(fate)), 100)}")
+    honour = head.fight.duel is not None and head.fight.duel.honour
+    blocks = [text(fitted(tally, 2200))] if tally and not honour else []
+    blocks.append(
+        text(f"-# Dice key `{outcome.entry.key}`\n-# /init log has the story, and every die to check.")
+    )
+    spar = head.fight.duel is not None and head.fight.duel.stakes is Stakes.SPAR
+    if not spar and any(who.character and who.taken for who in (*view.combatants, *head.fight.bench)):
+        blocks += rows([button("Keep wounds", control("wounds", head.id))])
+    return Card(_led_by(lines, blocks, apart=True))

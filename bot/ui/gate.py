@@ -1,0 +1,166 @@
+"""The door that every command, button and form comes through, and where errors become replies."""
+
+import asyncio
+import inspect
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import discord
+from cachetools import LRUCache
+from discord.ext import commands
+
+from bot.dice import DiceError
+from bot.engine.refusals import Refusal
+from bot.services.app import App
+from bot.storage.database import StorageUnavailable
+from bot.storage.journal import Unreadable
+from bot.ui.call import Call
+from bot.ui.card import Reply, tell
+from bot.ui.delivery import Delivery
+
+log = logging.getLogger(__name__)
+
+FLOOD_LIMIT = 100
+FLOOD_SECONDS = 10
+_WATCHED_MEMBERS = 2000
+
+P = ParamSpec("P")
+CogT = TypeVar("CogT", bound="Cog")
+HandlerT = TypeVar("HandlerT", bound=Callable[..., Awaitable[Reply]])
+Handler = Callable[Concatenate[CogT, Call, P], Awaitable[Reply]]
+Callback = Callable[Concatenate[CogT, discord.Interaction, P], Coroutine[Any, Any, None]]
+
+
+class Gate:
+    """Admits interactions, runs their handlers and delivers the replies."""
+
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self._controls: dict[str, tuple[Callable[..., Awaitable[Reply]], list[type]]] = {}
+        self._recent: LRUCache[int, deque[float]] = LRUCache(_WATCHED_MEMBERS)
+        self._running: set[asyncio.Task[Any]] = set()
+        self._closing = False
+
+    def register(self, cog: "Cog") -> None:
+        """Learn the handlers that a cog has marked with `pressed`."""
+        for _, handler in inspect.getmembers(cog, lambda member: hasattr(member, "verb")):
+            _call, *arguments = inspect.signature(handler).parameters.values()
+            if handler.verb in self._controls:
+                raise ValueError(f"two handlers claim the verb {handler.verb!r}")
+            self._controls[handler.verb] = handler, [argument.annotation for argument in arguments]
+
+    async def press(self, interaction: discord.Interaction) -> None:
+        """Route a button, menu or form by its id."""
+        verb, *words = cast("dict[str, str]", interaction.data)["custom_id"].split(":")
+        handler, kinds = self._controls.get(verb, (_retired, []))
+        await self.serve(
+            interaction,
+            handler,
+            lambda call: handler(call, *(k(w) for k, w in zip(kinds, words, strict=False))),
+        )
+
+    async def serve(
+        self, interaction: discord.Interaction, handler: object, work: Callable[[Call], Awaitable[Reply]]
+    ) -> None:
+        """Answer one interaction, whatever happens."""
+        task = asyncio.current_task()
+        assert task is not None
+        self._running.add(task)
+        try:
+            delivery = Delivery(interaction)
+            await delivery.send(await self._attempt(interaction, handler, work))
+        finally:
+            self._running.discard(task)
+
+    async def _attempt(
+        self, interaction: discord.Interaction, handler: object, work: Callable[[Call], Awaitable[Reply]]
+    ) -> Reply:
+        try:
+            self._admit(interaction.user.id)
+            call = await Call.of(interaction, self.app)
+            if call.caller.user in call.server.bans and not hasattr(handler, "despite_ban"):
+                reason = call.server.bans[call.caller.user]
+                raise Refusal(f"This server's staff have banned you from Roundkeeper. Their reason: {reason}")
+            return await work(call)
+        except (Refusal, DiceError) as refusal:
+            return tell(str(refusal))
+        except StorageUnavailable as error:
+            log.warning("The database is unavailable: %s", error)
+            return tell(
+                "I cannot reach my records just now. In a moment, check with /init show and try again."
+            )
+        except Unreadable:
+            log.exception("A stored fight in channel %s is damaged", interaction.channel_id)
+            return tell("This fight's record is damaged. Tell whoever hosts the bot; it is in their log.")
+        except Exception:
+            log.exception("Interaction %s failed", interaction.id)
+            return tell(
+                "Something went wrong on my side, and it is logged. /init show has the fight as it stands."
+            )
+
+    def _admit(self, user: int) -> None:
+        if self._closing:
+            raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
+        now = time.monotonic()
+        if (recent := self._recent.get(user)) is None:
+            recent = self._recent[user] = deque()
+        while recent and now - recent[0] >= FLOOD_SECONDS:
+            recent.popleft()
+        if len(recent) >= FLOOD_LIMIT:
+            raise Refusal(
+                f"Slow down: the limit is {FLOOD_LIMIT} commands and clicks in {FLOOD_SECONDS} seconds."
+            )
+        recent.append(now)
+
+    async def drain(self, seconds: float) -> None:
+        """Turn new interactions away, and give those under way time to be answered."""
+        self._closing = True
+        if self._running:
+            await asyncio.wait(self._running, timeout=seconds)
+
+
+async def _retired(call: Call) -> Reply:
+    return tell("That control is from an older version. /init show brings up the current ones.")
+
+
+class Cog(commands.Cog):
+    """A family of commands, with the handlers of its buttons."""
+
+    # The group, made by another cog, that this one's commands go under: `gm` for `/gm ban`.
+    extends = ""
+
+    def __init__(self, gate: Gate) -> None:
+        self.gate = gate
+        gate.register(self)
+
+
+def replies(handler: Handler[CogT, P]) -> Callback[CogT, P]:
+    """Make a slash command's callback from a method that takes a `Call` and returns a `Reply`."""
+
+    @wraps(handler)
+    async def callback(
+        cog: CogT, interaction: discord.Interaction, /, *args: P.args, **options: P.kwargs
+    ) -> None:
+        await cog.gate.serve(interaction, handler, lambda call: handler(cog, call, *args, **options))
+
+    return callback
+
+
+def pressed(verb: str) -> Callable[[HandlerT], HandlerT]:
+    """Mark a method as the handler of controls with this verb. Its arguments are `int` or `str`."""
+
+    def mark(handler: HandlerT) -> HandlerT:
+        handler.verb = verb  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def despite_ban(handler: HandlerT) -> HandlerT:
+    """Leave a handler open to banned members. It goes beneath `replies` or `pressed`."""
+    handler.despite_ban = True  # type: ignore[attr-defined]
+    return handler

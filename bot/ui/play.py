@@ -1,0 +1,30 @@
+"""From a command to its reply, the same for a slash command and a button."""
+
+from bot.engine.commands.base import Command
+from bot.engine.refusals import RulesBroken
+from bot.services.fights import Outcome, arena_of
+from bot.ui.call import Call
+from bot.ui.card import Card, Colour, Reply, text
+from bot.ui.fight_cards import private_card, public_card
+from bot.ui.request_cards import refusal_card
+
+_SPENT = Card([text("-# Done.")], Colour.QUIET)
+
+
+async def play(call: Call, command: Command, fight: int | None = None, *, retiring: str = "") -> Reply:
+    """Submit a command. `retiring` is how the ids begin of the clicked card's controls that it uses up."""
+    try:
+        outcome = await call.app.fights.submit(call.caller, command, fight)
+    except RulesBroken as broken:
+        request = await call.app.requests.hold(call.caller, command, broken.rules)
+        return Reply(private=refusal_card(request, gm=arena_of(request.head.fight).is_gm(call.caller.actor)))
+    return await announce(call, outcome, retiring=retiring)
+
+
+async def announce(call: Call, outcome: Outcome, *, retiring: str = "") -> Reply:
+    """Reply to a command that has been committed."""
+    public = await public_card(outcome, call.caller.user)
+    private = private_card(outcome, call.caller.actor) if outcome.hushed or public is None else None
+    if call.on_panel:
+        return Reply(public, update=private or _SPENT)
+    return Reply(public, private, call.without_controls(retiring) if retiring else None)

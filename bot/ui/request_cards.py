@@ -1,0 +1,35 @@
+"""The cards of a command that broke a rule: the private refusal, and the public request."""
+
+from bot.dice import escape
+from bot.engine.view import View
+from bot.services.fights import arena_of
+from bot.services.requests import Request, deciders
+from bot.ui.card import Card, Colour, Style, button, clip, control, fitted, rows, text
+
+
+def _rules(request: Request, lead: str) -> str:
+    return fitted([f"{lead}{clip(escape(rule), 500)}" for rule in request.rules], 2000)
+
+
+def refusal_card(request: Request, *, gm: bool) -> Card:
+    """Name the rules in the way, with the button that can get past them."""
+    if gm:
+        way_past = button("Do it anyway", control("allow", request.id), Style.DANGER)
+    else:
+        label = "Ask your opponent" if request.head.fight.duel else "Ask the GM"
+        way_past = button(label, control("ask", request.id), Style.PRIMARY)
+    return Card([text(_rules(request, "🚫 ")), *rows([way_past])], Colour.WAITING)
+
+
+def request_card(request: Request) -> Card:
+    """Put a request to those who can allow it."""
+    fight = request.head.fight
+    asked = deciders(fight, request.user)[:10]
+    wanted = clip(escape(View(arena_of(fight)).say(request.command.describe())), 1200)
+    mentions = " ".join(f"<@{member}>" for member in asked) or "Staff"
+    buttons = [
+        button("Allow" if fight.duel else "Do it anyway", control("allow", request.id), Style.GO),
+        button("Refuse", control("refuse", request.id), Style.DANGER),
+    ]
+    body = f"⚖️ {mentions}, <@{request.user}> asks for\n**{wanted}**\n{_rules(request, '-# ')}"
+    return Card([text(body), *rows(buttons)], Colour.WAITING, asked)

@@ -1,0 +1,129 @@
+"""A character's sheet, the guided builder, and the choice of presets."""
+
+from bot.dice import escape
+from bot.engine.attack_line import write_attacks, write_keywords
+from bot.engine.names import MAX_NAME
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.engine.sheet import Menu, Sheet
+from bot.engine.stat_line import MAX_TEXT, write_stats
+from bot.engine.text import spell_out
+from bot.services.characters import Character
+from bot.services.drafts import Draft
+from bot.ui.card import (
+    Block,
+    Card,
+    Colour,
+    Field,
+    Form,
+    Style,
+    button,
+    choice,
+    clip,
+    control,
+    fitted,
+    menu,
+    rows,
+    text,
+)
+
+
+def sheet_text(name: str, rules: Ruleset, sheet: Sheet, room: int = 3000) -> str:
+    """Write a whole sheet: its derived numbers, its stats, and each attack."""
+    lines = [
+        f"### {escape(name)}",
+        f"**{escape(' · '.join(rules.sheet.summary(sheet)))}**",
+        clip(escape(write_stats(sheet, rules.sheet)), room // 3),
+        *(f"**{escape(each.name)}** {escape(write_keywords(each, rules.sheet))}" for each in sheet.attacks),
+    ]
+    return fitted([line for line in lines if line], room)
+
+
+def character_card(character: Character, lead: str = "", *, approval: bool = False) -> Card:
+    """Show a saved character. `approval` says whether the server asks for it."""
+    rules = character.rules
+    notes = [rules.title, *rules.sheet.remarks(character.sheet)]
+    if approval:
+        notes.append("approved" if character.approved else "waiting for staff approval")
+    if wounds := character.wounds:
+        marks = (spell_out(f"{each.name} {each.detail}", {}).strip() for each in wounds.conditions)
+        notes.append(", ".join([f"wounded, at {wounds.hp} HP", *marks]))
+    footer = f"-# {clip(escape(' · '.join(notes)), 500)}"
+    return Card([text("\n".join([lead, sheet_text(character.name, rules, character.sheet), footer]).strip())])
+
+
+def _choice(draft: Draft, menu_: Menu, value: str) -> Block:
+    label, chosen = f"{menu_.label}: {value}", menu_.get(draft.sheet) == value
+    try:
+        draft.choosing(menu_, value)
+    except Refusal as refusal:
+        return choice(f"🔒 {label}", value, str(refusal), chosen=chosen)
+    return choice(label, value, menu_.options[value], chosen=chosen)
+
+
+def builder_card(draft: Draft, page: int, problem: str = "") -> Card:
+    """Show one page of the builder. A choice that the rules forbid is locked, with the reason."""
+    rules = draft.rules.sheet
+    shown, here = rules.pages[page], (draft.id, page)
+    remarks = escape(" · ".join(rules.remarks(draft.sheet)))
+    head = [sheet_text(draft.name, draft.rules, draft.sheet, 2400), f"**{remarks}**" if remarks else ""]
+    step = f"{shown.title}, step {page + 1} of {len(rules.pages)}. {shown.advice}"
+    blocks = [text("\n".join([*filter(None, head), f"-# {escape(step)}"]))]
+    if problem:
+        blocks.append(text(f"🔒 {clip(escape(problem), 600)}"))
+    for index, each in enumerate(shown.menus):
+        blocks.append(
+            menu(
+                control("build", *here, index),
+                each.label,
+                (_choice(draft, each, value) for value in each.options),
+            )
+        )
+    if page == 0:
+        presets = (choice(each.name, each.name, f"{each.stats}; {each.attacks}") for each in rules.presets)
+        blocks.append(menu(control("build_from", *here), "Or start from a preset", presets))
+    sides = [
+        (to, label) for to, label in ((page - 1, "◀ {}"), (page + 1, "{} ▶")) if 0 <= to < len(rules.pages)
+    ]
+    buttons = [
+        button(label.format(rules.pages[to].title), control("build_page", draft.id, to), Style.PRIMARY)
+        for to, label in sides
+    ]
+    buttons += [
+        button("Type it", control("build_form", *here)),
+        button("Save", control("build_save", *here), Style.GO),
+    ]
+    return Card([*blocks, *rows(buttons)], Colour.WAITING if problem else Colour.NEUTRAL)
+
+
+def builder_form(draft: Draft, page: int) -> Form:
+    """Offer the whole sheet as text."""
+    rules = draft.rules.sheet
+    example = rules.presets[0]
+    return Form(
+        draft.name,
+        control("build_typed", draft.id, page),
+        (
+            Field("name", "Name", draft.name, required=True, longest=MAX_NAME),
+            Field("stats", "Stats", write_stats(draft.sheet, rules), example.stats, longest=MAX_TEXT),
+            Field(
+                "attacks",
+                "Attacks and abilities",
+                write_attacks(draft.sheet.attacks, rules),
+                example.attacks,
+                longest=MAX_TEXT,
+            ),
+        ),
+    )
+
+
+def preset_panel(rules: Ruleset, fight: int, side: str = "") -> Card:
+    """Offer ready-made characters to someone who has none."""
+    presets = rules.sheet.presets
+    lines = [f"**{each.name}**\n-# {escape(each.stats)}; {escape(each.attacks)}" for each in presets]
+    buttons = [
+        button(each.name, control("preset", fight, index, side), Style.GO)
+        for index, each in enumerate(presets)
+    ]
+    lead = "Pick a ready-made character, or make your own with /character create."
+    return Card([text("\n".join([lead, *lines])), *rows(buttons)])

@@ -1,0 +1,200 @@
+"""Autocomplete. Suggestions pass the same checks as commands, so they can leak nothing."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from itertools import islice
+from typing import Any, cast
+
+import discord
+from discord.app_commands import Choice
+
+from bot.engine import lookup
+from bot.engine.arena import Arena
+from bot.engine.commands.answers import order_topics
+from bot.engine.effects import DEAD, UNIVERSAL
+from bot.engine.names import fold, pick
+from bot.engine.refusals import Refusal
+from bot.engine.stat_line import stat_label
+from bot.engine.state import Combatant
+from bot.services.app import App
+from bot.services.fights import arena_of
+from bot.storage.database import StorageUnavailable
+from bot.storage.journal import Unreadable
+from bot.ui.call import Call
+from bot.ui.card import MAX_CHOICES
+from bot.ui.pickers import open_actions
+
+_LONGEST = 100
+
+Source = Callable[[Call], Awaitable[Iterable[str]]]
+Suggester = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
+
+
+def suggest(source: Source, *, several: bool = False, free: bool = False) -> Suggester:
+    """Make an autocomplete. `several` completes the last of a list; `free` offers what was typed first."""
+
+    async def suggester(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
+        try:
+            call = await Call.of(interaction, cast("App", getattr(interaction.client, "app")))  # noqa: B009
+            known = () if call.caller.user in call.server.bans else await source(call)
+        except (Refusal, StorageUnavailable, Unreadable):
+            known = ()
+        earlier, _, last = typed.rpartition(",") if several else ("", "", typed)
+        lead = f"{earlier.strip()}, " if earlier.strip() else ""
+        found = [lead + name for name in _matching(known, fold(last))]
+        own = [typed.strip()] if free and typed.strip() else []
+        fitting = (each for each in dict.fromkeys([*own, *found]) if len(each) <= _LONGEST)
+        return [Choice(name=each, value=each) for each in islice(fitting, MAX_CHOICES)]
+
+    return suggester
+
+
+def _matching(names: Iterable[str], wanted: str) -> list[str]:
+    """List those that begin with what was typed, then those that hold it."""
+    begin, hold = [], []
+    for name in names:
+        if (at := fold(name).find(wanted)) == 0:
+            begin.append(name)
+            if len(begin) == MAX_CHOICES:
+                break
+        elif at > 0:
+            hold.append(name)
+    return [*sorted(begin, key=lambda name: fold(name) != wanted), *hold[:MAX_CHOICES]]
+
+
+def filled(call: Call, option: str) -> str:
+    """Give what has been typed so far into another option of the command."""
+    return str(getattr(call.interaction.namespace, option) or "")
+
+
+async def _arena(call: Call) -> Arena:
+    return arena_of((await call.app.fights.running(call.caller)).fight)
+
+
+def _with_groups(combatants: list[Combatant]) -> list[str]:
+    groups = dict.fromkeys(f"all {who.group}" for who in combatants if who.group and not who.hidden)
+    return [*(who.name for who in combatants), *groups]
+
+
+async def _known(call: Call) -> list[str]:
+    return _with_groups(lookup.known_to(await _arena(call), call.caller.actor))
+
+
+async def _controlled(call: Call) -> list[str]:
+    arena, actor = await _arena(call), call.caller.actor
+    known = lookup.known_to(arena, actor)
+    return _with_groups(known if arena.is_gm(actor) else [who for who in known if who.owner == actor.user])
+
+
+def _doer(call: Call, arena: Arena, option: str) -> Combatant:
+    """Guess who a half-typed command is for, among those whose sheets the member may read."""
+    actor = call.caller.actor
+    if named := filled(call, option).split(",")[0].removeprefix("all "):
+        theirs = [who for who in arena.fight.combatants if lookup.controls(arena, actor, who)]
+        return next((who for who in theirs if fold(who.group) == fold(named)), None) or pick(
+            named, theirs, "", lambda who: who.name
+        )
+    mine = sorted(lookup.played_by(arena, actor), key=lambda who: who.id not in arena.fight.acting)
+    if not mine:
+        raise Refusal("Nobody to suggest for.")
+    return mine[0]
+
+
+async def _attacks(call: Call) -> list[str]:
+    arena = await _arena(call)
+    attacks = arena.rules.attacks(arena, _doer(call, arena, "attacker"))
+    choices = ((attack, arena.rules.stat_choices(attack)) for attack in attacks)
+    by_stat = [
+        f"{attack.name} ({stat_label(stat)})" for attack, stats in choices if len(stats) > 1 for stat in stats
+    ]
+    return [*(attack.name for attack in attacks), *by_stat]
+
+
+async def _actions(call: Call) -> list[str]:
+    arena = await _arena(call)
+    who = _doer(call, arena, "actor")
+    now, later = ([each.name for each in some] for some in (open_actions(arena, who), arena.rules.actions))
+    return [*now, *(attack.name for attack in who.sheet.attacks), *later]
+
+
+async def _notes(call: Call) -> Iterable[str]:
+    arena = await _arena(call)
+    action = pick(filled(call, "action"), arena.rules.actions, "", lambda each: each.name)
+    return action.notes(arena, _doer(call, arena, "actor")) if action.notes else ()
+
+
+async def _answers(call: Call) -> list[str]:
+    arena = await _arena(call)
+    mine = [
+        each for each in arena.fight.waiting if lookup.controls(arena, call.caller.actor, arena[each.who])
+    ]
+    return [*(option.key for each in mine for option in each.ask.options), *order_topics(arena)]
+
+
+async def _facts(call: Call) -> list[str]:
+    facts = (await _arena(call)).rules.facts
+    return [f"{name} 5" if fact.numbered else name for name, fact in facts.items()]
+
+
+async def _conditions(call: Call) -> list[str]:
+    rules = await call.app.fights.rules_here(call.caller)
+    return [
+        name for name in (*rules.conditions, *call.server.settings.conditions, *UNIVERSAL) if name != DEAD
+    ]
+
+
+async def _borne(call: Call) -> list[str]:
+    known = lookup.known_to(await _arena(call), call.caller.actor)
+    named = [who for who in known if fold(who.name) == fold(filled(call, "target"))]
+    return [condition.name for who in named or known for condition in who.conditions]
+
+
+async def _damage_types(call: Call) -> Iterable[str]:
+    return (await call.app.fights.rules_here(call.caller)).sheet.damage_types
+
+
+async def _stats(call: Call) -> list[str]:
+    return [key.name for key in (await call.app.fights.rules_here(call.caller)).sheet.stats]
+
+
+async def _sides(call: Call) -> list[str]:
+    return ["party", "enemies", *(who.side for who in lookup.known_to(await _arena(call), call.caller.actor))]
+
+
+async def _moves(call: Call) -> Iterable[str]:
+    return (await _arena(call)).rules.ground.kinds
+
+
+async def _characters(call: Call) -> list[str]:
+    return [each.name for each in await call.app.characters.owned(call.caller.guild, call.caller.user)]
+
+
+async def _joinable(call: Call) -> list[str]:
+    rules = await call.app.fights.rules_here(call.caller)
+    owned = await call.app.characters.owned(call.caller.guild, call.caller.user)
+    return [
+        *(each.name for each in owned if each.rules is rules),
+        *(each.name for each in rules.sheet.presets),
+    ]
+
+
+async def _macros(call: Call) -> list[str]:
+    return [macro.name for macro in (await call.app.rolls.macros(call.caller)).values()]
+
+
+combatants = suggest(_known, several=True)
+controlled = suggest(_controlled, several=True)
+attacks = suggest(_attacks)
+actions = suggest(_actions)
+notes = suggest(_notes, free=True)
+answers = suggest(_answers)
+facts = suggest(_facts, several=True, free=True)
+conditions = suggest(_conditions, free=True)
+borne_conditions = suggest(_borne)
+damage_types = suggest(_damage_types)
+stats = suggest(_stats)
+sides = suggest(_sides, free=True)
+moves = suggest(_moves)
+characters = suggest(_characters)
+joinable = suggest(_joinable)
+macros = suggest(_macros)
+dice = suggest(_macros, free=True)

@@ -1,0 +1,121 @@
+"""`/character`: making and keeping characters."""
+
+from discord import app_commands
+
+from bot.dice import escape
+from bot.engine.sheets import read_sheet, with_attacks
+from bot.rulesets.registry import RULESETS
+from bot.services.characters import Character
+from bot.ui import suggestions
+from bot.ui.call import Call
+from bot.ui.card import Card, Colour, Reply, Style, button, control, fitted, notice, rows, tell, text
+from bot.ui.gate import Cog, pressed, replies
+from bot.ui.options import ATTACKS_HELP, STATS_HELP, SYSTEMS
+from bot.ui.sheet_cards import builder_card, character_card
+
+_WHICH = "One of your characters; the one in use if left out"
+
+
+def show_character(call: Call, character: Character, lead: str = "") -> Reply:
+    """Show a sheet to its owner."""
+    return call.panel(character_card(character, lead, approval=call.server.settings.approval == "on"))
+
+
+class Characters(Cog):
+    """A member's own characters."""
+
+    character = app_commands.Group(name="character", description="Your characters")
+
+    @character.command()
+    @app_commands.describe(
+        name="The character's name",
+        system="This channel's if left out",
+        stats=f"Leave out for the guided builder. {STATS_HELP}",
+        attacks=ATTACKS_HELP,
+    )
+    @app_commands.choices(system=SYSTEMS)
+    @replies
+    async def create(
+        self, call: Call, name: str, system: str = "", stats: str = "", attacks: str = ""
+    ) -> Reply:
+        """Make a character, with the guided builder or in one line."""
+        app, caller = call.app, call.caller
+        rules = RULESETS[system] if system else await app.fights.rules_here(caller)
+        if not stats:
+            draft = await app.drafts.begin(
+                caller, name, rules, with_attacks(rules, rules.sheet.blank, attacks)
+            )
+            return Reply(private=builder_card(draft, 0))
+        [made] = await app.characters.create(caller, (name, rules, read_sheet(rules, stats, attacks)))
+        return show_character(call, made, "Saved, and in use.")
+
+    @character.command()
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=suggestions.characters)
+    @replies
+    async def show(self, call: Call, name: str = "") -> Reply:
+        """Show a character's sheet."""
+        return show_character(call, await call.app.characters.get(call.caller, name))
+
+    @character.command()
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=suggestions.characters)
+    @replies
+    async def edit(self, call: Call, name: str = "") -> Reply:
+        """Change a character in the builder. A fight under way keeps the old sheet."""
+        draft = await call.app.drafts.revise(call.caller, await call.app.characters.get(call.caller, name))
+        return Reply(private=builder_card(draft, 0))
+
+    @character.command(name="list")
+    @replies
+    async def list_characters(self, call: Call) -> Reply:
+        """List your characters."""
+        owned = await call.app.characters.owned(call.caller.guild, call.caller.user)
+        if not owned:
+            return tell("You have no characters here yet. Make one with /character create.")
+        lines = [
+            f"**{escape(each.name)}** · {each.rules.title}{' · in use' * (each is owned[0])}"
+            for each in owned
+        ]
+        return Reply(private=Card([text(fitted(["### Your characters", *lines], 3800))]))
+
+    @character.command()
+    @app_commands.describe(name="The character that Join and /roll should use")
+    @app_commands.autocomplete(name=suggestions.characters)
+    @replies
+    async def use(self, call: Call, name: str) -> Reply:
+        """Switch to another of your characters."""
+        return tell(f"You are now using {(await call.app.characters.use(call.caller, name)).name}.")
+
+    @character.command()
+    @app_commands.describe(name="The character to delete")
+    @app_commands.autocomplete(name=suggestions.characters)
+    @replies
+    async def delete(self, call: Call, name: str) -> Reply:
+        """Delete a character, after you confirm."""
+        doomed = await call.app.characters.get(call.caller, name)
+        confirm = button("Delete", control("delete_character", doomed.id), Style.DANGER)
+        return Reply(
+            private=Card([text(f"Delete **{escape(doomed.name)}** for good?"), *rows([confirm])], Colour.BAD)
+        )
+
+    @pressed("delete_character")
+    async def confirm_delete(self, call: Call, character: int) -> Reply:
+        """Delete it."""
+        return Reply(
+            update=notice(f"{(await call.app.characters.delete(call.caller, character)).name} is deleted.")
+        )
+
+    @character.command()
+    @app_commands.describe(
+        name="The ability's name",
+        effect="Such as: save agi dc 13 2d6 fire half cooldown 3",
+        character=_WHICH,
+    )
+    @app_commands.autocomplete(character=suggestions.characters)
+    @replies
+    async def ability(self, call: Call, name: str, effect: str, character: str = "") -> Reply:
+        """Add or replace a homebrew attack or ability."""
+        return show_character(
+            call, await call.app.characters.add_ability(call.caller, character, name, effect), "Saved."
+        )

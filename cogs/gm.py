@@ -1,0 +1,173 @@
+"""`/gm`: running the table."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.commands import table
+from bot.engine.commands.editing import Edit
+from bot.engine.refusals import Refusal
+from bot.services.fights import arena_of
+from bot.ui import suggestions
+from bot.ui.call import Call
+from bot.ui.card import Reply, text
+from bot.ui.fight_cards import roster_card
+from bot.ui.gate import Cog, replies
+from bot.ui.options import ATTACKS_HELP, Difficulty, Distance
+from bot.ui.play import announce, play
+
+_describe_target = app_commands.describe(target="A name, several with commas, or a group such as: all Bandit")
+_suggest_target = app_commands.autocomplete(target=suggestions.combatants)
+
+
+def _person(call: Call, member: discord.Member) -> int:
+    if member.bot or member.id in call.server.bans:
+        raise Refusal("That member is a bot, or is banned from Roundkeeper here.")
+    return member.id
+
+
+def _naming(reply: Reply, member: discord.Member) -> Reply:
+    """Mention the member on the public card. The journal's text never holds a Discord id."""
+    if (card := reply.public) is None:
+        return reply
+    blocks = [card.blocks[0], text(f"-# That is {member.mention}."), *card.blocks[1:]]
+    return reply._replace(public=card._replace(blocks=blocks, pings=[member.id, *card.pings]))
+
+
+class GameMaster(Cog):
+    """Commands for a fight's GMs. The engine decides who those are."""
+
+    gm = app_commands.Group(name="gm", description="Run the table")
+
+    @gm.command(name="set")
+    @_describe_target
+    @app_commands.describe(
+        stats="Such as: hp 5, max_hp 30, str 2, initiative 12, side bandits", attacks=ATTACKS_HELP
+    )
+    @_suggest_target
+    @replies
+    async def edit(self, call: Call, target: str, stats: str = "", attacks: str = "") -> Reply:
+        """Edit anything on a combatant."""
+        return await play(call, Edit(target, stats, attacks))
+
+    @gm.command()
+    @_describe_target
+    @_suggest_target
+    @replies
+    async def remove(self, call: Call, target: str) -> Reply:
+        """Take combatants out of the fight."""
+        return await play(call, table.Remove(target))
+
+    @gm.command()
+    @_describe_target
+    @_suggest_target
+    @replies
+    async def hide(self, call: Call, target: str) -> Reply:
+        """Take NPCs out of the players' view."""
+        return await play(call, table.Hide(target))
+
+    @gm.command()
+    @app_commands.describe(target="A name, several with commas, or: all hidden")
+    @_suggest_target
+    @replies
+    async def reveal(self, call: Call, target: str) -> Reply:
+        """Bring hidden NPCs into view."""
+        return await play(call, table.Reveal(target))
+
+    @gm.command()
+    @_describe_target
+    @_suggest_target
+    @replies
+    async def kill(self, call: Call, target: str) -> Reply:
+        """Record a death."""
+        return await play(call, table.Kill(target))
+
+    @gm.command()
+    @app_commands.describe(target="Who acts now")
+    @_suggest_target
+    @replies
+    async def turn(self, call: Call, target: str) -> Reply:
+        """Give the turn to someone."""
+        return await play(call, table.SetTurn(target))
+
+    @gm.command()
+    @_describe_target
+    @app_commands.describe(member="Who plays them from now on")
+    @_suggest_target
+    @replies
+    async def assign(self, call: Call, target: str, member: discord.Member) -> Reply:
+        """Hand combatants to another member."""
+        return _naming(await play(call, table.Assign(target, _person(call, member))), member)
+
+    @gm.command()
+    @app_commands.describe(target="Whoever is acting if left out")
+    @_suggest_target
+    @replies
+    async def skip(self, call: Call, target: str | None = None) -> Reply:
+        """Move past an absent player: give their default answers and end their turn."""
+        return await play(call, table.Skip(target))
+
+    @gm.command()
+    @replies
+    async def pause(self, call: Call) -> Reply:
+        """Stop play and reminders for everyone but the GMs."""
+        return await play(call, table.Pause(paused=True))
+
+    @gm.command()
+    @replies
+    async def resume(self, call: Call) -> Reply:
+        """Carry on after a pause."""
+        return await play(call, table.Pause(paused=False))
+
+    @gm.command()
+    @replies
+    async def reopen(self, call: Call) -> Reply:
+        """Take up this channel's last fight again."""
+        return await announce(call, await call.app.fights.reopen(call.caller))
+
+    @gm.command()
+    @app_commands.describe(
+        member="Who shares the running of this fight", remove="Take the power away instead"
+    )
+    @replies
+    async def cogm(self, call: Call, member: discord.Member, remove: bool = False) -> Reply:
+        """Add or remove a co-GM."""
+        return _naming(
+            await play(call, table.CoGm(member.id if remove else _person(call, member), remove)), member
+        )
+
+    @gm.command()
+    @replies
+    async def view(self, call: Call) -> Reply:
+        """See the tracker privately, with every number and everyone hidden."""
+        head = await call.app.fights.running(call.caller)
+        if not arena_of(head.fight).is_gm(call.caller.actor):
+            raise Refusal("Only a GM of this fight can see that. /init show has what everyone may know.")
+        return Reply(private=roster_card(head, 0, secrets=True))
+
+    @gm.command()
+    @_describe_target
+    @app_commands.describe(
+        stat="The stat or skill to roll", dc="The number to meet", save="A saving throw, not a check"
+    )
+    @app_commands.autocomplete(target=suggestions.combatants, stat=suggestions.stats)
+    @replies
+    async def check(
+        self, call: Call, target: str, stat: str, dc: Difficulty | None = None, save: bool = False
+    ) -> Reply:
+        """Ask for a check or a save."""
+        return await play(call, table.CallCheck(target, stat, dc, save))
+
+    @gm.command()
+    @_describe_target
+    @app_commands.describe(
+        feet="How far",
+        water="Into water",
+        lesser="Two lesser injuries instead of one, where the table allows",
+    )
+    @_suggest_target
+    @replies
+    async def fall(
+        self, call: Call, target: str, feet: Distance, water: bool = False, lesser: bool = False
+    ) -> Reply:
+        """Raldamain: drop combatants from a height."""
+        return await play(call, table.Fall(target, feet, water, lesser))

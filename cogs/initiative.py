@@ -1,0 +1,165 @@
+"""`/init`: opening a fight, filling it, passing the turn and closing it."""
+
+from typing import Literal
+
+from discord import app_commands
+from discord.app_commands import Range
+from msgspec.structs import replace
+
+from bot.engine.commands.flow import End, Next
+from bot.engine.commands.joining import ENEMIES, PARTY, AddNpcs, Leave, read_side
+from bot.engine.refusals import Refusal
+from bot.rulesets.registry import RULESETS
+from bot.services.characters import join_as_preset
+from bot.services.fights import arena_of
+from bot.ui import suggestions
+from bot.ui.call import Call
+from bot.ui.card import Card, Colour, Reply, Style, button, control, rows, text
+from bot.ui.fight_cards import roster_card, standing_card
+from bot.ui.gate import Cog, pressed, replies
+from bot.ui.options import ATTACKS_HELP, SYSTEMS
+from bot.ui.play import announce, play
+from bot.ui.sheet_cards import preset_panel
+
+# The longest side that fits in a preset button's id.
+_LONGEST_SIDE = 40
+
+
+class Initiative(Cog):
+    """The life of a fight."""
+
+    init = app_commands.Group(name="init", description="This channel's fight")
+
+    @init.command()
+    @app_commands.describe(
+        system="This channel's if left out", order="Combat Encounters only: how turns are ordered"
+    )
+    @app_commands.choices(system=SYSTEMS)
+    @replies
+    async def start(
+        self, call: Call, system: str = "", order: Literal["clockwise", "sides", "descending"] | None = None
+    ) -> Reply:
+        """Open a fight here, with you as its GM."""
+        return await announce(
+            call, await call.app.fights.start(call.caller, RULESETS.get(system), order or "")
+        )
+
+    @init.command()
+    @app_commands.describe(
+        character="One of yours, or a preset; the one in use if left out",
+        side="party if left out",
+        skill="Realm of Runes only: roll initiative with this",
+    )
+    @app_commands.autocomplete(
+        character=suggestions.joinable, side=suggestions.sides, skill=suggestions.stats
+    )
+    @replies
+    async def join(self, call: Call, character: str = "", side: str = PARTY, skill: str = "") -> Reply:
+        """Roll initiative and join, before or during the fight."""
+        return await self._join(call, None, character, side, skill)
+
+    @pressed("join")
+    async def press_join(self, call: Call, fight: int) -> Reply:
+        """Join with the character in use."""
+        return await self._join(call, fight, "", PARTY, "")
+
+    async def _join(self, call: Call, fight: int | None, character: str, side: str, skill: str) -> Reply:
+        caller = call.caller
+        head = await call.app.fights.running(caller, fight)
+        rules = RULESETS[head.fight.system]
+        join = await call.app.characters.joining(caller.guild, caller.user, rules, character)
+        if join is None and character:
+            join = join_as_preset(rules, character, call.display_name)
+        if join is not None:
+            return await play(call, replace(join, side=side, skill=skill), head.id)
+        if skill or len(read_side(side)) > _LONGEST_SIDE or ":" in read_side(side):
+            presets = ", ".join(preset.name for preset in rules.sheet.presets)
+            raise Refusal(f"You have no character yet. Give “character” one of these presets: {presets}.")
+        return Reply(private=preset_panel(rules, head.id, read_side(side)))
+
+    @pressed("preset")
+    async def press_preset(self, call: Call, fight: int, index: int, side: str) -> Reply:
+        """Join with a ready-made sheet."""
+        rules = RULESETS[(await call.app.fights.running(call.caller, fight)).fight.system]
+        join = join_as_preset(rules, rules.sheet.presets[index].name, call.display_name)
+        return await play(call, replace(join, side=side), fight)
+
+    @init.command()
+    @app_commands.describe(
+        name="The NPC's name, or one from your bestiary",
+        stats="Such as: hp 12, ac 12, armoured",
+        attacks=ATTACKS_HELP,
+        count="How many; they are numbered",
+        side="enemies if left out",
+        hidden="Players see no trace of it until it is revealed or attacks",
+        initiative="Rolled if left out",
+    )
+    @app_commands.autocomplete(side=suggestions.sides)
+    @replies
+    async def add(
+        self,
+        call: Call,
+        name: str,
+        stats: str = "",
+        attacks: str = "",
+        count: int = 1,
+        side: str = ENEMIES,
+        hidden: bool = False,
+        initiative: Range[int, -99, 999] | None = None,
+    ) -> Reply:
+        """GM: add one NPC or a group."""
+        return await play(call, AddNpcs(name, stats, attacks, count, side, hidden, initiative))
+
+    @init.command(name="next")
+    @app_commands.describe(who="Whose turn to end, when several share it")
+    @app_commands.autocomplete(who=suggestions.controlled)
+    @replies
+    async def next_turn(self, call: Call, who: str | None = None) -> Reply:
+        """Begin the fight, or end your turn."""
+        # Pinned before it waits for the lock, so that two sent at once cannot end two turns.
+        head = await call.app.fights.running(call.caller)
+        return await play(call, Next(who, turn=head.fight.turn), head.id)
+
+    @pressed("next")
+    async def press_next(self, call: Call, fight: int, turn: int) -> Reply:
+        """Begin, or end the turn that the button was made for."""
+        return await play(call, Next(turn=turn), fight)
+
+    @init.command()
+    @replies
+    async def show(self, call: Call) -> Reply:
+        """Repost the tracker and any open questions."""
+        return Reply(await standing_card(await call.app.fights.running(call.caller)))
+
+    @pressed("roster")
+    async def roster(self, call: Call, fight: int, secrets: int, page: int) -> Reply:
+        """List everyone, with the secrets only for someone who is still a GM."""
+        head = await call.app.fights.running(call.caller, fight)
+        gm = arena_of(head.fight).is_gm(call.caller.actor)
+        return call.panel(roster_card(head, page, secrets=bool(secrets) and gm))
+
+    @init.command()
+    @app_commands.describe(who="Which of your characters, if you have several here")
+    @app_commands.autocomplete(who=suggestions.controlled)
+    @replies
+    async def leave(self, call: Call, who: str | None = None) -> Reply:
+        """Leave the fight. Joining again brings you back as you were."""
+        return await play(call, Leave(who))
+
+    @init.command()
+    @replies
+    async def end(self, call: Call) -> Reply:
+        """End the fight, after you confirm."""
+        head = await call.app.fights.running(call.caller)
+        duel = head.fight.duel
+        if not arena_of(head.fight).is_gm(call.caller.actor) and not (
+            duel and call.caller.user in duel.members
+        ):
+            raise Refusal("Only a GM of this fight can end it. You can walk away with /init leave.")
+        confirm = button("End fight", control("end", head.id, head.fight.turn), Style.DANGER)
+        return Reply(private=Card([text("End the fight for everyone?"), *rows([confirm])], Colour.BAD))
+
+    @pressed("end")
+    async def press_end(self, call: Call, fight: int, turn: int) -> Reply:
+        """End it."""
+        return await play(call, End(turn=turn), fight)

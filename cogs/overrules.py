@@ -1,0 +1,31 @@
+"""**Do it anyway**, **Ask the GM**, and consent in a duel."""
+
+from bot.ui.call import Call
+from bot.ui.card import Reply, control, notice, text
+from bot.ui.gate import Cog, pressed
+from bot.ui.play import announce
+from bot.ui.request_cards import request_card
+
+
+class Overrules(Cog):
+    """The ways past a rule."""
+
+    @pressed("ask")
+    async def ask(self, call: Call, request: int) -> Reply:
+        """Put a refused command to the GM or the opponent."""
+        asked = await call.app.requests.ask(call.caller, request)
+        return Reply(request_card(asked), update=notice("Asked. It happens as soon as they allow it."))
+
+    @pressed("allow")
+    async def allow(self, call: Call, request: int) -> Reply:
+        """Carry it out."""
+        return await announce(
+            call, await call.app.requests.allow(call.caller, request), retiring=control("allow", request)
+        )
+
+    @pressed("refuse")
+    async def refuse(self, call: Call, request: int) -> Reply:
+        """Turn it down."""
+        refused = await call.app.requests.refuse(call.caller, request)
+        verdict = "Withdrawn" if refused.user == call.caller.user else f"Refused by <@{call.caller.user}>"
+        return Reply(update=call.without_controls(control("allow", request), text(f"🚫 {verdict}")))

@@ -1,0 +1,184 @@
+"""The buttons of a turn card, and the panels behind them. Each ends in a command that could be typed."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from bot.engine import lookup
+from bot.engine.arena import Arena
+from bot.engine.commands.deeds import Act, MakeAttack
+from bot.engine.commands.mapping import Walk
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack
+from bot.engine.state import Combatant
+from bot.services.fights import arena_of
+from bot.ui import pickers
+from bot.ui.call import Call
+from bot.ui.card import Reply, tag
+from bot.ui.gate import Cog, pressed
+from bot.ui.options import whole_number
+from bot.ui.play import play
+
+T = TypeVar("T")
+
+
+async def _arena(call: Call, fight: int, turn: int) -> Arena:
+    arena = arena_of((await call.app.fights.running(call.caller, fight)).fight)
+    if arena.fight.turn != turn:
+        raise Refusal("That turn is already over. /init show brings up the current one.")
+    return arena
+
+
+def _own(call: Call, arena: Arena, who: int) -> Combatant:
+    found = arena.present.get(who)
+    if found is None or not lookup.controls(arena, call.caller.actor, found):
+        raise Refusal("That combatant is not yours to play, or has left the fight.")
+    return found
+
+
+def _candidates(call: Call, arena: Arena, who: int) -> list[Combatant]:
+    """List who a button could be for: the one it names, else the member's own, else any they oversee."""
+    if who:
+        return [_own(call, arena, who)]
+    actor, acting = call.caller.actor, [arena[each] for each in arena.fight.acting]
+    mine = [each for each in lookup.played_by(arena, actor) if each.id in arena.fight.acting]
+    if candidates := mine or [each for each in acting if lookup.controls(arena, actor, each)]:
+        return candidates
+    raise Refusal("It is not your turn. Press React for what you can do off-turn.")
+
+
+def _tagged(wanted: int, things: Iterable[T], name: Callable[[T], str]) -> T:
+    for thing in things:
+        if tag(name(thing)) == wanted:
+            return thing
+    raise Refusal("That choice is no longer open. Start again from the turn's buttons.")
+
+
+def _attack(call: Call, arena: Arena, who: int, wanted: int) -> Attack:
+    return _tagged(wanted, arena.rules.attacks(arena, _own(call, arena, who)), lambda each: each.name)
+
+
+class TurnButtons(Cog):
+    """What combatants do, by button."""
+
+    @pressed("attack")
+    async def attack(self, call: Call, fight: int, turn: int, who: int = 0, page: int = 0) -> Reply:
+        """Open the choice of target."""
+        arena = await _arena(call, fight, turn)
+        first, *others = candidates = _candidates(call, arena, who)
+        if others:
+            return call.panel(pickers.who_panel("attack", fight, turn, candidates, page))
+        if not (attacks := arena.rules.attacks(arena, first)):
+            raise Refusal(f"{first.name} has no attacks.")
+        return call.panel(pickers.attack_panel(arena, (fight, turn, first.id), attacks[0], "", 0))
+
+    @pressed("arm")
+    async def arm(self, call: Call, fight: int, turn: int, who: int) -> Reply:
+        """Change the attack."""
+        attack, _, stat = call.chosen.partition(" ")
+        return await self.aim(call, fight, turn, who, int(attack), stat, 0)
+
+    @pressed("aim")
+    async def aim(
+        self, call: Call, fight: int, turn: int, who: int, attack: int, stat: str, page: int
+    ) -> Reply:
+        """Show a page of targets."""
+        arena = await _arena(call, fight, turn)
+        return call.panel(
+            pickers.attack_panel(arena, (fight, turn, who), _attack(call, arena, who, attack), stat, page)
+        )
+
+    @pressed("detail")
+    async def detail(self, call: Call, fight: int, turn: int, who: int, attack: int, stat: str) -> Reply:
+        """Ask for declared particulars."""
+        arena = await _arena(call, fight, turn)
+        return Reply(
+            form=pickers.attack_form(arena, (fight, turn, who), _attack(call, arena, who, attack), stat)
+        )
+
+    @pressed("strike")
+    async def strike(
+        self, call: Call, fight: int, turn: int, who: int, attack: int, stat: str, target: int
+    ) -> Reply:
+        """Make the attack."""
+        using, typed = _attack(call, await _arena(call, fight, turn), who, attack).name, call.fields
+        command = MakeAttack(
+            target or typed["target"],
+            f"{using} {stat}".strip(),
+            who,
+            advantage=whole_number(typed.get("advantage", ""), "Advantage", -99, 99) or 0,
+            bonus=whole_number(typed.get("bonus", ""), "The bonus", -99, 99) or 0,
+            distance=whole_number(typed.get("distance", ""), "The distance", 0, 9999),
+            situation=typed.get("situation", ""),
+            turn=turn,
+        )
+        return await play(call, command, fight)
+
+    @pressed("act")
+    async def act(self, call: Call, fight: int, turn: int, who: int = 0, page: int = 0) -> Reply:
+        """Open the choice of action."""
+        arena = await _arena(call, fight, turn)
+        first, *others = candidates = _candidates(call, arena, who)
+        if others:
+            return call.panel(pickers.who_panel("act", fight, turn, candidates, page))
+        return call.panel(pickers.action_panel(arena, (fight, turn, first.id), page if who else 0))
+
+    @pressed("react")
+    async def react(self, call: Call, fight: int, turn: int = 0, who: int = 0, page: int = 0) -> Reply:
+        """Open the choice of action for someone whose turn it is not. The button itself never goes stale."""
+        arena = arena_of((await call.app.fights.running(call.caller, fight)).fight)
+        actor, turn = call.caller.actor, arena.fight.turn
+        hidden = [each for each in lookup.known_to(arena, actor) if each.hidden]
+        waiting = [each for each in lookup.played_by(arena, actor) if each.id not in arena.fight.acting]
+        first, *others = candidates = [_own(call, arena, who)] if who else [*hidden, *waiting] or _nobody()
+        if others:
+            return call.panel(pickers.who_panel("react", fight, turn, candidates, page))
+        return call.panel(pickers.action_panel(arena, (fight, turn, first.id), 0))
+
+    @pressed("do")
+    async def do(
+        self,
+        call: Call,
+        fight: int,
+        turn: int,
+        who: int,
+        wanted: int,
+        target: int = 0,
+        note: int = 0,
+        page: int = 0,
+    ) -> Reply:
+        """Ask for the next thing that an action needs, and take it once there is nothing more to ask."""
+        arena, where, typed = await _arena(call, fight, turn), (fight, turn, who), call.fields
+        action = _tagged(wanted, arena.rules.actions, lambda each: each.name)
+        actor = _own(call, arena, who)
+        notes = action.notes(arena, actor) if action.notes else ()
+        if action.target and not target:
+            return call.panel(pickers.target_panel(arena, where, action, page))
+        if notes and not note:
+            return call.panel(pickers.note_panel(where, action, target, notes, page))
+        if not typed and (form := pickers.action_form(where, action, target, note)):
+            return Reply(form=form)
+        amount = whole_number(typed.get("amount", ""), "The amount", 0, 9999)
+        words = _tagged(note, notes, str) if note else typed.get("note", "")
+        return await play(
+            call,
+            Act(action.name, target or typed.get("target") or None, who, amount, None, words, turn=turn),
+            fight,
+        )
+
+    @pressed("move")
+    async def move(self, call: Call, fight: int, turn: int, who: int = 0, page: int = 0) -> Reply:
+        """Ask where on the map to go."""
+        arena = await _arena(call, fight, turn)
+        first, *others = candidates = _candidates(call, arena, who)
+        if others:
+            return call.panel(pickers.who_panel("move", fight, turn, candidates, page))
+        return Reply(form=pickers.move_form(arena, (fight, turn, first.id)))
+
+    @pressed("walk")
+    async def walk(self, call: Call, fight: int, turn: int, who: int) -> Reply:
+        """Go there."""
+        return await play(call, Walk(call.fields["to"], who, call.fields.get("kind", ""), turn=turn), fight)
+
+
+def _nobody() -> list[Combatant]:
+    raise Refusal("React is for off-turn actions, and nobody of yours is waiting for a turn.")

@@ -1,0 +1,25 @@
+"""What every test shares: a simulated server, and the rule that a logged error is a failure."""
+
+import logging
+
+import pytest
+
+from tests.club import Club
+
+
+@pytest.fixture(autouse=True)
+def no_logged_errors(request, caplog):
+    """Fail on any ERROR, since discord.py and the gate log what they cannot raise."""
+    yield
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    if not request.node.get_closest_marker("logs_errors"):
+        assert not errors, logging.Formatter().format(errors[0])
+
+
+@pytest.fixture
+async def club(tmp_path):
+    """The real bot in a simulated server, with scripted dice."""
+    club = Club(f"sqlite:///{tmp_path}/fights.db")
+    await club.open()
+    yield club
+    await club.close()
