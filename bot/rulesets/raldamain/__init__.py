@@ -1,0 +1,81 @@
+"""Raldamain: opposed rolls, counters, saved actions and lasting injuries."""
+
+from bot.dice import Advantage
+from bot.engine.arena import Arena
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Ruleset
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant
+from bot.rulesets.parts import order
+from bot.rulesets.raldamain import (
+    blows,
+    declaring,
+    exchange,
+    falls,
+    injuries,
+    movement,
+    outcomes,
+    reference,
+    rolling,
+    statuses,
+    turn,
+    weapons,
+    wounds,
+)
+from bot.rulesets.raldamain.actions import ACTIONS
+from bot.rulesets.raldamain.sheet import SHEET, VITALITY
+
+
+def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
+    if asked not in ("", "dex"):
+        raise Refusal("Raldamain always rolls initiative with DEX. Leave out the skill.")
+    return "dex"
+
+
+def _arrive(scene: Scene, who: Combatant) -> None:
+    turn.refresh(scene, who)
+    wounds.collapse(scene, who)
+
+
+def _numbers(arena: Arena, who: Combatant) -> list[str]:
+    magic = [f"{who.pools['mp']}/{who.sheet['mp']} MP"] if who.sheet["mp"] else []
+    return [f"Defense {who.sheet['defense']}", *magic]
+
+
+RALDAMAIN = Ruleset(
+    key="raldamain",
+    title="Raldamain",
+    credit="Mechanics by the author of Raldamain (raldamain.com).",
+    sheet=SHEET,
+    ground=movement.GROUND,
+    actions=ACTIONS,
+    conditions=statuses.CONDITIONS,
+    facts=reference.FACTS,
+    house_rules=reference.HOUSE_RULES,
+    rules=reference.RULES,
+    orders=dict.fromkeys((blows.DODGE, blows.PARRY, blows.RESIST), outcomes.DEFENCE),
+    defensive_action="Defensive Position",
+    advantage=lambda house: Advantage.ADDED_D6,
+    arrive=_arrive,
+    initiative=_initiative,
+    arrange=order.descending,
+    start_turn=turn.start_turn,
+    end_turn=turn.end_turn,
+    clock=turn.clock,
+    pay=turn.pay,
+    affords=turn.affords,
+    d20=rolling.d20,
+    meets=rolling.meets,
+    attacks=weapons.attacks,
+    can_attack=turn.can_attack,
+    declare=declaring.declare,
+    resolve=exchange.resolve,
+    harm=wounds.harm,
+    heal=wounds.heal,
+    hp_edited=wounds.hp_edited,
+    admit=statuses.admit,
+    fall=falls.fall,
+    actions_left=turn.actions_left,
+    numbers=_numbers,
+    lasting=(VITALITY, *injuries.CONDITIONS),
+)

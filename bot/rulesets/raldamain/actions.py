@@ -1,0 +1,224 @@
+"""Everything that `/act` can do."""
+
+from collections.abc import Callable
+
+from bot.engine import conditions, positions
+from bot.engine.arena import Arena
+from bot.engine.effects import Basis
+from bot.engine.grid import Terrain
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Action, Deed
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+from bot.engine.text import typed
+from bot.rulesets.parts.surrender import SURRENDER
+from bot.rulesets.raldamain import movement, turn
+from bot.rulesets.raldamain.exchange import WATCHING
+from bot.rulesets.raldamain.sheet import size
+from bot.rulesets.raldamain.statuses import SAVED
+
+STANDARD, MOVE = {turn.STANDARD: 1}, {turn.MOVE: 1}
+
+
+def _assume(name: str, words: str, detail: str = "") -> Callable[[Scene, Deed], None]:
+    """Make an action that puts a condition on whoever takes it."""
+
+    def perform(scene: Scene, deed: Deed) -> None:
+        conditions.add(scene, deed.actor, Condition(name, detail=detail), quietly=True)
+        scene.say(f"{deed.actor} {words}", scene.rules.conditions[name].summary)
+
+    return perform
+
+
+def _defensive_position(scene: Scene, deed: Deed) -> None:
+    already = scene.has(deed.actor, "defensive position")
+    scene.require(not already, f"{deed.actor} is already in a defensive position, which gives one die only.")
+    _assume("defensive position", "takes a defensive position")(scene, deed)
+
+
+def _disengage(scene: Scene, deed: Deed) -> None:
+    deed.actor.tally[movement.DISENGAGED] = 1
+    scene.say(f"{deed.actor} disengages", "Retreating provokes nothing this turn.")
+
+
+def _can_hide(arena: Arena, who: Combatant) -> bool:
+    def screened(enemy: Combatant) -> bool:
+        larger = any(size(each.sheet) > size(who.sheet) for each in positions.in_the_way(arena, enemy, who))
+        return larger or positions.obstruction(arena, enemy, who) is not Terrain.OPEN
+
+    if any(arena.has(who, cover) for cover in movement.COVERS):
+        return True
+    return arena.fight.board is not None and all(map(screened, arena.enemies(who)))
+
+
+def _hide(scene: Scene, deed: Deed) -> None:
+    rule = f"{deed.actor} needs cover from every enemy to hide: an obstacle, or a larger creature."
+    scene.require(_can_hide(scene, deed.actor), rule)
+    _assume("hiding", "hides")(scene, deed)
+
+
+def _take_cover(scene: Scene, deed: Deed) -> None:
+    if scene.fight.board:
+        raise Refusal("This fight is on a map, which decides cover. Use /move to get behind some.")
+    scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+    _assume("cover", "takes cover")(scene, deed)
+
+
+def _stand_up(scene: Scene, deed: Deed) -> None:
+    if not conditions.remove(scene, deed.actor, "prone"):
+        raise Refusal(f"{deed.actor} is not prone.")
+
+
+def _narrate(words: str) -> Callable[[Scene, Deed], None]:
+    return lambda scene, deed: scene.say(f"{deed.actor} {words}: {typed(deed.note)}")
+
+
+def _can_walk(arena: Arena, who: Combatant) -> bool:
+    in_hand = arena.on_turn(who) and who.budget[turn.FEET]
+    return not arena.fight.board and bool(in_hand or turn.affords(arena, who, MOVE))
+
+
+def _can_step(arena: Arena, who: Combatant) -> bool:
+    return not arena.fight.board and arena.on_turn(who) and turn.BONUS_MOVE not in who.tally
+
+
+def _going(
+    name: str, summary: str, verb: str, kind: str = "", *, target: str = "", away: bool = False
+) -> Action:
+    """Make a way to move without a map. It pays for itself, since feet may be left from an earlier move."""
+    return Action(
+        name,
+        summary,
+        {},
+        movement.declared(verb, kind, away=away),
+        tags=("move",),
+        target=target,
+        accepts=("amount", "targets") if target else ("amount",),
+        offered=_can_step if kind == "bonus" else _can_walk,
+        basis=Basis.AUTHOR if name == "Move" else Basis.TEXT,
+    )
+
+
+ACTIONS = (
+    Action(
+        "Save Action",
+        "Keep your standard action, to use at any moment before your next turn. Whoever attacks you can be "
+        "interrupted with it.",
+        STANDARD,
+        _assume(SAVED, "saves their action"),
+        aliases=("save", "hold", "ready"),
+    ),
+    Action(
+        "Save and Watch",
+        "Save your standard action, and be asked before every enemy attack whether to use it.",
+        STANDARD,
+        _assume(SAVED, "saves their action, watching every enemy", WATCHING),
+        aliases=("watch",),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Defensive Position",
+        "A move action: your defence rolls gain 1d6 until your next turn. It does not stack.",
+        MOVE,
+        _defensive_position,
+        offered=lambda arena, who: not arena.has(who, "defensive position"),
+        basis=Basis.AUTHOR,
+    ),
+    _going("Move", "A move action: go your speed, usually 15 ft.", "moves"),
+    _going(
+        "Retreat",
+        "Leave enemies. Unless you disengaged or they are flanked, each may attack, against Dodge only.",
+        "retreats",
+        target="Retreat from whom?",
+        away=True,
+    ),
+    _going(
+        "Charge",
+        "Move headlong. Through difficult terrain it takes an Acrobatics check to stay upright.",
+        "charges",
+        "charge",
+    ),
+    _going("Bonus Move", "Go 15 ft as a bonus action, once a turn.", "slips", "bonus"),
+    _going(
+        "Bonus Approach",
+        "Take the bonus move into an enemy's reach, which lets them attack.",
+        "closes",
+        "bonus",
+        target="Approach whom?",
+    ),
+    _going(
+        "Bonus Retreat",
+        "Take the bonus move out of an enemy's reach, which provokes as Retreat does.",
+        "retreats",
+        "bonus",
+        target="Retreat from whom?",
+        away=True,
+    ),
+    Action("Disengage", "A move action: retreating provokes no attacks this turn.", MOVE, _disengage),
+    Action(
+        "Standard as Move",
+        "Give up your standard action for another move action.",
+        {},
+        lambda scene, deed: movement.standard_as_move(scene, deed.actor),
+        offered=lambda arena, who: arena.on_turn(who) and who.budget[turn.STANDARD],
+        aliases=("dash",),
+    ),
+    Action(
+        "Extra Move",
+        "Once a turn, take 2 non-lethal damage for another move action.",
+        {},
+        movement.extra_move,
+        offered=lambda arena, who: turn.affords(arena, who, {turn.EXTRA: 1}),
+    ),
+    Action(
+        "Aim",
+        "A move action: your next attack ignores one more of its target's concealment dice.",
+        MOVE,
+        _assume("aiming", "takes aim"),
+    ),
+    Action(
+        "Take Cover",
+        "Without a map, declare on your turn that you are behind an obstacle. It lasts until you move.",
+        {turn.BONUS: 1},
+        _take_cover,
+        offered=lambda arena, who: not arena.fight.board and not arena.has(who, "cover"),
+        basis=Basis.RULING,
+    ),
+    Action("Hide", "A move action, from behind cover or a larger creature.", MOVE, _hide, offered=_can_hide),
+    Action(
+        "Stand Up",
+        "A move action: get up from prone.",
+        MOVE,
+        _stand_up,
+        offered=lambda arena, who: arena.has(who, "prone"),
+        aliases=("stand",),
+        basis=Basis.AUTHOR,
+    ),
+    Action(
+        "Ritual",
+        "A full-turn action: it takes your standard action and every move action, the extra one too.",
+        {turn.FULL: 1},
+        _narrate("spends the whole turn"),
+        note="What do you do?",
+        aliases=("full turn", "full-turn"),
+    ),
+    Action(
+        "Other Action",
+        "Spend your standard action on something that the GM settles, such as a spell not on your sheet.",
+        STANDARD,
+        _narrate("takes a standard action"),
+        note="What do you do?",
+        aliases=("cast",),
+    ),
+    Action(
+        "Push",
+        "With the GM's leave, record that an ability drives someone back. Difficult terrain may trip them.",
+        {},
+        movement.push,
+        target="Push whom?",
+        amount="Feet pushed",
+        offered=lambda arena, who: arena.on_turn(who),
+        basis=Basis.RULING,
+    ),
+    SURRENDER,
+)

@@ -1,0 +1,116 @@
+"""The guided builder's pages, and the ready-made characters."""
+
+from msgspec.structs import replace
+
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack, Damage, Menu, Page, Preset, Sheet
+from bot.engine.stat_line import with_pairs
+from bot.rulesets.parts.menus import number_menu
+
+STATS = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
+
+
+def _weapon(name: str, dice: str, kind: str, **traits: int) -> Attack:
+    return Attack(name, damage=(Damage(dice, kind),), traits={"weapon": 1, **traits})
+
+
+_STOCK = {
+    "sword": (_weapon("Sword", "1d8", "slashing"), "1d8 + STR; parries with STR"),
+    "maul": (_weapon("Maul", "1d10", "bludgeoning"), "1d10 + STR; parries with STR"),
+    "spear": (_weapon("Spear", "1d6", "piercing", reach=10), "1d6 + STR; reaches 10 ft"),
+    "rapier": (_weapon("Rapier", "1d6", "piercing", light=1), "1d6 + STR; hits and parries with DEX"),
+    "dagger": (_weapon("Dagger", "1d4", "piercing", light=1), "1d4 + STR; hits and parries with DEX"),
+    "bow": (_weapon("Bow", "1d6", "piercing", ranged=90), "1d6 + STR; hits with DEX, to 90 ft"),
+}
+
+
+def _weapon_menu(index: int, label: str) -> Menu:
+    def carried(sheet: Sheet) -> list[Attack]:
+        return [attack for attack in sheet.attacks if fold(attack.name) in _STOCK]
+
+    def get(sheet: Sheet) -> str:
+        return next((fold(attack.name) for attack in carried(sheet)[index : index + 1]), "none")
+
+    def put(sheet: Sheet, value: str) -> Sheet:
+        if value == get(sheet):
+            return sheet
+        held = carried(sheet)
+        others = [attack for attack in sheet.attacks if attack not in held]
+        if index > len(held):
+            raise Refusal("Choose the main weapon first.")
+        if any(fold(attack.name) == value for attack in held):
+            raise Refusal(f"You already carry a {value}.")
+        held[index : index + 1] = [] if value == "none" else [_STOCK[value][0]]
+        return replace(sheet, attacks=(*held, *others))
+
+    return Menu(label, {"none": "", **{name: words for name, (_, words) in _STOCK.items()}}, get, put)
+
+
+def _talent_menu(key: str, meaning: str) -> Menu:
+    return Menu(
+        key.capitalize(),
+        {"no": "", "yes": meaning},
+        get=lambda sheet: "yes" if sheet[key] else "no",
+        put=lambda sheet, value: with_pairs(sheet, {key: int(value == "yes")}),
+    )
+
+
+PAGES = (
+    Page(
+        "Level and talents",
+        "A new character is level 1. Take a talent only if your ranks grant it.",
+        (
+            number_menu("level", "Level", range(1, 21), signed=False),
+            number_menu("acrobatics", "Acrobatics levels", range(6), signed=False),
+            _talent_menu("evasion", "A defended area attack deals nothing"),
+            _talent_menu("greater uncanny dodge", "Defend even when joint attackers flank you"),
+        ),
+    ),
+    Page(
+        "Stats",
+        "Share out 3, 2, 2, 1, 1 and 0. You may move one point, and each even level adds one.",
+        tuple(number_menu(short, long.title(), range(-1, 14)) for short, long in STATS.items()),
+    ),
+    Page(
+        "Gear",
+        "Armour's Defense comes off every blow. The weapons are our suggestions, and you can type your own.",
+        (
+            number_menu("defense", "Armour's Defense", range(0, 9, 2), signed=False),
+            _weapon_menu(0, "Main weapon"),
+            _weapon_menu(1, "Second weapon"),
+        ),
+    ),
+)
+
+PRESETS = (
+    Preset(
+        "Guardian",
+        "str 3, dex 1, con 2, int 0, wis 2, cha 1, level 1, defense 4",
+        "Sword 1d8 slashing weapon; Spear 1d6 piercing weapon reach 10",
+    ),
+    Preset(
+        "Duellist",
+        "str 2, dex 3, con 2, int 1, wis 0, cha 1, level 1, defense 2, evasion",
+        "Rapier 1d6 piercing weapon light; Dagger 1d4 piercing weapon light",
+    ),
+    Preset(
+        "Hunter",
+        "str 2, dex 3, con 1, int 1, wis 2, cha 0, level 1, defense 2, acrobatics 1",
+        "Bow 1d6 piercing weapon ranged 90; Dagger 1d4 piercing weapon light",
+    ),
+    Preset(
+        "Mystic",
+        "str 0, dex 2, con 2, int 3, wis 1, cha 1, level 1",
+        "Firebolt int 2d6 fire ranged 45 magical gestures; Dagger 1d4 piercing weapon light; "
+        "Mend heal 1d6 cooldown 2",
+    ),
+)
+FOE = Preset("Bandit", "str 2, dex 1, con 1, defense 1", "Axe +2 1d6+2 slashing")

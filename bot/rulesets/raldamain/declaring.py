@@ -1,0 +1,104 @@
+"""Checking and paying for an attack, and fixing the attacker's modifiers."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.engine import conditions, strikes
+from bot.engine.arena import Arena
+from bot.engine.refusals import Refusal
+from bot.engine.rolls import Term
+from bot.engine.ruleset import Cost, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack
+from bot.engine.state import Combatant
+from bot.rulesets.parts import abilities
+from bot.rulesets.raldamain import situation, turn, weapons
+from bot.rulesets.raldamain.statuses import FEARS
+
+# Facts that no member can declare: the strike spends a saved action, and the move actions spent aiming it.
+FROM_SAVED, AIMED = "from a saved action", "aimed"
+_KINDS = dict(zip(weapons.COSTS, (turn.BONUS, turn.MOVE, turn.FULL, turn.REACTION), strict=True))
+
+
+def cost_of(attack: Attack) -> Cost:
+    """Give the action that an attack or ability takes."""
+    return {next((kind for word, kind in _KINDS.items() if word in attack.traits), turn.STANDARD): 1}
+
+
+def tags_of(attack: Attack) -> list[str]:
+    """List what a condition might forbid about an attack or ability."""
+    return ["attack"] * (not attack.benign) + ["gestures"] * ("gestures" in attack.traits)
+
+
+def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
+    """Check and pay for one use of an attack, and fix its modifiers."""
+    first = volley[0]
+    who, attack = scene[first.attacker], first.attack
+    if sum(first.facts.get(part, 0) for part in situation.AIMS) > 1:
+        raise Refusal("Aim at one part of the body.")
+    facts = _pay(scene, who, first)
+    for strike in volley:
+        for objection in situation.objections(scene, strike):
+            scene.require(False, objection)
+    if not attack.benign:
+        facts |= _break_cover(scene, who, first)
+    volley = [replace(strike, facts=facts | strike.facts) for strike in volley]
+    if not abilities.rolls_to_hit(attack):
+        abilities.check_unrolled(scene, first)
+        return volley
+    scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
+    who.memory[situation.FACING] = str(first.target)
+    if attack in weapons.melee(scene, who):
+        who.memory[weapons.IN_HAND] = attack.name
+    return [replace(strike, terms=_terms(scene, strike)) for strike in volley]
+
+
+def _pay(scene: Scene, who: Combatant, strike: Strike) -> dict[str, int]:
+    attack = strike.attack
+    if strike.facts.get(strikes.OPPORTUNITY) or strike.facts.get("retreat"):
+        scene.require(weapons.is_plain(attack), f"{attack} is too elaborate for an opportunity attack.")
+        scene.allow(who, "act", turn.REACTION, *tags_of(attack))
+        return {}
+    cost = cost_of(attack)
+    saved = turn.draws_on_saved(scene, who, cost)
+    strikes.charge(scene, who, cost, *tags_of(attack))
+    if turn.BONUS in cost or turn.REACTION in cost:
+        turn.once_a_turn(scene, who, f"used {who.sheet.attacks.index(attack)}", str(attack))
+    if price := attack.traits.get("mp"):
+        scene.require(who.pools["mp"] >= price, f"{who} has too little MP for {attack}.")
+        who.pools["mp"] = max(who.pools["mp"] - price, 0)
+    return {FROM_SAVED: 1} if saved else {}
+
+
+def _break_cover(scene: Scene, who: Combatant, strike: Strike) -> dict[str, int]:
+    """Spend the attacker's aim and hiding place, and give the facts that they bring."""
+    facts = {}
+    if aiming := conditions.stored(who, "aiming"):
+        facts[AIMED] = aiming.number
+        conditions.remove(scene, who, "aiming", quietly=True)
+    unseen = conditions.remove(scene, who, "hiding", quietly=True) or who.id in scene.ambushers
+    if unseen and "surprise" not in strike.facts and abilities.rolls_to_hit(strike.attack):
+        scene.require_leave("strike from hiding as a surprise (or declare “no surprise”)")
+        facts["surprise"] = 1
+    return facts
+
+
+def range_tag(attack: Attack) -> str:
+    """Give the tag by which conditions tell melee from ranged."""
+    return "ranged" if weapons.is_ranged(attack) else "melee"
+
+
+def _terms(arena: Arena, strike: Strike) -> tuple[Term, ...]:
+    who, target, attack = arena[strike.attacker], arena[strike.target], strike.attack
+    stat = weapons.stat_of(attack)
+    feared = any((fear := arena.has(target, name)) and fear.source == who.id for name in FEARS)
+    terms = (
+        Term(stat.upper(), who.sheet[stat]) if attack.to_hit is None else Term("to hit", attack.to_hit),
+        *strike.terms,
+        *arena.terms(who, "attack", stat, range_tag(attack)),
+        *arena.terms(target, "attacked"),
+        Term("flanking", advantage=int(situation.holds(arena, strike, "flanked"))),
+        Term("feared", advantage=int(feared)),
+    )
+    return tuple(term for term in terms if term.flat or term.advantage)

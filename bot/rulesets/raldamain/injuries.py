@@ -1,0 +1,41 @@
+"""Permanent injuries: one condition for each part of the body, with a severity."""
+
+from bot.engine import conditions
+from bot.engine.effects import DEAD, Basis, Effect
+from bot.engine.events import Kind
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+
+SEVERITIES = ("mild", "medium", "severe")
+MILD, MEDIUM, SEVERE = 1, 2, 3
+# By the face of a d10.
+BODY = ("head", "left arm", "right arm", *["chest"] * 3, *["abdomen"] * 2, "left leg", "right leg")
+CONDITIONS = {
+    f"{part} injury": Effect(
+        "A lasting injury: value 1 is mild, 2 medium and 3 severe. The table decides what it hinders.",
+        basis=Basis.AUTHOR,
+    )
+    for part in BODY
+}
+
+
+def worsened(scene: Scene, who: Combatant, old: Condition | None, new: Condition) -> Condition:
+    """Make the injury that a part is left with: a repeat is a step worse than the worse of the two."""
+    steps = max(new.number, SEVERITIES.index(old.detail) + 1) + 1 if old else max(new.number, MILD)
+    if steps > SEVERE:
+        scene.say(f"The {new.name} of {who} goes beyond severe", "The GM decides what that means.", Kind.DOWN)
+    return Condition(new.name, detail=SEVERITIES[min(steps, SEVERE) - 1])
+
+
+def injure(scene: Scene, who: Combatant, steps: int, aimed_at: str = "") -> None:
+    """Record an injury to the part aimed at, or to a random one."""
+    if steps < MILD or scene.has(who, DEAD):
+        return
+    parts = [part for part in dict.fromkeys(BODY) if part.endswith(aimed_at)] if aimed_at else BODY
+    face = scene.die(who, len(parts)) if len(parts) > 1 else 1
+    part = parts[face - 1]
+    working = f"Location d{len(parts)} [{face}]" if len(parts) > 1 else "Aimed"
+    name = f"{part} injury"
+    again = ", a step worse for being hurt there before" * bool(conditions.stored(who, name))
+    if injury := conditions.add(scene, who, Condition(name, str(steps)), quietly=True):
+        scene.say(f"{who} has a {injury.detail} injury to the {part}", working + again, Kind.CONDITION)

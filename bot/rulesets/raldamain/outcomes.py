@@ -1,0 +1,162 @@
+"""Rolling a blow against its defence, and what each pairing of the dice brings."""
+
+from collections.abc import Iterable
+
+from bot.engine import conditions
+from bot.engine.agenda import Question, Step
+from bot.engine.events import Kind
+from bot.engine.ruleset import Harm
+from bot.engine.scene import Scene
+from bot.engine.state import Ask, Option
+from bot.rulesets.parts import abilities
+from bot.rulesets.parts.damage import halved, roll_damage
+from bot.rulesets.raldamain import blows, replies, situation, wounds
+from bot.rulesets.raldamain.blows import Blow
+from bot.rulesets.raldamain.rolling import d20, meets
+from bot.rulesets.raldamain.statuses import SAVED
+
+DEFENCE = "defence"
+_VERBS = {blows.DODGE: "dodges", blows.PARRY: "parries", blows.RESIST: "resists"}
+
+
+def _assailant(scene: Scene, blow: Blow) -> str:
+    return "the joint attack" if blow.joint else str(scene[blow.strike.attacker])
+
+
+def _say_hit(scene: Scene, blow: Blow, working: str, *, critical: bool = False) -> None:
+    subject = "The joint attack" if blow.joint else scene[blow.strike.attacker]
+    scene.say(f"{subject} {'critically ' * critical}hits {scene[blow.strike.target]}", working, Kind.HIT)
+
+
+def _fumble(scene: Scene, blow: Blow, working: str, *, wide_open: bool = False) -> None:
+    subject = "The joint attack" if blow.joint else scene[blow.strike.attacker]
+    scene.say(f"{subject} misses {scene[blow.strike.target]} with a natural 1", working, Kind.MISS)
+    replies.offer_counter(scene, blow.strike, undefended=wide_open)
+
+
+def unopposed(scene: Scene, blow: Blow) -> None:
+    """Play out a blow against which there is no defence roll."""
+    strike = blow.strike
+    abilities.begin(scene, strike)
+    attacker, part = scene[strike.attacker], situation.aimed_at(strike)
+    if blow.undefended:
+        _say_hit(scene, blow, f"Undefended: {blow.helpless}", critical=True)
+        if part:
+            roll, dc = (
+                d20(scene, attacker, strike.terms),
+                strike.facts.get("difficulty", situation.AIMS[part][0]),
+            )
+            true = meets(scene, roll, dc)
+            scene.say(f"The blow {'finds' if true else 'strays from'} the {part}", f"{roll} against DC {dc}")
+            part *= true
+        _land(scene, blow, critical=True, part=part)
+        return
+    roll = d20(scene, attacker, strike.terms)
+    working = f"Attack {roll}; no defence: {blow.helpless}"
+    if roll.natural == 1:
+        _fumble(scene, blow, working)
+    else:
+        _say_hit(scene, blow, working, critical=roll.natural == 20)
+        _land(scene, blow, critical=roll.natural == 20, part=part)
+
+
+def opposed(scene: Scene, blow: Blow, method: str) -> list[Step]:
+    """Roll both sides, the attacker first, and play out the result unless the defender has a choice."""
+    strike = blow.strike
+    abilities.begin(scene, strike)
+    attack = d20(scene, scene[strike.attacker], strike.terms)
+    defence = d20(scene, scene[strike.target], blow.guards[method])
+    working = f"Attack {attack}; {method.title()} {defence}"
+    higher = attack.total > defence.total
+    if attack.natural == defence.natural and attack.natural in (1, 20):
+        scene.say(
+            f"{scene[strike.attacker]} and {scene[strike.target]} both roll a natural {attack.natural}",
+            working,
+        )
+        clash = Clash(strike.target, blow, method, attack.total, defence.total)
+        if replies.riposte(scene, strike):
+            return [clash]
+        clash.answer(scene, "cancel")
+    elif attack.natural == 1:
+        _fumble(scene, blow, working, wide_open=defence.natural == 20)
+    elif defence.natural == 20:
+        _defended(scene, blow, method, working, " with a natural 20")
+        replies.offer_counter(scene, strike, undefended=False)
+    elif attack.natural == 20 or defence.natural == 1 or higher:
+        _say_hit(
+            scene, blow, working + ", a natural 1" * (defence.natural == 1), critical=attack.natural == 20
+        )
+        _land(scene, blow, critical=attack.natural == 20, part=situation.aimed_at(strike))
+    else:
+        _defended(scene, blow, method, working)
+    return []
+
+
+def _damage(scene: Scene, blow: Blow, *, critical: bool = False) -> list[Harm]:
+    return roll_damage(scene, blow.strike, dice_twice=critical, bonuses=blow.bonuses)
+
+
+def _wound(scene: Scene, blow: Blow, harms: list[Harm], *, critical: bool = False, part: str = "") -> None:
+    if harms:
+        target = scene[blow.strike.target]
+        damage = wounds.resisted(scene, target, harms, magical="magical" in blow.strike.attack.traits)
+        wounds.strike(scene, target, damage, critical=critical, aimed_at=part)
+
+
+def _land(scene: Scene, blow: Blow, *, critical: bool = False, part: str = "") -> None:
+    target = scene[blow.strike.target]
+    for ended in ("stunned", "hiding"):
+        conditions.remove(scene, target, ended)
+    if blow.startling and conditions.remove(scene, target, SAVED, quietly=True):
+        scene.say(f"{target} loses their saved action", "Hit by a ranged or surprise attack", Kind.CONDITION)
+    _wound(scene, blow, _damage(scene, blow, critical=critical), critical=critical, part=part)
+    abilities.land(scene, blow.strike)
+
+
+def _defended(scene: Scene, blow: Blow, method: str, working: str, how: str = "") -> None:
+    target = scene[blow.strike.target]
+    evades = blow.area and target.sheet["evasion"]
+    working += scene.discreet(target, "; Evasion avoids the rest") if evades else ""
+    scene.say(f"{target} {_VERBS[method]} {_assailant(scene, blow)}{how}", working, Kind.MISS)
+    if blow.area and not evades:
+        _wound(scene, blow, [halved(harm, "area attack") for harm in _damage(scene, blow)])
+
+
+class Clash(Question, frozen=True):
+    """Both sides rolled a 20, or both a 1: the defender cancels the two, or trades blows."""
+
+    blow: Blow
+    method: str
+    attack: int
+    defence: int
+
+    def parties(self) -> Iterable[int]:
+        """Name both sides."""
+        return self.who, self.blow.strike.attacker
+
+    def ask(self, scene: Scene) -> Ask:
+        """Offer the trade only to a defender who can get at the attacker."""
+        result = "you are hit" if self.attack > self.defence else "your defence holds"
+        prompt = (
+            f"{scene[self.who]}, cancel the naturals, and {result} ({self.attack} against {self.defence})"
+        )
+        options = [Option("cancel", "Cancel out")]
+        if replies.riposte(scene, self.blow.strike):
+            prompt += ", or trade blows for normal damage"
+            options.append(Option("trade", "Trade blows"))
+        return Ask(prompt, tuple(options), "cancel", topic=DEFENCE)
+
+    def answer(self, scene: Scene, choice: str) -> None:
+        """Compare the totals, or hurt both."""
+        blow, part = self.blow, situation.aimed_at(self.blow.strike)
+        totals = f"The naturals cancel: {self.attack} against {self.defence}"
+        if choice == "trade" and (back := replies.riposte(scene, blow.strike)):
+            returned = blows.single(scene, back)
+            scene.say(f"{scene[blow.strike.attacker]} and {scene[self.who]} trade blows", kind=Kind.HIT)
+            _land(scene, blow, part=part)
+            _land(scene, returned)
+        elif self.attack > self.defence:
+            _say_hit(scene, blow, totals)
+            _land(scene, blow, part=part)
+        else:
+            _defended(scene, blow, self.method, totals)

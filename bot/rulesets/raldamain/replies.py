@@ -1,0 +1,94 @@
+"""Striking back out of turn: what a combatant can answer with, and the offer of a free attack."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.engine import agenda, strikes
+from bot.engine.agenda import Question
+from bot.engine.arena import Arena
+from bot.engine.ruleset import Strike
+from bot.engine.scene import Scene
+from bot.engine.state import Ask, Combatant, Option, Urgency
+from bot.rulesets.raldamain import declaring, situation, weapons
+
+
+def answers_to(arena: Arena, who: Combatant, provocation: Strike) -> list[Strike]:
+    """List the strikes with which a combatant could answer an attack, the weapon in hand first."""
+    if not weapons.can_react(arena, who):
+        return []
+    at_me = provocation.target == who.id
+    distance = provocation.distance if at_me else None
+    afar = at_me and distance is None and weapons.is_ranged(provocation.attack)
+    found = []
+    for attack in sorted(
+        weapons.attacks(arena, who), key=lambda each: each.name != who.memory.get(weapons.IN_HAND)
+    ):
+        target, away = (who.id, None) if attack.benign else (provocation.attacker, distance)
+        strike = strikes.surveyed(arena, Strike(who.id, target, attack, distance=away, facts={"surprise": 0}))
+        short = afar and not attack.benign and not weapons.is_ranged(attack) and weapons.furthest(attack)
+        if not short and _possible(arena, strike):
+            found.append(strike)
+    return found
+
+
+def _possible(arena: Arena, strike: Strike) -> bool:
+    forbidden = arena.hindrance(arena[strike.attacker], *declaring.tags_of(strike.attack))
+    return not forbidden and not any(situation.objections(arena, strike))
+
+
+def riposte(arena: Arena, provocation: Strike) -> Strike | None:
+    """Find the ordinary blow with which a defender can get at its attacker."""
+    found = answers_to(arena, arena[provocation.target], provocation)
+    return next((strike for strike in found if weapons.is_plain(strike.attack)), None)
+
+
+class FreeAttack(Question, frozen=True):
+    """A counter or an opportunity attack, which lapses when its holder next acts."""
+
+    strike: Strike
+    counter: bool = False
+
+    def parties(self) -> Iterable[int]:
+        """Name both ends of the attack."""
+        return self.who, self.strike.target
+
+    def ask(self, scene: Scene) -> Ask | None:
+        """Offer it while the holder can still make it and the target still stands."""
+        holder, target = scene[self.who], scene[self.strike.target]
+        if scene.is_out(target) or not weapons.can_react(scene, holder) or not _possible(scene, self.strike):
+            return None
+        if self.counter:
+            prompt = f"{holder} may counter {target}" + ", who is wide open" * (
+                "undefended" in self.strike.facts
+            )
+            taken = Option("counter", "Counter")
+        else:
+            prompt = f"{holder} may make an opportunity attack on {target}"
+            taken = Option("attack", "Opportunity attack")
+        return Ask(prompt, (taken, Option("pass", "Let it pass")), "pass", Urgency.OFFER)
+
+    def answer(self, scene: Scene, choice: str) -> None:
+        """Attack, or let it pass."""
+        if choice != "pass":
+            scene.say(f"{scene[self.who]} {'counters' if self.counter else 'takes an opportunity attack'}")
+            strikes.launch(scene, [[self.strike]])
+
+    def occasion(self, target: Combatant) -> Mapping[str, int]:
+        """Give the facts of the opening, for a holder who types the attack to choose its weapon."""
+        return self.strike.facts if target.id == self.strike.target else {}
+
+
+def offer_counter(scene: Scene, provocation: Strike, *, undefended: bool) -> None:
+    """Offer a defender its counter, if it can get at the attacker."""
+    if (strike := riposte(scene, provocation)) is not None:
+        strike.facts.update({strikes.OPPORTUNITY: 1} | ({"undefended": 1} if undefended else {}))
+        agenda.run(scene, FreeAttack(strike.attacker, strike, counter=True))
+
+
+def offer_opportunity(scene: Scene, holder: Combatant, mover: Combatant, *, retreat: bool) -> None:
+    """Offer an attack on someone moving, with the weapon that was threatening them."""
+    facts = {strikes.OPPORTUNITY: 1, "surprise": 0, "retreat": int(retreat)}
+    held = weapons.melee(scene, holder)
+    if scene.fight.board:
+        held.sort(key=lambda attack: weapons.furthest(attack) or 0, reverse=True)
+    for attack in held[:1]:
+        agenda.run(scene, FreeAttack(holder.id, Strike(holder.id, mover.id, attack, facts=facts)))

@@ -1,0 +1,112 @@
+"""The stat line, the numbers that follow from it, and its limits at creation."""
+
+from collections.abc import Iterator
+
+from bot.engine.sheet import Attack, Form, Key, Sheet, SheetRules
+from bot.engine.text import counted, listed
+from bot.rulesets.parts.abilities import ability_gaps, rolls_to_hit
+from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
+from bot.rulesets.raldamain import builder, weapons
+from bot.rulesets.raldamain.builder import STATS
+
+ARRAY = (3, 2, 2, 1, 1, 0)
+HEAVIEST_ARMOUR = 8
+SIZES = ("tiny", "small", "medium", "large", "huge")
+VITALITY = "vitality"
+UNCANNY = "greater uncanny dodge"
+_FOR_NPCS = (Key("hp", low=1, high=99_999), Key(VITALITY, aliases=("vit",), low=0, high=99_999))
+
+
+def level(sheet: Sheet) -> int:
+    """Give the level, which is 1 unless stated."""
+    return sheet["level"] or 1
+
+
+def max_hp(sheet: Sheet) -> int:
+    """Work out HP, unless a GM has stated it."""
+    return sheet["hp"] or max(3 + sheet["con"] + (level(sheet) - 1) // 3, 1)
+
+
+def max_vitality(sheet: Sheet) -> int:
+    """Work out Vitality, unless a GM has stated it."""
+    return sheet.numbers.get(VITALITY, max(2 + sheet["con"] + level(sheet), 0))
+
+
+def size(sheet: Sheet) -> int:
+    """Rank a creature by size."""
+    return SIZES.index(sheet.choices.get("size", "medium"))
+
+
+def _points_left(sheet: Sheet) -> int:
+    return sum(ARRAY) + level(sheet) // 2 - sum(sheet[stat] for stat in STATS)
+
+
+def _faults(sheet: Sheet) -> Iterator[str]:
+    earned = level(sheet) // 2
+    scores = sorted((sheet[stat] for stat in STATS), reverse=True)
+    raised = sum(max(score - start, 0) for score, start in zip(scores, ARRAY, strict=True))
+    if scores[0] > ARRAY[0] + earned:
+        yield f"No stat may be over {ARRAY[0] + earned} at level {level(sheet)}."
+    elif sum(min(score, 0) for score in scores) < -1:
+        yield "Only one point may move, so only one stat can be below 0, at -1."
+    elif _points_left(sheet) < 0 or raised > 1 + earned:
+        yield "Stats start as 3, 2, 2, 1, 1, 0. One point may move, and each even level adds one."
+    if sheet["defense"] > HEAVIEST_ARMOUR:
+        yield f"The heaviest armour gives Defense {HEAVIEST_ARMOUR}."
+    if stated := [key.name for key in _FOR_NPCS if key.name in sheet.numbers]:
+        yield f"Only a GM may state {listed(stated)}. HP and Vitality follow from CON and level."
+
+
+def _attack_gaps(attack: Attack) -> Iterator[str]:
+    for rivals in (("melee", "ranged"), ("reach", "ranged"), weapons.COSTS, tuple(weapons.RESISTED)):
+        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
+            yield f"“{attack.name}” cannot be both {listed(both)}."
+    yield from ability_gaps(attack)
+    for trait in ("weapon", *weapons.RESISTED):
+        if trait in attack.traits and not rolls_to_hit(attack):
+            yield f"“{attack.name}” makes no attack roll, so it has no use for “{trait}”."
+
+
+def _summary(sheet: Sheet) -> list[str]:
+    return [f"{max_vitality(sheet)} Vitality", f"{max_hp(sheet)} HP", f"Defense {sheet['defense']}"]
+
+
+SHEET = SheetRules(
+    stats=tuple(
+        Key(short, aliases=(long, "agi", "agility") if short == "dex" else (long,))
+        for short, long in STATS.items()
+    ),
+    keys=(
+        Key("level", aliases=("lvl",), low=1, high=20),
+        Key("defense", aliases=("defence", "armour", "armor"), low=0),
+        Key("resist", Form.TAGGED, ("resistance",), ("physical", *ANY_DAMAGE_TYPE), low=0),
+        Key("evasion", Form.FLAG),
+        Key(UNCANNY, Form.FLAG),
+        Key("acrobatics", low=0, high=5),
+        Key("parry", Form.CHOICE, choices=("str", "dex")),
+        Key("speed", low=5),
+        Key("size", Form.CHOICE, choices=SIZES),
+        Key("mp", low=0),
+        *_FOR_NPCS,
+    ),
+    traits=(
+        *(Key(word, Form.FLAG) for word in ("weapon", "light", "melee")),
+        Key("reach", low=weapons.REACH),
+        Key("ranged", Form.RATED, ("range", "projectile"), low=1),
+        Key("mp", low=1),
+        *(Key(word, Form.FLAG) for word in ("area", "magical", "gestures", *weapons.RESISTED)),
+        *(Key(word, Form.FLAG) for word in weapons.COSTS),
+    ),
+    damage_types=ANY_DAMAGE_TYPE,
+    default_save="con",
+    max_hp=max_hp,
+    summary=_summary,
+    faults=lambda sheet: list(_faults(sheet)),
+    gaps=lambda sheet: [gap for attack in sheet.attacks for gap in _attack_gaps(attack)],
+    remarks=lambda sheet: [f"{counted(_points_left(sheet), 'point')} left"],
+    pools={VITALITY: max_vitality, "mp": lambda sheet: sheet["mp"]},
+    blank=Sheet(numbers={"level": 1}),
+    pages=builder.PAGES,
+    presets=builder.PRESETS,
+    foe=builder.FOE,
+)

@@ -1,0 +1,104 @@
+"""The circumstances of an attack, whether declared, borne as conditions or read from the map."""
+
+from collections.abc import Iterator
+
+from bot.engine import positions
+from bot.engine.arena import Arena
+from bot.engine.grid import Terrain
+from bot.engine.ruleset import Strike
+from bot.engine.state import Combatant
+from bot.rulesets.parts.abilities import rolls_to_hit
+from bot.rulesets.raldamain import weapons
+
+FACING = "facing"
+# Kept apart from `flanked`, because a joint attack asks who is doing the flanking.
+FLANKED_ON_MAP = "flanked on the map"
+# The difficulty against the undefended, and the penalty against anyone else.
+AIMS = {
+    "head": (16, -4),
+    "chest": (12, -2),
+    "arm": (14, -2),
+    "left arm": (14, -4),
+    "right arm": (14, -4),
+    "leg": (14, -2),
+}
+_SURROUNDED_BY = 3
+
+
+def survey(arena: Arena, attacker: Combatant, target: Combatant) -> dict[str, int]:
+    """List the facts that the map shows; it denies none, so that conditions can add to them."""
+    obstacle = positions.obstruction(arena, attacker, target)
+    flanked = positions.flanked(arena, target)
+    shown = {
+        "full cover": obstacle is Terrain.WALL,
+        "cover": obstacle is Terrain.COVER,
+        "creature cover": positions.in_the_way(arena, attacker, target),
+        "difficult terrain": positions.terrain_under(arena, target) is Terrain.DIFFICULT,
+        FLANKED_ON_MAP: flanked,
+        "surrounded": flanked and _behind(arena, attacker, target),
+    }
+    return {name: 1 for name, holds in shown.items() if holds}
+
+
+def _behind(arena: Arena, attacker: Combatant, target: Combatant) -> bool:
+    """Tell whether an attacker is at the back of a target ringed by enemies, who faces its last opponent."""
+    ring = positions.threatening(arena, target)
+    if len(ring) < _SURROUNDED_BY or attacker not in ring:
+        return False
+    front = next((enemy for enemy in ring if str(enemy.id) == target.memory.get(FACING)), ring[0])
+    axes = zip(target.cell or (), front.cell or (), attacker.cell or (), strict=True)
+    return sum((ahead - here) * (there - here) for here, ahead, there in axes) < 0
+
+
+def holds(arena: Arena, strike: Strike, fact: str) -> bool:
+    """Tell whether a fact is true of a strike's target. What was declared outranks all else."""
+    if fact in strike.facts:
+        return bool(strike.facts[fact])
+    if fact == "flanked" and FLANKED_ON_MAP in strike.facts:
+        return True
+    return bool(arena.has(arena[strike.target], "surprised" if fact == "surprise" else fact))
+
+
+def cover_dice(arena: Arena, strike: Strike) -> tuple[str, int]:
+    """Give the best cover that a target has, and the dice that it adds to Dodge."""
+    if holds(arena, strike, "superior cover"):
+        return "superior cover", 2
+    if holds(arena, strike, "cover"):
+        return "cover", 1
+    return "creature cover", int(holds(arena, strike, "creature cover") and "cover" not in strike.facts)
+
+
+def sight_limit(arena: Arena, strike: Strike) -> int:
+    """Give how far off a concealed target can be shot at, or 0 if it is not concealed."""
+    if holds(arena, strike, "bright light") or strike.facts.get("concealed") == 0:
+        return 0
+    return 15 if holds(arena, strike, "greater concealment") else 60 * holds(arena, strike, "concealed")
+
+
+def aimed_at(strike: Strike) -> str:
+    """Give the part of the body that a strike is aimed at, if any."""
+    return next((part for part in AIMS if strike.facts.get(part)), "")
+
+
+def objections(arena: Arena, strike: Strike) -> Iterator[str]:
+    """Say why a strike cannot get to its target."""
+    attack, target, distance = strike.attack, arena[strike.target], strike.distance
+    if strike.target == strike.attacker:
+        if rolls_to_hit(attack):
+            yield f"{target} cannot attack themselves."
+        return
+    furthest = weapons.furthest(attack)
+    if furthest is not None and distance is not None and distance > furthest:
+        carries = arena.discreet(arena[strike.attacker], f" of {furthest} ft")
+        yield f"{target} is {distance} ft away, beyond the range{carries} of {attack}."
+    if holds(arena, strike, "full cover"):
+        yield f"{target} has full cover, which stops every attack until it is destroyed."
+    if attack.benign:
+        return
+    if arena.has(target, "invisible") and "area" not in attack.traits:
+        yield f"{target} is invisible, and cannot be singled out."
+    if weapons.is_ranged(attack) and (limit := sight_limit(arena, strike)):
+        if distance is None:
+            yield f"{target} is concealed, so the distance matters. Give it in feet."
+        elif distance > limit:
+            yield f"{target} is too well concealed to be shot at from over {limit} ft."

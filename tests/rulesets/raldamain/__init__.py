@@ -1,0 +1,1 @@
+"""Raldamain, played on the engine."""
