@@ -1,0 +1,256 @@
+"""The table of everything but attacks and spells that a combatant can do."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.engine import conditions, strikes
+from bot.engine.arena import Arena
+from bot.engine.effects import Basis
+from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Action, Deed, Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Attack
+from bot.engine.state import Combatant, Condition
+from bot.rulesets.encounters import manoeuvres, mounting, movement, spells, traits, turn, weapons
+from bot.rulesets.encounters.turn import MINOR, MOVE, REACTION, STANDARD
+from bot.rulesets.parts.surrender import SURRENDER
+
+
+def _full_defense(scene: Scene, deed: Deed) -> None:
+    who = deed.actor
+    scene.require(who.sheet["shield"], f"Full Defense needs a shield, and {who} has none.")
+    conditions.add(
+        scene, who, Condition("full defense", clock=turn.until_next_turn(scene, who)), quietly=True
+    )
+    scene.say(f"{who} takes Full Defense", "+3 AC until their next turn")
+
+
+def _help(scene: Scene, deed: Deed) -> None:
+    who, ally = deed.actor, deed.target
+    scene.require(who.side == ally.side, f"Help is for allies, and {ally} is on another side.")
+    scene.say(f"{who} helps {ally}")
+    conditions.add(scene, ally, Condition("helped", source=who.id, clock=turn.until_next_turn(scene, who)))
+
+
+def _off_hand(scene: Scene, deed: Deed) -> None:
+    who = deed.actor
+    if (weapon := weapons.off_hand(scene, who)) is None:
+        raise Refusal(f"{who} has no weapon marked “offhand”. Use /attack with situation: offhand.")
+    strikes.ready(scene, who)
+    strikes.expose(scene, [who, deed.target])
+    strikes.launch(
+        scene, [[Strike(who.id, deed.target.id, weapon, distance=deed.distance, facts={"offhand": 1})]]
+    )
+
+
+def _reload(scene: Scene, deed: Deed) -> None:
+    if (weapon := weapons.spent(scene, deed.actor)) is None:
+        raise Refusal(f"{deed.actor} has nothing to reload.")
+    del deed.actor.memory[weapons.unloaded(weapon)]
+    scene.say(f"{deed.actor} reloads {weapon}")
+
+
+def _pick_up(scene: Scene, deed: Deed) -> None:
+    if not conditions.remove(scene, deed.actor, "disarmed", "Picked up"):
+        raise Refusal(f"{deed.actor} has dropped nothing.")
+
+
+def _drop_prone(scene: Scene, deed: Deed) -> None:
+    conditions.add(scene, deed.actor, Condition("prone"))
+    if scene.has(deed.actor, "prone"):
+        conditions.remove(scene, deed.actor, "burned", "Smothered on the ground")
+
+
+def _douse(scene: Scene, deed: Deed) -> None:
+    scene.say(f"{deed.actor} uses water nearby", "declared")
+    for name in ("burned", "muddied"):
+        conditions.remove(scene, deed.actor, name)
+    conditions.add(scene, deed.actor, Condition("wet"))
+
+
+def _mount(scene: Scene, deed: Deed) -> None:
+    manoeuvres.scale(scene, deed, max(("climbing", "jumping"), key=lambda skill: deed.actor.sheet[skill]))
+
+
+def _is(*names: str) -> Callable[[Arena, Combatant], object]:
+    return lambda arena, who: any(arena.has(who, name) for name in names)
+
+
+def _can_walk(arena: Arena, who: Combatant) -> object:
+    return not arena.fight.board and turn.movement_left(arena, who)
+
+
+def _manoeuvre(attack: Attack, result: str) -> Action:
+    perform = partial(manoeuvres.attempt, manoeuvre=attack)
+    summary = f"Standard Action: d20 + STR against AC. {result}"
+    return Action(
+        attack.name, summary, STANDARD, perform, ("attack",), f"{attack.name} whom?", basis=Basis.RULING
+    )
+
+
+def _ascent(name: str, summary: str) -> Action:
+    perform, accepts = partial(movement.stunt, kind=name.lower()), ("target", "amount", "distance")
+    return Action(name, summary, {}, perform, ("move",), accepts=accepts, offered=turn.movement_left)
+
+
+ACTIONS = (
+    Action(
+        "Move",
+        "Move Action: go up to your speed.",
+        {},
+        movement.move,
+        amount="Feet moved",
+        offered=lambda arena, who: _can_walk(arena, who) or mounting.host(arena, who),
+    ),
+    Action(
+        "Full Defense",
+        "Standard Action, with a shield: +3 AC.",
+        STANDARD,
+        _full_defense,
+        offered=lambda arena, who: who.sheet["shield"],
+        aliases=("full defence", "defend"),
+    ),
+    Action("Help", "Standard Action: give an ally advantage.", STANDARD, _help, target="Help whom?"),
+    Action(
+        "Dash",
+        "Standard Action: gain as much movement again as your speed.",
+        STANDARD,
+        lambda scene, deed: movement.dash(scene, deed.actor),
+        tags=("move",),
+    ),
+    Action(
+        "Shift",
+        "Standard Action: step 5 ft without provoking an opportunity attack.",
+        STANDARD,
+        movement.shift,
+        tags=("move",),
+        offered=lambda arena, who: not arena.fight.board,
+    ),
+    _manoeuvre(manoeuvres.GRAPPLE, "A hit leaves them Grappled, or mounts one two sizes larger."),
+    _manoeuvre(manoeuvres.TRIP, "A hit knocks them Prone."),
+    _manoeuvre(manoeuvres.DISARM, "A hit makes them drop the weapon they last used."),
+    Action(
+        "Escape",
+        "Standard Action: break a grapple by matching the holder's STR roll.",
+        STANDARD,
+        manoeuvres.escape,
+        offered=manoeuvres.grappler,
+        aliases=("escape grapple",),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Off-hand Attack",
+        "Minor Action: a basic attack with your off-hand weapon.",
+        None,
+        _off_hand,
+        target="Attack whom?",
+        offered=lambda arena, who: turn.able(arena, who, MINOR, "attack") and weapons.off_hand(arena, who),
+        aliases=("offhand", "off hand", "offhand attack"),
+    ),
+    Action(
+        "Sustain",
+        "Minor Action: keep your spell going for this turn.",
+        MINOR,
+        lambda scene, deed: spells.sustain(scene, deed.actor),
+        offered=lambda arena, who: arena.has(who, "sustaining") and not who.tally.get("sustained"),
+    ),
+    Action(
+        "Shove",
+        "Minor Action: push someone 5 ft for each point that your STR exceeds theirs, and at least 5 ft.",
+        MINOR,
+        manoeuvres.shove,
+        target="Shove whom?",
+    ),
+    Action(
+        "Item Interaction",
+        "Minor Action: use or handle an object, or draw or put away a weapon.",
+        MINOR,
+        lambda scene, deed: scene.say(f"{deed.actor} uses an item"),
+        aliases=("use item", "interact"),
+    ),
+    Action(
+        "Pick Up",
+        "Minor Action: recover what you dropped.",
+        MINOR,
+        _pick_up,
+        offered=_is("disarmed"),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Douse",
+        "Minor Action, with water at hand: end Burned and Muddied, and become Wet.",
+        MINOR,
+        _douse,
+        offered=_is("burned", "muddied"),
+        aliases=("wash",),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Stand", "Half your movement: stop being Prone.", {}, movement.stand, ("move",), offered=_is("prone")
+    ),
+    Action(
+        "Drop Prone",
+        "Fall Prone, which puts out your flames.",
+        {},
+        _drop_prone,
+        offered=lambda arena, who: arena.has(who, "burned") or not arena.has(who, "prone"),
+    ),
+    Action(
+        "Reload", "Move Action: ready a weapon that needs reloading.", MOVE, _reload, offered=weapons.spent
+    ),
+    Action(
+        "Tumble",
+        "Movement, at double cost: Acrobatics takes you between two enemies. Fail, and you are Prone where "
+        "you began.",
+        {},
+        partial(movement.stunt, kind="tumble"),
+        tags=("move",),
+        amount="Feet tumbled",
+        offered=_can_walk,
+    ),
+    _ascent("Climb", "Movement: a Climbing check takes you up a surface, or onto a much larger target."),
+    _ascent("Jump", "Movement: a Jumping check takes you over high ground, or onto a much larger target."),
+    Action(
+        "Mount",
+        "Movement: Climb or Jump onto a creature two sizes larger, rolling your better skill against its AC.",
+        {},
+        _mount,
+        tags=("move",),
+        target="Mount whom?",
+        offered=lambda arena, who: (
+            turn.movement_left(arena, who) and any(traits.dwarfs(each, who) for each in arena.standing())
+        ),
+    ),
+    Action(
+        "Shake Off",
+        "Half your movement: each creature mounting you must Stay Mounted or fall.",
+        {},
+        mounting.shake_off,
+        tags=("move",),
+        offered=_is("mounted"),
+    ),
+    Action(
+        "Stay Mounted",
+        "Reaction: an Endurance check keeps you on the creature that you are mounting.",
+        REACTION,
+        mounting.stay_mounted,
+        offered=_is("mounting"),
+    ),
+    Action(
+        "Dismount",
+        "Climb down from a creature, at no cost.",
+        {},
+        mounting.dismount,
+        offered=_is("mounting"),
+        basis=Basis.RULING,
+    ),
+    Action(
+        "Release",
+        "Let go of whoever you are holding, at no cost.",
+        None,
+        manoeuvres.release,
+        offered=manoeuvres.captives,
+        basis=Basis.RULING,
+    ),
+    SURRENDER,
+)

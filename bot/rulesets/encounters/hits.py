@@ -1,0 +1,123 @@
+"""Rolling a declared attack: criticals, Weakness, and confirming a resisted condition."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.dice import formula
+from bot.engine import health
+from bot.engine.arena import Arena
+from bot.engine.events import Kind
+from bot.engine.names import fold
+from bot.engine.rolls import Term
+from bot.engine.ruleset import Strike
+from bot.engine.scene import Scene
+from bot.engine.sheet import Damage
+from bot.rulesets.encounters import afflictions, damage, mounting, rolling, traits
+from bot.rulesets.parts import abilities
+from bot.rulesets.parts.damage import roll_damage
+
+
+class Outcome(NamedTuple):
+    """How an attack roll fell."""
+
+    hit: bool
+    # The face was in the critical range.
+    natural: bool
+    working: str
+
+
+def _kinds(strike: Strike) -> list[str]:
+    return [part.type for part in (*strike.attack.damage, *strike.extra)]
+
+
+def _conducts(arena: Arena, strike: Strike) -> bool:
+    return "lightning" in _kinds(strike) and arena.has(arena[strike.target], "wet") is not None
+
+
+def weakness(arena: Arena, strike: Strike) -> str:
+    """Name a damage type or condition of a strike that its target is weak to."""
+    target, attack = arena[strike.target], strike.attack
+    for kind in (*_kinds(strike), fold(attack.inflicts)):
+        weak = target.sheet[f"weak {kind}"] or (kind == "lightning" and _conducts(arena, strike))
+        if weak and not traits.unharmed(target, kind, attack):
+            return kind
+    return ""
+
+
+def roll_to_hit(scene: Scene, strike: Strike) -> Outcome:
+    """Roll against the target's defence. Players see the sum as it would be without an NPC's traits."""
+    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+    face, weak = scene.die(who, 20), weakness(scene, strike)
+    wet = [Term("target Wet", advantage=1)] * _conducts(scene, strike)
+    edge = (wet if weak == "lightning" and wet else [Term("Weakness", advantage=1)]) if weak else []
+    roll = rolling.totalled(scene, face, [*strike.terms, *edge])
+    working = str(roll)
+    if scene.guarded(target) and edge != wet:
+        apparent = rolling.totalled(scene, face, [*strike.terms, *wet])
+        working = f"{apparent}{scene.discreet(target, f', in truth {roll}')}"
+    against = next((name for name in traits.DEFENCES if f"vs {name}" in attack.traits), "ac")
+    defence = rolling.defence(scene, target, against)
+    natural = face >= min(attack.traits.get("crit", 20), who.sheet["crit"] or 20)
+    return Outcome(natural or roll.total >= defence.total, natural, f"{working}{defence}")
+
+
+def play(scene: Scene, strike: Strike) -> None:
+    """Roll an attack, and apply all that a hit brings."""
+    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+    outcome, weak = roll_to_hit(scene, strike), weakness(scene, strike)
+    if not outcome.hit:
+        scene.say(f"{who} misses {target} with {attack}", outcome.working, Kind.MISS)
+        return
+    # Only a Weakness that comes of being Wet is plain to see.
+    overt = weak == "lightning" and _conducts(scene, strike)
+    by_weakness = "critically " if overt else scene.discreet(target, "critically ") if weak else ""
+    verb = ("critically " if outcome.natural else by_weakness) + "hits"
+    scene.say(f"{who} {verb} {target} with {attack}", outcome.working, Kind.HIT)
+    critical = damage.shatter(scene, target, _kinds(strike), attack) or outcome.natural
+    parts = [*attack.damage, *(_extra_die(strike, weak) if critical and weak else ())]
+    harms = roll_damage(scene, strike, parts)
+    if critical:
+        extra = (
+            scene.discreet(target, ", with an extra die for Weakness")
+            if len(parts) > len(attack.damage)
+            else ""
+        )
+        harms = [damage.doubled(each, f"{extra}, doubled (critical)") for each in harms]
+    elif weak:
+        words = ", doubled (Wet)" if overt else scene.discreet(target, ", doubled (Weakness)")
+        harms = [damage.doubled(each, words) for each in harms]
+    health.harm(scene, target, *harms)
+    land(scene, strike)
+
+
+def _extra_die(strike: Strike, weak: str) -> Sequence[Damage]:
+    """Give one more die like that of the part which found the Weakness, or else like the first."""
+    rolled = [part for part in (*strike.attack.damage, *strike.extra) if formula(part.dice).die]
+    likeliest = sorted(rolled, key=lambda part: part.type != weak)[:1]
+    return [Damage(f"1d{formula(part.dice).die}", part.type) for part in likeliest]
+
+
+def land(scene: Scene, strike: Strike) -> None:
+    """Apply what a hit does beside damage, and jolt a climber struck by its host."""
+    who, target = scene[strike.attacker], scene[strike.target]
+    if not _confirmed(scene, strike):
+        strike = replace(strike, attack=replace(strike.attack, inflicts=""))
+    abilities.land(scene, strike)
+    if mounting.host(scene, target) is who:
+        mounting.jolt(scene, target, who)
+
+
+def _confirmed(scene: Scene, strike: Strike) -> bool:
+    """Roll the attack again for a condition that its target resists."""
+    target, name = scene[strike.target], fold(strike.attack.inflicts)
+    if not target.sheet[f"resist {name}"] or traits.immune(target, name, strike.attack):
+        return True
+    again = roll_to_hit(scene, strike)
+    working = scene.discreet(target, "Resistance: ") + again.working
+    if again.hit:
+        scene.say(f"{scene[strike.attacker]} confirms {name.title()}", working, Kind.PASS)
+    else:
+        afflictions.unaffected(scene, target, abilities.inflicted(scene, strike), working)
+    return again.hit

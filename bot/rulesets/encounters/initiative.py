@@ -1,0 +1,85 @@
+"""The three turn orders: clockwise from the top roll, side by side, or descending."""
+
+from collections.abc import Sequence
+
+from bot.engine.arena import Arena
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant
+from bot.engine.text import listed, typed
+from bot.rulesets.parts import order
+
+_SEAT = "seat"
+_PLACED_ON = "placed on"
+
+
+def stat(arena: Arena, who: Combatant, asked: str) -> str:
+    """Name the stat that initiative rolls with."""
+    if asked not in ("", "dex"):
+        raise Refusal("Combat Encounters always rolls initiative with DEX. Leave out the skill.")
+    return "dex"
+
+
+def together(arena: Arena, one: Combatant, other: Combatant) -> bool:
+    """Tell whether two neighbours share a side's turn."""
+    return one.side == other.side and arena.house("order") == "sides"
+
+
+def take_seat(arena: Arena, who: Combatant) -> None:
+    """Seat a newcomer after everyone who came before."""
+    who.memory[_SEAT] = str(1 + max(map(_seat, (*arena.fight.combatants, *arena.fight.bench))))
+
+
+def _seat(who: Combatant) -> int:
+    return int(who.memory.get(_SEAT, 0))
+
+
+def _rank(who: Combatant) -> tuple[int, ...]:
+    return who.initiative, who.initiative_bonus, not who.npc
+
+
+def arrange(scene: Scene, newcomers: Sequence[Combatant]) -> None:
+    """Put everyone in order. Once play has begun, only an edited initiative changes who leads."""
+    fight = scene.fight
+    if scene.house("order") == "descending":
+        fight.combatants = order.ranked(scene, fight.combatants, _rank)
+        return
+    afresh = not fight.round
+    for who in newcomers:
+        afresh |= not who.hidden and who.memory.get(_PLACED_ON) not in (None, str(who.initiative))
+        who.memory[_PLACED_ON] = str(who.initiative)
+    if not (seen := [who for who in fight.combatants if not who.hidden]):
+        return
+    if scene.house("order") == "sides":
+        settled_first = sorted(seen, key=lambda who: who in newcomers)
+        label = _by_sides(scene, _champions(scene, seen) if afresh else settled_first)
+    else:
+        label = _clockwise(scene, _top_roller(scene, seen) if afresh else seen[0])
+    if afresh and len(seen) > 1 and any(not who.hidden for who in newcomers):
+        scene.say(label)
+
+
+def _top_roller(scene: Scene, seen: Sequence[Combatant]) -> Combatant:
+    best = max(map(_rank, seen))
+    return order.ranked(scene, [who for who in sorted(seen, key=_seat) if _rank(who) == best], _rank)[0]
+
+
+def _clockwise(scene: Scene, leader: Combatant) -> str:
+    scene.fight.combatants.sort(key=lambda who: (_seat(who) < _seat(leader), _seat(who)))
+    return f"Turns go clockwise from {leader}, with seats in order of joining"
+
+
+def _champions(scene: Scene, seen: Sequence[Combatant]) -> list[Combatant]:
+    """Rank the best roller of each side."""
+    best: dict[str, Combatant] = {}
+    for who in sorted(seen, key=_rank, reverse=True):
+        best.setdefault(who.side, who)
+    return order.ranked(scene, list(best.values()), _rank)
+
+
+def _by_sides(scene: Scene, leaders: Sequence[Combatant]) -> str:
+    sides = list(dict.fromkeys(who.side for who in leaders))
+    scene.fight.combatants.sort(
+        key=lambda who: (sides.index(who.side) if who.side in sides else len(sides), who.side, _seat(who))
+    )
+    return f"Sides take turns by their best roll: {listed(map(typed, sides), 'then', most=4)}"

@@ -1,0 +1,128 @@
+"""What a typed sheet may say, and the ready-made characters."""
+
+from collections.abc import Iterator
+
+from bot.engine.sheet import Attack, Form, Key, Preset, Sheet, SheetRules
+from bot.engine.text import listed
+from bot.rulesets.encounters import builder, traits
+from bot.rulesets.encounters.effects import WRITTEN
+from bot.rulesets.parts.abilities import ability_gaps
+from bot.rulesets.parts.damage import DAMAGE_TYPES
+
+# Bloodied and Dying follow from HP, and Mounted from what someone else does.
+_RESISTIBLE = (*DAMAGE_TYPES, *sorted({*WRITTEN, "disarmed"} - {"bloodied", "dying", "mounted"}))
+_SPELLINGS = {
+    "dex": ("agi", "agility"),
+    "con": ("vit",),
+    "climbing": ("climb",),
+    "jumping": ("jump",),
+    "resist": ("resists", "resistance", "resistant", "resistant to"),
+    "weak": ("weakness", "weak to"),
+    "immune": ("immunity", "immune to"),
+    "absorb": ("absorbs", "absorption"),
+}
+_CRIT = Key("crit", aliases=("critical",), low=2, high=20)
+_REACH = Key("reach", low=5)
+_RIVALS = (
+    ("melee", "ranged"),
+    ("reach", "ranged"),
+    ("minor", "offhand", "reaction"),
+    tuple(f"vs {name}" for name in traits.DEFENCES),
+)
+
+
+def _attack_gaps(attack: Attack) -> Iterator[str]:
+    yield from ability_gaps(attack)
+    for rivals in _RIVALS:
+        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
+            yield f"“{attack.name}” can be only one of {listed(both)}."
+
+
+def _gaps(sheet: Sheet) -> list[str]:
+    no_hp = [] if sheet["hp"] else ["This system has no formula for HP, so state it, as in “hp 20”."]
+    return [*no_hp, *(gap for attack in sheet.attacks for gap in _attack_gaps(attack))]
+
+
+def _summary(sheet: Sheet) -> list[str]:
+    return [
+        f"{sheet['hp']} HP",
+        f"{sheet['mp']} MP",
+        f"AC {traits.stated(sheet, 'ac')}",
+        f"{traits.stated(sheet, 'speed')} ft",
+    ]
+
+
+SHEET = SheetRules(
+    stats=(
+        *(
+            Key(short, aliases=(long, *_SPELLINGS.get(short, ())))
+            for short, long in builder.ABILITIES.items()
+        ),
+        *(Key(skill, aliases=_SPELLINGS.get(skill, ())) for skill in builder.SKILLS),
+    ),
+    keys=(
+        Key("hp", low=1, high=99_999),
+        Key("mp", low=0, high=99_999),
+        Key("ac", aliases=("defense", "defence")),
+        *(Key(name) for name in traits.DEFENCES),
+        Key("armour", aliases=("armor",), low=0),
+        Key("shield", Form.FLAG),
+        Key("speed", low=0),
+        Key("size", Form.CHOICE, choices=traits.SIZES),
+        _REACH,
+        _CRIT,
+        Key("flying", Form.FLAG, ("flight", "flies")),
+        Key("named", Form.FLAG),
+        *(Key(kind, Form.TAGGED, _SPELLINGS[kind], _RESISTIBLE, low=0, high=1) for kind in builder.TRAITS),
+    ),
+    traits=(
+        Key("melee", Form.FLAG),
+        Key("ranged", Form.RATED, ("range", "projectile", "thrown"), low=1),
+        _REACH,
+        _CRIT,
+        Key("mp", low=0),
+        Key("spell", Form.FLAG, ("magical",)),
+        Key("minor", Form.FLAG, ("bonus",)),
+        Key("offhand", Form.FLAG, ("off-hand", "off hand")),
+        Key("reload", Form.FLAG, ("reloading",)),
+        Key("sustain", Form.FLAG, ("sustained",)),
+        *(Key(word, Form.FLAG) for word in ("reaction", "verbal", "gestures", "area", "natural")),
+        *(Key(f"vs {name}", Form.FLAG) for name in traits.DEFENCES),
+        Key(traits.IGNORES_IMMUNITY, Form.FLAG),
+    ),
+    damage_types=DAMAGE_TYPES,
+    default_save="con",
+    max_hp=lambda sheet: max(sheet["hp"], 1),
+    summary=_summary,
+    faults=lambda sheet: (),
+    gaps=_gaps,
+    pools={"mp": lambda sheet: sheet["mp"]},
+    blank=Sheet({"hp": 20, **traits.UNSTATED}),
+    pages=builder.PAGES,
+    presets=(
+        Preset(
+            "Guardian",
+            "hp 34, ac 16, armour 4, shield, speed 25, str 3, con 2, endurance 4, climbing 2",
+            "Longsword +5 1d8+3 slashing; Hammer +5 1d6+3 bludgeoning",
+        ),
+        Preset(
+            "Skirmisher",
+            "hp 26, ac 14, armour 1, speed 35, str 1, dex 3, acrobatics 5, climbing 4, jumping 4",
+            "Sabre +5 1d6+3 slashing crit 19; Dirk +5 1d4 piercing offhand",
+        ),
+        Preset(
+            "Hunter",
+            "hp 26, ac 14, armour 2, speed 30, dex 3, wis 2, sight 4, hearing 4, endurance 2",
+            "Crossbow +5 1d10+3 piercing ranged 100 reload; Knife +3 1d4+1 slashing inflicts lacerated 2",
+        ),
+        Preset(
+            "Elementalist",
+            "hp 20, mp 12, ac 12, speed 30, dex 1, int 3, wis 2",
+            "Spark +5 1d8 lightning ranged 60 mp 1 verbal; "
+            "Torrent +5 1d6 water ranged 30 mp 2 minor inflicts wet 2; "
+            "Gale +5 1d4 wind ranged 30 mp 3 sustain inflicts windswept; "
+            "Mend heal 2d4+2 ranged 30 mp 3 verbal; Staff +2 1d6 bludgeoning",
+        ),
+    ),
+    foe=Preset("Bandit", "hp 14, ac 12, armour 1, str 1, dex 1", "Axe +3 1d8+1 slashing"),
+)

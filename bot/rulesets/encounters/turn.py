@@ -1,0 +1,119 @@
+"""A turn's Standard, Minor and Move Actions, the Reaction, and the feet that they buy."""
+
+from bot.engine import conditions
+from bot.engine.arena import Active, Arena
+from bot.engine.effects import Edge
+from bot.engine.ruleset import Cost
+from bot.engine.scene import Scene
+from bot.engine.state import Clock, Combatant
+from bot.rulesets.encounters import traits
+from bot.rulesets.parts import budget
+
+NAMES = {
+    "standard": "Standard Action",
+    "minor": "Minor Action",
+    "move": "Move Action",
+    "reaction": "Reaction",
+}
+STANDARD, MINOR, MOVE, REACTION = ({kind: 1} for kind in NAMES)
+
+
+def refresh(who: Combatant) -> None:
+    """Hand out one of each action."""
+    who.budget = dict.fromkeys(NAMES, 1)
+
+
+def clock(arena: Arena, bearer: Combatant, source: Combatant, rounds: int) -> Clock:
+    """Count a duration on its bearer's turns."""
+    return conditions.lasting(arena, bearer, Edge.END, rounds)
+
+
+def until_next_turn(arena: Arena, whose: Combatant) -> Clock:
+    """Make a clock that runs out as a combatant's next turn starts."""
+    return conditions.lasting(arena, whose, Edge.START, 1)
+
+
+def _among(arena: Arena, who: Combatant, *names: str) -> list[Active]:
+    return [active for active in arena.conditions(who) if active.condition.name in names]
+
+
+def _exhausted(arena: Arena, who: Combatant) -> list[Active]:
+    """List the conditions that allow one action a turn, once that action is taken."""
+    return _among(arena, who, "muddied", "dizzied") if who.tally.get("actions") else []
+
+
+def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
+    """Tell whether a combatant could pay now."""
+    in_time = cost == REACTION or (arena.on_turn(who) and not (cost and _exhausted(arena, who)))
+    return in_time and budget.covers(who, cost)
+
+
+def able(arena: Arena, who: Combatant, cost: Cost, *tags: str) -> bool:
+    """Tell whether a combatant could pay now, with no condition in the way."""
+    return affords(arena, who, cost) and not arena.hindrance(who, "act", *cost, *tags)
+
+
+def pay(scene: Scene, who: Combatant, cost: Cost) -> None:
+    """Spend a cost, on the combatant's own turn unless it is the Reaction."""
+    if cost != REACTION:
+        budget.require_turn(scene, who)
+    if cost and cost != REACTION:
+        for limit in _exhausted(scene, who):
+            scene.require(False, f"{who} has only one action a turn while {limit}.")
+        who.tally["actions"] = who.tally.get("actions", 0) + 1
+        if not budget.covers(who, cost) and who.budget["standard"]:
+            lacking = NAMES[next(iter(cost))]
+            scene.require(
+                False, f"{who} has no {lacking} left, and may not trade the Standard Action for one."
+            )
+            cost = STANDARD
+    budget.spend(scene, who, cost, NAMES)
+
+
+def speed(arena: Arena, who: Combatant) -> int:
+    """Give the feet of one Move Action, halved by each of Slowed and Windswept."""
+    return traits.stated(who.sheet, "speed") >> len(_among(arena, who, "slowed", "windswept"))
+
+
+def pace(arena: Arena, who: Combatant) -> str:
+    """Name whatever is cutting a combatant's movement."""
+    cuts = _among(arena, who, "slowed", "windswept", "mounting")
+    return ", ".join(f"movement halved ({active})" for active in cuts)
+
+
+def stride(who: Combatant) -> None:
+    """Grant a speed's worth of feet, as the Move Action and Dash each do."""
+    who.tally["strides"] = who.tally.get("strides", 0) + 1
+
+
+def _granted(arena: Arena, who: Combatant) -> int:
+    return speed(arena, who) * who.tally.get("strides", 0) - who.tally.get("feet", 0)
+
+
+def movement_left(arena: Arena, who: Combatant) -> int:
+    """Count the feet that a combatant can still spend, the Move Action's included."""
+    return max(_granted(arena, who) + speed(arena, who) * affords(arena, who, MOVE), 0)
+
+
+def spend_movement(scene: Scene, who: Combatant, feet: int) -> None:
+    """Spend feet, taking the Move Action when they are first needed."""
+    budget.require_turn(scene, who)
+    if (feet > _granted(scene, who) or not feet) and who.budget["move"]:
+        pay(scene, who, MOVE)
+        stride(who)
+    left = max(_granted(scene, who), 0)
+    only = scene.discreet(who, f": {left} ft left, and {feet} ft needed")
+    scene.require(feet <= left, f"{who} has too little movement{only}.")
+    who.tally["feet"] = who.tally.get("feet", 0) + min(feet, left)
+
+
+def price(arena: Arena, who: Combatant) -> int:
+    """Give the feet of movement that one foot of ground costs."""
+    return 2 if arena.has(who, "mounting") else 1
+
+
+def actions_left(arena: Arena, who: Combatant) -> list[str]:
+    """List what is left of a turn. An NPC's speed is one of its secrets."""
+    left = [kind.title() for kind in NAMES if able(arena, who, {kind: 1})]
+    feet = 0 if arena.hindrance(who, "act", "move") else movement_left(arena, who) // price(arena, who)
+    return [*left, f"{feet} ft"] if feet and not arena.guarded(who) else left

@@ -1,0 +1,126 @@
+"""The edges of a turn, and whatever must hold after every command."""
+
+from bot.engine import agenda, conditions, positions
+from bot.engine.effects import Edge
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+from bot.rulesets.encounters import (
+    afflictions,
+    dying,
+    initiative,
+    manoeuvres,
+    mounting,
+    movement,
+    spells,
+    turn,
+    weapons,
+)
+from bot.rulesets.encounters.breath import BreathCheck
+
+# Marks a Flanked condition that the map put on, and so may take off.
+_MAPPED = "mapped"
+
+
+def arrive(scene: Scene, who: Combatant) -> None:
+    """Ready a newcomer. One who brings 0 HP from an earlier fight is still down."""
+    turn.refresh(who)
+    initiative.take_seat(scene, who)
+    if not who.hp:
+        conditions.add(scene, who, Condition("stable"), quietly=True)
+
+
+def start_turn(scene: Scene, who: Combatant) -> None:
+    """Refresh, deal ongoing damage, and put the questions that a turn opens with."""
+    turn.refresh(who)
+    was_dying = conditions.stored(who, "dying")
+    conditions.count_down(scene, who, Edge.START)
+    if not was_dying or dying.matters(who):
+        conditions.tick(scene, who, Edge.START)
+    if was_dying:
+        dying.linger(scene, who)
+    if scene.is_out(who):
+        return
+    if lost := scene.hindrance(who, "turn"):
+        scene.say(f"{who} is {lost}, and loses the turn")
+    for active in scene.conditions(who):
+        source = scene.present.get(active.condition.source or 0)
+        if active.condition.name in ("charmed", "enraged", "frightened") and source and source is not who:
+            scene.say(f"{who} is {active} by {source}")
+    agenda.run(scene, BreathCheck(who.id), spells.SustainPrompt(who.id))
+
+
+def end_turn(scene: Scene, who: Combatant) -> None:
+    """Let an unsustained spell lapse, and run down this combatant's timers."""
+    # The hidden are passed over at once, with no chance to sustain.
+    if not who.tally.get("sustained") and not who.hidden:
+        spells.end(scene, who, "It was not sustained this turn")
+    conditions.tick(scene, who, Edge.END)
+    conditions.count_down(scene, who, Edge.END)
+
+
+def reconcile(scene: Scene) -> None:
+    """Bring order, holds, flanking and spells into line with whatever has just happened."""
+    if not scene.fight.round:
+        initiative.arrange(scene, ())
+    _flank(scene)
+    for mend in (afflictions.set_in, _drop_what_lapses, _loosen_holds, _free_hosts, spells.unbind):
+        for who in scene.fight.combatants:
+            if who.conditions:
+                mend(scene, who)
+
+
+def _flank(scene: Scene) -> None:
+    standing = scene.standing() if scene.fight.board else []
+    threats = [(each.side, each.cell, movement.threat(scene, each) // weapons.SQUARE) for each in standing]
+    for who in scene.fight.combatants:
+        x, y = who.cell or (0, 0)
+        # Counting neighbours first spares a large fight the geometry for nearly everyone.
+        near = sum(
+            side != who.side and abs(cell[0] - x) <= cells and abs(cell[1] - y) <= cells
+            for side, cell, cells in threats
+            if cell
+        )
+        caught = near > 1 and not (who.hidden or scene.is_out(who)) and positions.flanked(scene, who)
+        marked = conditions.stored(who, "flanked")
+        if caught and not marked and not (who.sheet["immune flanked"] or who.sheet["absorb flanked"]):
+            conditions.add(scene, who, Condition("flanked", data={_MAPPED: 1}))
+        elif marked and not caught and _MAPPED in marked.data:
+            conditions.remove(scene, who, "flanked")
+
+
+def _drop_what_lapses(scene: Scene, who: Combatant) -> None:
+    out = scene.is_out(who)
+    if out or scene.has(who, "flanked"):
+        conditions.remove(scene, who, "full defense", "Flanked", quietly=out)
+    if out or scene.has(who, "dizzied"):
+        spells.end(scene, who, "Out of the fight" if out else "Dizzied")
+
+
+def _parted(scene: Scene, holder: Combatant, held: Combatant | None, reach: int) -> bool:
+    """Tell whether a hold has lost either end, or been stretched past its reach."""
+    if held is None or held.hidden != holder.hidden or scene.hindrance(holder, "act"):
+        return True
+    return (scene.distance(holder, held) or 0) > reach
+
+
+def _loosen_holds(scene: Scene, who: Combatant) -> None:
+    creature = mounting.host(scene, who)
+    carried = creature and conditions.stored(creature, "mounted") and not scene.is_out(creature)
+    # A carried climber is set down on the nearest free cell, which in a crowd may be two away.
+    if not carried or _parted(scene, who, creature, max(weapons.reach(who), 2 * weapons.SQUARE)):
+        conditions.remove(scene, who, "mounting")
+    if (held := conditions.stored(who, "grappled")) and held.via:
+        holder = manoeuvres.grappler(scene, who)
+        by_arm = held.via == manoeuvres.GRAPPLE.name
+        if (
+            holder is None
+            or scene.is_out(holder)
+            or (by_arm and _parted(scene, holder, who, weapons.reach(holder)))
+        ):
+            conditions.remove(scene, who, "grappled", "The hold is broken")
+
+
+def _free_hosts(scene: Scene, who: Combatant) -> None:
+    if conditions.stored(who, "mounted") and not mounting.climbers(scene, who):
+        conditions.remove(scene, who, "mounted")
+        conditions.remove(scene, who, "thrashing", quietly=True)

@@ -1,0 +1,72 @@
+"""What a combatant has to attack with, and how far it reaches."""
+
+from bot.engine import conditions
+from bot.engine.arena import Arena
+from bot.engine.names import fold
+from bot.engine.sheet import Attack, Damage
+from bot.engine.state import Combatant
+from bot.rulesets.parts.abilities import rolls_to_hit
+
+SQUARE = 5
+LAST_USED = "last used"
+UNARMED = Attack("Unarmed", stat="str", damage=(Damage("1d4", "bludgeoning"),), traits={"natural": 1})
+
+
+def attacks(arena: Arena, who: Combatant) -> list[Attack]:
+    """List everything that a combatant has not dropped, with fists as a last resort."""
+    disarmed = conditions.stored(who, "disarmed")
+    held = [each for each in who.sheet.attacks if not (disarmed and each.name in disarmed.data)]
+    fists = [] if any(fold(each.name) == "unarmed" for each in held) else [UNARMED]
+    return sorted([*held, *fists], key=lambda each: each.benign)
+
+
+def is_spell(attack: Attack) -> bool:
+    """Tell whether something is magic rather than a weapon."""
+    return "spell" in attack.traits or "mp" in attack.traits
+
+
+def is_melee(attack: Attack) -> bool:
+    """Tell whether an attack needs its target in reach, as a weapon does unless it is ranged."""
+    said = "melee" in attack.traits or "reach" in attack.traits
+    return said or (rolls_to_hit(attack) and not is_spell(attack) and "ranged" not in attack.traits)
+
+
+def is_basic_melee(attack: Attack) -> bool:
+    """Tell whether an attack is a plain blow, fit for an opportunity attack."""
+    special = attack.cooldown or attack.traits.keys() & {"reload", "sustain", "verbal", "gestures"}
+    return rolls_to_hit(attack) and is_melee(attack) and not (special or is_spell(attack))
+
+
+def reach(who: Combatant, attack: Attack = UNARMED) -> int:
+    """Give the feet that a melee attack reaches."""
+    return attack.traits.get("reach") or who.sheet["reach"] or SQUARE
+
+
+def guard(arena: Arena, who: Combatant) -> Attack | None:
+    """Give the basic melee attack that reaches furthest, which is what a combatant threatens with."""
+    return max(filter(is_basic_melee, attacks(arena, who)), key=lambda each: reach(who, each), default=None)
+
+
+def droppable(arena: Arena, who: Combatant) -> Attack | None:
+    """Give the weapon that a disarming would take: the one last used, else the first."""
+    weapons = [
+        each
+        for each in attacks(arena, who)
+        if rolls_to_hit(each) and not is_spell(each) and "natural" not in each.traits
+    ]
+    return max(weapons, key=lambda each: each.name == who.memory.get(LAST_USED), default=None)
+
+
+def off_hand(arena: Arena, who: Combatant) -> Attack | None:
+    """Give a combatant's off-hand weapon."""
+    return next((each for each in attacks(arena, who) if "offhand" in each.traits), None)
+
+
+def unloaded(attack: Attack) -> str:
+    """Give the key under which a combatant remembers that a weapon has been shot."""
+    return f"unloaded {attack.name}"
+
+
+def spent(arena: Arena, who: Combatant) -> Attack | None:
+    """Give the first weapon that needs reloading."""
+    return next((each for each in attacks(arena, who) if unloaded(each) in who.memory), None)

@@ -1,0 +1,40 @@
+"""Small fights that the tests start from."""
+
+from bot.rulesets.encounters import ENCOUNTERS
+from tests.table import Table
+
+SWORD = "Sword +2 1d8 slashing"
+
+
+def duo(attacks=SWORD, foe="ac 14", stats="ac 14", foe_attacks=SWORD, **house):
+    """Begin a fight of Ann, whose turn it is, against the NPC Orc. Each has 100 HP."""
+    table = Table(ENCOUNTERS, **house)
+    table.join("Ann", f"hp 100, {stats}", attacks, dice=[20])
+    table.add("Orc", f"hp 100, {foe}", foe_attacks, initiative=1)
+    table.next()
+    return table
+
+
+def trio(**options):
+    """Begin the same fight with Ann's ally Bob, who acts last."""
+    table = duo(**options)
+    table.join("Bob", "hp 100, ac 14", SWORD, dice=[2])
+    return table
+
+
+def strike(table, *dice, using="", attacker="Ann", target="Orc", **options):
+    """Attack with a fresh turn's actions, and give the HP that the target lost and what players read."""
+    table[attacker].budget |= {"standard": 1, "minor": 1}
+    before = table[target].hp
+    told = table.attack(attacker, target, using, dice=dice, **options)
+    return before - table[target].hp, told
+
+
+def dealt(table, *dice, **options):
+    """Give just the HP lost to `strike`."""
+    return strike(table, *dice, **options)[0]
+
+
+def left(table, name="Ann"):
+    """List what the card says that a combatant has left."""
+    return list(ENCOUNTERS.actions_left(table.arena, table[name]))
