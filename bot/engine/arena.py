@@ -86,7 +86,7 @@ class Arena:
         found = [self.in_force(each) for each in (*who.conditions, *map(Condition, derived))]
         for active in found:
             for name in active.effect.implies:
-                if all(other.condition.name != name for other in found):
+                if all(other.condition.name != name for other in found) and not self.rules.spared(who, name):
                     found.append(self.in_force(Condition(name, source=active.condition.source)))
         return found
 

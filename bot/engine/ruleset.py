@@ -219,6 +219,8 @@ class Ruleset:
     together: Callable[[Arena, Combatant, Combatant], bool] = lambda arena, one, other: False
     # Conditions that follow from the numbers. It must not call `arena.conditions` or `arena.has`.
     derived: Callable[[Arena, Combatant], Sequence[str]] = lambda arena, who: ()
+    # Whether a combatant is spared a condition that another would imply. It reads only the sheet.
+    spared: Callable[[Combatant, str], object] = lambda who, name: False
     # Reads particulars, such as a DC, out of a condition as typed. It may refuse, so `gaps` must try it too.
     read_condition: Callable[[Condition], Condition] = lambda draft: draft
     # The last word on a new condition: the same one, a changed one, or None if it does not take.
