@@ -37,7 +37,7 @@ def _defensive_position(scene: Scene, deed: Deed) -> None:
 
 
 def _disengage(scene: Scene, deed: Deed) -> None:
-    deed.actor.tally[movement.DISENGAGED] = 1
+    deed.actor.tally[turn.DISENGAGED] = 1
     scene.say(f"{deed.actor} disengages", "Retreating provokes nothing this turn.")
 
 

@@ -108,6 +108,7 @@ def _interrupt(scene: Scene, who: Combatant, threat: Threat, choice: int | None 
     ways = _interrupts(scene, who, threat)
     # Listing an NPC's abilities would give them away.
     if choice is None and len(ways) > 1 and not scene.guarded(who):
+        scene.say(f"{who} moves to interrupt")
         return [InterruptWith(who.id, threat)]
     return [*_plan(scene, strikes.declare(scene, [ways[choice or 0]])), Aftermath(threat)]
 

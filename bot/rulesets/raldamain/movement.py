@@ -19,7 +19,6 @@ from bot.rulesets.raldamain.sheet import VITALITY
 CELL = 5
 SPEED = 15
 FOOTING_DC = 10
-DISENGAGED = "disengaged"
 COVERS = ("cover", "superior cover", "full cover")
 
 
@@ -56,7 +55,7 @@ def _cover_ground(scene: Scene, who: Combatant, feet: int, kind: str) -> None:
 def _provoke(scene: Scene, who: Combatant, left: Sequence[Combatant], entered: Sequence[Combatant]) -> None:
     for enemy in entered:
         replies.offer_opportunity(scene, enemy, who, retreat=False)
-    for enemy in () if who.tally.get(DISENGAGED) else left:
+    for enemy in () if who.tally.get(turn.DISENGAGED) else left:
         if not scene.has(enemy, "flanked"):
             replies.offer_opportunity(scene, enemy, who, retreat=True)
 

@@ -68,7 +68,9 @@ class FreeAttack(Question, frozen=True):
 
     def answer(self, scene: Scene, choice: str) -> None:
         """Attack, or let it pass."""
-        if choice != "pass":
+        if choice == "pass":
+            scene.say(f"{scene[self.who]} lets the opening pass")
+        else:
             scene.say(f"{scene[self.who]} {'counters' if self.counter else 'takes an opportunity attack'}")
             strikes.launch(scene, [[self.strike]])
 

@@ -13,7 +13,7 @@ from bot.rulesets.raldamain.statuses import SAVED
 # The move action is not called `move`, which is the tag of conditions that forbid going anywhere.
 STANDARD, MOVE, FULL, BONUS, REACTION = "standard", "move action", "full turn", "bonus", "reaction"
 EXTRA, FEET = "extra", "feet"
-BONUS_MOVE = "bonus move"
+BONUS_MOVE, DISENGAGED = "bonus move", "disengaged"
 STRAIN = 2
 NAMES = {STANDARD: "standard action", MOVE: "move action", EXTRA: "extra move"}
 _MOVES_SPENT = "moves spent"
@@ -33,7 +33,8 @@ def start_turn(scene: Scene, who: Combatant) -> None:
 
 
 def end_turn(scene: Scene, who: Combatant) -> None:
-    """Run down this combatant's conditions."""
+    """Run down this combatant's conditions, and end its Disengage."""
+    who.tally.pop(DISENGAGED, None)
     conditions.tick(scene, who, Edge.END)
     conditions.count_down(scene, who, Edge.END)
 

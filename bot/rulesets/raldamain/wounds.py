@@ -87,12 +87,12 @@ def collapse(scene: Scene, who: Combatant) -> None:
             conditions.add(scene, who, Condition(state), quietly=True)
         scene.say(f"{who} is unconscious and dying", kind=Kind.DOWN)
     if who.hp <= _death_line(who) and not _at_deaths_door(scene, who):
-        agenda.run(scene, DeathsDoor(who.id))
+        agenda.run(scene, DeathAtMinusCon(who.id))
 
 
 def _at_deaths_door(scene: Scene, who: Combatant) -> bool:
     open_questions = (each.steps[0] for each in scene.fight.waiting if each.who == who.id)
-    return any(isinstance(agenda.unpack_step(step), DeathsDoor) for step in open_questions)
+    return any(isinstance(agenda.unpack_step(step), DeathAtMinusCon) for step in open_questions)
 
 
 def ebb(scene: Scene, who: Combatant) -> None:
@@ -123,7 +123,7 @@ def _wake(scene: Scene, who: Combatant, before: int) -> None:
         conditions.remove(scene, who, "unconscious")
 
 
-class DeathsDoor(Question, frozen=True):
+class DeathAtMinusCon(Question, frozen=True):
     """A GM's word on whether someone at minus CON dies."""
 
     def ask(self, scene: Scene) -> Ask | None:

@@ -202,3 +202,12 @@ def test_a_joint_attack_denies_the_defence_only_if_its_own_members_flank():
     table.attack("Thug 1, Thug 3", "Bob")
     assert table.questions == [("Bob", ["dodge", "parry"])]
     assert "flanked by a joint attack" in ring().attack("Thug 1, Thug 2", "Bob", dice=[5, 1, 1])
+
+
+def test_disengaging_does_not_cover_a_later_retreat_with_a_saved_action():
+    table = fight()
+    for action in ("disengage", "save"):
+        table.act("Ann", action)
+    table.next()
+    table.act("Ann", "retreat", "Bob")
+    assert table.questions == OFFER
