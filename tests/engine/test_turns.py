@@ -117,9 +117,10 @@ def test_a_gm_hands_the_turn_to_anyone_or_skips_it():
     assert (table.acting, table.fight.round) == (["Orc"], 1)
 
 
-def test_a_group_that_attacks_as_one_shares_the_turn():
+def test_those_of_a_group_who_still_stand_attack_as_one_and_share_the_turn():
     table = fight()
-    table.add("Wolf", "", "Bite +0 1", count=2, initiative=-1)
+    table.add("Wolf", "", "Bite +0 1", count=3, initiative=-1)
+    table.hp("Wolf 3", "-99")
     table.until("Wolf 1", 1)
     table.attack("all Wolf", "Bo", dice=[19, 19])
     table.next()

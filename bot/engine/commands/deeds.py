@@ -42,6 +42,8 @@ class MakeAttack(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Gather the particulars and hand the strikes to the system."""
         attackers, targets = lookup.own(scene, self.attacker), lookup.find_all(scene, self.target)
+        # A group attacks with those of it who still stand.
+        attackers = [who for who in attackers if not scene.is_out(who)] or attackers
         if len(attackers) * len(targets) > MAX_STRIKES:
             raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
         _bring_forward(scene, attackers)
