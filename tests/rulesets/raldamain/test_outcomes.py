@@ -214,3 +214,9 @@ def test_an_attack_on_the_mind_is_resisted_with_wis():
     assert table.questions == [("Bob", ["resist"])]
     assert "Resist d20 [5] + 3 WIS" in table.defend("Bob", dice=[15, 5])
     assert table.conditions("Bob") == {"shaken"}
+
+
+def test_the_fallen_add_nothing_to_their_groups_joint_attack():
+    table = with_gang(*["Club +0 1d6"] * 3)
+    table.hp("Thug 3", "-100")
+    assert "+ 2 joint" in trade(table, "dodge", [15, 5, 1], "all Thug")
