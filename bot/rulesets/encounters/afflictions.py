@@ -15,6 +15,8 @@ from bot.rulesets.encounters import dying, mounting, spells, traits, turn, weapo
 _USUAL_DIE = 4
 # Marks a condition whose onset is still to come, since that must be told after the condition itself.
 _FRESH = "fresh"
+# Marks a Flanked condition that the map put on, and so may take off.
+MAPPED = "mapped"
 
 
 def admit(scene: Scene, who: Combatant, new: Condition) -> Condition | None:
@@ -27,11 +29,19 @@ def admit(scene: Scene, who: Combatant, new: Condition) -> Condition | None:
     new = replace(new, value=_value(scene, who, new, attack), data=dict(new.data))
     if old and new.name == "rend" and not (old.value and new.value):
         old.value = new.value = ""
-    if attack and "sustain" in attack.traits and (old is None or spells.BOUND in old.data):
-        new.data[spells.BOUND] = 1
+    _tether(new, old, attack)
     if new.name in ("wet", "drowning", "sleeping", "stunned") and (old is None or _FRESH in old.data):
         new.data[_FRESH] = 1
     return _shaped(scene, who, new, old)
+
+
+def _tether(new: Condition, old: Condition | None, attack: Attack | None) -> None:
+    """Tie a condition to its spell. One tied to a spell or the map has no clock, yet is not for ever."""
+    tied = old is not None and bool(old.data.keys() & {spells.BOUND, MAPPED})
+    if attack and "sustain" in attack.traits and (old is None or tied or old.clock):
+        new.data[spells.BOUND] = 1
+    if old and tied:
+        old.clock = old.clock or new.clock
 
 
 def _shaped(scene: Scene, who: Combatant, new: Condition, old: Condition | None) -> Condition | None:

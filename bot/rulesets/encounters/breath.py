@@ -12,7 +12,7 @@ _AIRLESS = "out of breath"
 def _need(scene: Scene, who: Combatant) -> tuple[Condition, int] | None:
     """Find what starves a waking combatant of air, with the DC given as its value."""
     cause = conditions.stored(who, "suffocating") or conditions.stored(who, "drowning")
-    if cause is None or scene.is_out(who) or scene.has(who, "sleeping"):
+    if cause is None or scene.is_out(who) or scene.has(who, "sleeping") or not scene.has(who, "suffocating"):
         return None
     return cause, cause.number if cause.value else USUAL_DC
 

@@ -80,7 +80,8 @@ _RULINGS = {
     "Weakness": "It needs an attack roll, and counts as one advantage. Any one damage type or condition of "
     "the attack sets it off. The extra die is doubled too, and Resistance still halves the result.",
     "Duration": "A condition stays until removed, or until its rounds run out at the end of its bearer's "
-    "turn. A repeat keeps the greater value and the longer time.",
+    "turn. A repeat keeps the greater value and the longer time; between a timer and a sustained "
+    "spell, the newer decides.",
     "Helpless": "The Frozen, Sleeping, Stunned and Surprised have no Reaction. The first three are passed "
     "over in the order, with their upkeep. A Stunned flier lands Prone.",
     "One action": "Muddied and Dizzied allow one of Standard, Minor and Move. Muddied keeps the Reaction.",

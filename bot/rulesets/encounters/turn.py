@@ -92,6 +92,8 @@ def _granted(arena: Arena, who: Combatant) -> int:
 
 def movement_left(arena: Arena, who: Combatant) -> int:
     """Count the feet that a combatant can still spend, the Move Action's included."""
+    if not arena.on_turn(who):
+        return 0
     return max(_granted(arena, who) + speed(arena, who) * affords(arena, who, MOVE), 0)
 
 

@@ -12,13 +12,11 @@ from bot.rulesets.encounters import (
     mounting,
     movement,
     spells,
+    traits,
     turn,
     weapons,
 )
 from bot.rulesets.encounters.breath import BreathCheck
-
-# Marks a Flanked condition that the map put on, and so may take off.
-_MAPPED = "mapped"
 
 
 def arrive(scene: Scene, who: Combatant) -> None:
@@ -82,9 +80,9 @@ def _flank(scene: Scene) -> None:
         )
         caught = near > 1 and not (who.hidden or scene.is_out(who)) and positions.flanked(scene, who)
         marked = conditions.stored(who, "flanked")
-        if caught and not marked and not (who.sheet["immune flanked"] or who.sheet["absorb flanked"]):
-            conditions.add(scene, who, Condition("flanked", data={_MAPPED: 1}))
-        elif marked and not caught and _MAPPED in marked.data:
+        if caught and not marked and not traits.unharmed(who, "flanked", None):
+            conditions.add(scene, who, Condition("flanked", data={afflictions.MAPPED: 1}))
+        elif marked and not caught and afflictions.MAPPED in marked.data:
             conditions.remove(scene, who, "flanked")
 
 

@@ -259,3 +259,15 @@ def test_surrender_ends_the_turn():
     table = duo()
     table.act("Ann", "Surrender")
     assert table.acting == ["Orc"]
+
+
+@pytest.mark.parametrize("timer_first", [True, False])
+def test_a_timer_and_a_sustained_spell_never_add_up_to_a_permanent_condition(timer_first):
+    table = duo(GALE, stats="mp 2")
+    steps = [lambda: table.afflict("Orc", "slowed", 1), lambda: table.act("Ann", "Gale", "Orc")]
+    for step in steps if timer_first else reversed(steps):
+        step()
+    table.until("Ann", 2)
+    assert bool(table.conditions("Orc")) == timer_first
+    table.next()
+    assert not table.conditions("Orc")

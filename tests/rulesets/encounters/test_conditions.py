@@ -300,3 +300,10 @@ def test_wet_is_no_weakness_to_one_that_lightning_cannot_hurt(trait):
 def test_an_implied_condition_cannot_be_removed_alone():
     with refused("follows from Windswept"):
         under("windswept").do(RemoveCondition("Ann", "silenced"))
+
+
+def test_immunity_holds_against_a_condition_that_another_brings():
+    table = under("drowning", "Orc", foe="immune suffocating, silenced")
+    table.defend("Orc", "yes")
+    table.next()
+    assert table.conditions("Orc") == {"drowning", "deafened", "wet"}

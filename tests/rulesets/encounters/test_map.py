@@ -145,3 +145,11 @@ def test_a_climber_is_carried_along_and_dismounts_by_moving_away():
     table.next()
     table.do(Walk("D13", "Ann"))
     assert not table.conditions("Ann") | table.conditions("Orc")
+
+
+def test_a_timed_flanking_runs_out_even_if_the_map_flanked_first():
+    table = pincer()
+    table.afflict("Ann", "flanked", 1)
+    table.do(StopMap())
+    table.until("Ann", 3)
+    assert not table.conditions("Ann")
