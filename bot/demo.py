@@ -55,6 +55,7 @@ async def run_demo(system: str, port: int | None, open_browser: bool) -> None:
         try:
             # A simulation or a large chart may take longer than SimCord's usual patience.
             async with simcord.run(bot, settle_timeout=60) as env:
+                env.backend.bot_user.name = "Roundkeeper"
                 channel, viewers = await _set_the_table(env, rules)
                 async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
                     click.echo(f"The {rules.title} demo is at {preview.url}\nPress Ctrl+C to stop it.")

@@ -28,12 +28,12 @@ from bot.ui.card import (
 from bot.ui.story import colour_of, story, worth_telling
 
 
-def _led_by(lines: Sequence[Line], blocks: Sequence[Block], *, apart: bool = False) -> list[Block]:
+def _led_by(lines: Sequence[Line], blocks: Sequence[Block]) -> list[Block]:
     """Put the story above other blocks, in whatever room they leave."""
     if not lines:
         return list(blocks)
     room = MAX_TEXT - sum(len(block.get("content", "")) for block in blocks)
-    return [text(story(lines, room)), *[divider()] * apart, *blocks]
+    return [text(story(lines, room)), *[divider()] * bool(blocks), *blocks]
 
 
 def _turn_pings(view: View, by: int | None) -> list[int]:
@@ -101,7 +101,7 @@ async def public_card(outcome: Outcome, by: int | None) -> Card | None:
         blocks.append(text(f"-# Sealed dice, fingerprint `{entry.fingerprint}`"))
     asked = [tracker.answerer(view, waiting) for waiting in questions]
     colour = Colour.WAITING if questions else colour_of(lines)
-    return Card(_led_by(lines, blocks, apart=whole), colour, [*pings, *asked], files)
+    return Card(_led_by(lines, blocks), colour, [*pings, *asked], files)
 
 
 def private_card(outcome: Outcome, actor: Actor) -> Card:
@@ -147,4 +147,4 @@ def _summary(view: View, outcome: Outcome, lines: Sequence[Line]) -> Card:
     spar = head.fight.duel is not None and head.fight.duel.stakes is Stakes.SPAR
     if not spar and any(who.character and who.taken for who in (*view.combatants, *head.fight.bench)):
         blocks += rows([button("Keep wounds", control("wounds", head.id))])
-    return Card(_led_by(lines, blocks, apart=True))
+    return Card(_led_by(lines, blocks))

@@ -88,8 +88,9 @@ def turn_buttons(view: View, fight_id: int) -> list[Block]:
     end_turn = button("End turn", control("next", *here), Style.PRIMARY)
     if not fight.acting or (fight.duel and fight.duel.honour):
         return [end_turn]
+    armed = any(view.arena.rules.can_attack(view.arena, who) for who in view.acting)
     return [
-        button("Attack", control("attack", *here), Style.DANGER),
+        button("Attack", control("attack", *here), Style.DANGER if armed else Style.PLAIN),
         button("Act", control("act", *here)),
         *([button("Move", control("move", *here))] if fight.board else []),
         button("React", control("react", fight_id)),

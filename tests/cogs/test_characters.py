@@ -1,0 +1,109 @@
+"""The guided builder, and keeping several characters."""
+
+import pytest
+
+from bot.rulesets.registry import RULESETS
+
+
+def option(panel, menu, value):
+    return next(each for each in panel.menus[menu]["options"] if each["value"] == value)
+
+
+async def test_the_builder_shows_points_hp_and_ac_and_survives_a_restart(club):
+    ana = club.ana
+    panel = (await club.slash(ana, "character create", name="Mira")).private
+    assert "20 HP · AC 5" in panel
+    assert "8 points left" in panel
+    for stat, value in (("Wisdom", "-3"), ("Strength", "+5"), ("Agility", "+3"), ("Vitality", "+3")):
+        panel = (await club.select(ana, panel, stat, value)).private
+    assert "26 HP · AC 8" in panel
+    assert "0 points left" in panel
+
+    await club.restart()
+    panel = (await club.click(ana, panel, "Gear ▶")).private
+    for menu, value in (("Armour", "heavy"), ("Shield", "heavy"), ("Primary weapon", "moderate melee")):
+        panel = (await club.select(ana, panel, menu, value)).private
+    assert "AC 16" in panel
+    saved = await club.click(ana, panel, "Save")
+    assert saved.refused("Saved")
+    assert "**Sword** moderate melee" in await club.slash(ana, "character show")
+
+
+async def test_the_builder_says_why_a_choice_is_locked_and_refuses_it(club):
+    ana = club.ana
+    panel = (await club.slash(ana, "character create", name="Mira")).private
+    panel = (await club.select(ana, panel, "Agility", "+4")).private
+    assert "Only one stat may be 4 or more" in option(panel, "Strength", "+4")["description"]
+    panel = (await club.select(ana, panel, "Strength", "+4")).private
+    assert "🔒 Only one stat" in panel
+    assert option(panel, "Strength", "+0")["default"]
+    panel = (await club.click(ana, panel, "Gear ▶")).private
+    assert "needs STR 2" in option(panel, "Armour", "moderate")["description"]
+
+
+async def test_lowering_a_stat_cannot_leave_gear_that_needs_it(club):
+    panel = (await club.slash(club.ana, "character create", name="Mira")).private
+    panel = (await club.select(club.ana, panel, "Or start from a preset", "Knight")).private
+    assert "needs STR 4" in await club.select(club.ana, panel, "Strength", "+3")
+
+
+async def test_the_builder_takes_the_sheet_as_text_even_across_a_restart(club):
+    panel = (await club.slash(club.ana, "character create", name="Mira")).private
+    form = await club.click(club.ana, panel, "Type it")
+    await club.restart()
+    typed = await club.fill(club.ana, form, panel, name="Myra", stats="VIT=3", attacks="Bow moderate ranged")
+    assert "Myra\n**26 HP" in typed.private
+
+
+@pytest.mark.parametrize("system", RULESETS)
+async def test_every_page_of_every_builder_fits_and_a_preset_saves(club, system):
+    sheet = RULESETS[system].sheet
+    panel = (await club.slash(club.ana, "character create", name="Mira", system=system)).private
+    panel = (await club.select(club.ana, panel, "Or start from a preset", sheet.presets[0].name)).private
+    for page in sheet.pages[1:]:
+        panel = (await club.click(club.ana, panel, f"{page.title} ▶")).private
+    assert "Saved" in await club.click(club.ana, panel, "Save")
+
+
+async def test_an_illegal_typed_character_is_refused_and_not_kept(club):
+    refused = await club.slash(club.ana, "character create", name="Mira", stats="str 3 agi 3 vit 3")
+    assert refused.refused("spends 9 points")
+    assert (await club.slash(club.ana, "character create", name="Mira", stats="dex 2")).refused(
+        "“dex” is not"
+    )
+    assert "no characters" in await club.slash(club.ana, "character list")
+
+
+async def test_characters_are_switched_edited_and_deleted(club):
+    ana = club.ana
+    await club.slash(ana, "character create", name="Mira", stats="str 1")
+    await club.slash(ana, "character create", name="D’Arcy", stats="agi 2")
+    assert (await club.slash(ana, "character create", name="MIRA", stats="str 2")).refused("already have")
+    assert "**D’Arcy** · Vadratha · in use" in await club.slash(ana, "character list")
+    await club.slash(ana, "character use", name="mi")
+    panel = (await club.slash(ana, "character edit")).private
+    panel = (await club.select(ana, panel, "Vitality", "+2")).private
+    assert "Mira\n**24 HP" in await club.click(ana, panel, "Save")
+    asked = await club.slash(ana, "character delete", name="d'arcy")
+    await club.click(ana, asked.private, "Delete")
+    assert await club.suggest(ana, "character show", "name") == ["Mira"]
+    assert await club.suggest(club.ben, "character show", "name") == []
+
+
+async def test_a_homebrew_ability_calls_for_a_save_and_cools_down(club):
+    gm, ana, ben = club.gm, club.ana, club.ben
+    await club.slash(ana, "character create", name="Mira", stats="int 3")
+    await club.slash(
+        ana, "character ability", name="Firebolt", effect="save agi dc 13 2d6 fire half cooldown 3"
+    )
+    await club.slash(gm, "init start")
+    await club.slash(ana, "init join", dice=[20])
+    await club.slash(ben, "init join", character="Ranger", side="rivals", dice=[1])
+    await club.slash(gm, "init next")
+    cast = await club.slash(ana, "act", action="fire", target="Ben")
+    assert cast.pinged == {ben.id}
+    await club.restart()
+    assert "Ben takes 4 fire damage" in await club.click(ben, cast.public, "Save", dice=[9, 5, 4])
+    await club.slash(ana, "init next")
+    await club.slash(ben, "init next")
+    assert (await club.slash(ana, "attack", target="Ben", using="Firebolt")).refused("cooling down")

@@ -1,0 +1,60 @@
+"""The demo, played in a real browser at phone width."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from bot.rulesets.registry import RULESETS
+
+pytestmark = pytest.mark.browser
+
+PHONE = {"width": 390, "height": 900}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def demo(*arguments):
+    """Run `roundkeeper demo`, and open its address."""
+    from playwright.sync_api import sync_playwright
+
+    command = [sys.executable, "-c", "from bot.cli import main; main()", "demo", "--no-browser", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, sync_playwright() as driver:
+        try:
+            address = re.search(r"http://127\.0\.0\.1\S+", process.stdout.readline())[0]
+            chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+            page = driver.chromium.launch(executable_path=chromium, args=QUIET).new_page(viewport=PHONE)
+            page.goto(address)
+            yield page
+        finally:
+            process.terminate()
+
+
+def press(page, label):
+    """Press the newest button with this label, and wait for the bot's answer."""
+    page.get_by_role("button", name=label, exact=isinstance(label, str)).last.click()
+    page.get_by_text("Callback completed").first.wait_for()
+
+
+@pytest.mark.parametrize("system", RULESETS)
+def test_an_attack_is_two_clicks_in_the_demo(system):
+    with demo("--system", system) as page:
+        page.get_by_text("Welcome to the Roundkeeper demo.", exact=True).wait_for()
+        press(page, "Attack")
+        panel = page.get_by_role("article").filter(has_text="On whom?")
+        panel.get_by_role("button").filter(has_text=re.compile(rf"{_anyone(system)}")).first.click()
+        card = page.get_by_role("article").filter(has_text=re.compile(r"hits|misses|attacks|dodges|parries"))
+        card.last.wait_for()
+        assert re.search(r"d20 \[\d+|Dodge", card.last.inner_text())
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{system}.png")
+
+
+def _anyone(system):
+    sheet = RULESETS[system].sheet
+    return "|".join(each.name for each in (*sheet.presets, sheet.foe))
