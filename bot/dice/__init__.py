@@ -1,7 +1,7 @@
 """Dice notation: reading it, rolling it, writing the reply and working out its odds."""
 
 from bot.dice.advantage import Advantage
-from bot.dice.chances import Odds, odds
+from bot.dice.chances import Odds, odds, plan_odds
 from bot.dice.errors import DiceError
 from bot.dice.formulas import Formula, formula
 from bot.dice.markdown import escape
@@ -19,6 +19,7 @@ __all__ = [
     "escape",
     "formula",
     "odds",
+    "plan_odds",
     "roll",
     "uses_stats",
 ]

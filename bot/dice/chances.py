@@ -1,6 +1,6 @@
 """The exact odds of anything that can be rolled."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
 from bot.dice.advantage import Advantage
@@ -47,6 +47,11 @@ def odds(
     text: str, *, stats: Mapping[str, int] | None = None, advantage: Advantage = Advantage.BEST_OF_TWO
 ) -> Odds:
     """Work out the odds of the text, or raise DiceError before starting on what would take too long."""
+    return plan_odds(text, stats, advantage)()
+
+
+def plan_odds(text: str, stats: Mapping[str, int] | None, advantage: Advantage) -> Callable[[], Odds]:
+    """Price the odds of the text, raising DiceError if they are too costly, and return the work undone."""
     planner = _Planner()
     totals: list[Plan] = []
     margins: list[tuple[Roll, Plan]] = []
@@ -58,7 +63,7 @@ def odds(
     total = planner.add_up([(1, plan) for plan in totals])
     bits = sum(margin.bits * roll.repeats for roll, margin in margins)
     planner.budget.spend(10 * multiplying_price(bits, bits))
-    return Odds(total.weights, _success(margins), planner.cutoff_note())
+    return lambda: Odds(total.weights, _success(margins), planner.cutoff_note())
 
 
 def _success(margins: list[tuple[Roll, Plan]]) -> Fraction | None:

@@ -35,7 +35,8 @@ def suggest(source: Source, *, several: bool = False, free: bool = False) -> Sug
     async def suggester(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         try:
             call = await Call.of(interaction, cast("App", getattr(interaction.client, "app")))  # noqa: B009
-            known = () if call.caller.user in call.server.bans else await source(call)
+            banned = call.caller.user in call.server.bans and not hasattr(source, "despite_ban")
+            known = () if banned else await source(call)
         except (Refusal, StorageUnavailable, Unreadable):
             known = ()
         earlier, _, last = typed.rpartition(",") if several else ("", "", typed)
