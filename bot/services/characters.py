@@ -162,6 +162,17 @@ class Characters:
         await self._db.write(delete(characters).where(characters.c.id == doomed.id))
         return doomed
 
+    async def record_wounds(self, *wounded: Character) -> None:
+        """Store the wounds that these characters now have, or lack."""
+        await self._commit(
+            *(
+                update(characters)
+                .where(characters.c.id == each.id)
+                .values(wounds=each.wounds and to_json(each.wounds))
+                for each in wounded
+            )
+        )
+
     async def joining(self, guild: int, user: int, rules: Ruleset, name: str = "") -> Join | None:
         """Make the command that brings a member's character into a fight, if they have one that fits."""
         owned = await self.owned(guild, user)

@@ -1,0 +1,1 @@
+"""Sheets as files that members upload and download."""
