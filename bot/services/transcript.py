@@ -1,0 +1,141 @@
+"""A journal as one viewer may read it, and the seal that fixes it when the fight ends."""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine.events import Event, Kind
+from bot.engine.sealed import Die
+from bot.engine.state import Fight
+from bot.engine.text import spell_out
+from bot.storage.journal import Entry, Page
+
+# The command of the entry that an erasure appends. It is no part of the story.
+ERASURE = "/privacy delete"
+
+_SECRET = re.compile("\x05[^\x06]*\x06")
+_OWN_WORDS = re.compile("(\x01\\d+\x02|\x03[^\x04]*\x04)")
+
+
+class Told(Struct, frozen=True, omit_defaults=True):
+    """An event in plain text."""
+
+    kind: Kind
+    text: str
+    working: str = ""
+    # Where names and typed words lie in `line`: start, stop, and the combatant named or else 0.
+    words: list[tuple[int, int, int]] = []
+    hidden: bool = False
+
+    @property
+    def line(self) -> str:
+        """The outcome and its arithmetic, with a line break between them."""
+        return f"{self.text}\n{self.working}"
+
+
+class Thrown(Struct, frozen=True):
+    """One die, with all that decides its face."""
+
+    epoch: int
+    roller: int
+    sides: int
+    nth: int
+    face: int
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """One command. Numbers count only what the viewer sees, so they have no gaps."""
+
+    number: int
+    command: str
+    round: int
+    epoch: int
+    events: list[Told]
+    dice: list[Thrown]
+    # For an undo: the number of the entry that it went back to.
+    restores: int = 0
+    fingerprint: str = ""
+    key: str = ""
+
+
+def _tell(event: Event, entry: Entry, secrets: bool) -> Told:
+    text, working = (each if secrets else _SECRET.sub("", each) for each in (event.text, event.working))
+    line, words = "", []
+    for place, part in enumerate(_OWN_WORDS.split(f"{text}\n{working.strip()}")):
+        start, line = len(line), line + spell_out(part, entry.names, secrets=True)
+        if place % 2:
+            words.append((start, len(line), int(part[1:-1]) if part[0] == "\x01" else 0))
+    text, _, working = line.partition("\n")
+    return Told(event.kind, text, working, words, event.hidden)
+
+
+def retell(entry: Entry, *, secrets: bool) -> tuple[list[Told], list[Die]] | None:
+    """Give the events and dice of an entry that a viewer may know of, or None if it is kept from them."""
+    dice = [die for die in entry.dice if secrets or die.roller > 0]
+    if entry.command == ERASURE or (entry.hidden and not secrets and not dice):
+        return None
+    return [_tell(event, entry, secrets) for event in entry.events if secrets or not event.hidden], dice
+
+
+def transcribe(pages: Iterable[Page], *, secrets: bool) -> list[Record]:
+    """Number and spell out the entries that a viewer may know of."""
+    records: list[Record] = []
+    # For each journal entry, the newest visible step that stood after it. An undo that lands on a
+    # hidden step points there, exactly as it would had that step never happened.
+    standing: dict[int, int] = {}
+    newest = 0
+    for seq, _, _, entry in pages:
+        restores = standing.get(entry.restores, 0)
+        if seen := retell(entry, secrets=secrets):
+            newest_seen = len(records) + 1
+            dice = [Thrown(*die) for die in seen[1]]
+            sealing = restores, entry.fingerprint, entry.key
+            records.append(
+                Record(newest_seen, entry.command, entry.round, entry.epoch, seen[0], dice, *sealing)
+            )
+            newest = newest_seen
+        newest = standing[seq] = restores or newest
+    return records
+
+
+def _frame(told: Told) -> list[object]:
+    """Reduce an event to what the bot wrote, so that erasing a member cannot break the seal."""
+    line, at = told.line, 0
+    parts: list[object] = [told.kind, told.hidden]
+    for start, stop, combatant in told.words:
+        parts += [line[at:start], combatant]
+        at = stop
+    return [*parts, line[at:]]
+
+
+def digest(records: Iterable[Record], system: str, nonce: str) -> str:
+    """Digest one view of a fight: every entry, die and narrated number, in order."""
+    running = hmac.new(nonce.encode(), msgspec.json.encode(system), "sha256")
+    for record in records:
+        fields = msgspec.structs.asdict(record) | {"events": [_frame(told) for told in record.events]}
+        running.update(msgspec.json.encode(fields))
+    return running.hexdigest()
+
+
+def nonce_of(fight: Fight) -> str:
+    """Give the secret in the GM's digest, without which players could test guesses at what was hidden."""
+    return hashlib.sha256(f"log {fight.salt}".encode()).hexdigest()
+
+
+def view_digest(pages: Sequence[Page], fight: Fight, *, secrets: bool) -> str:
+    """Digest the players' view of a journal, or the GM's."""
+    return digest(transcribe(pages, secrets=secrets), fight.system, nonce_of(fight) if secrets else "")
+
+
+def joined(players: str, gm: str) -> str:
+    """Make one seal of the two views' digests, so that one line on the end card vouches for either file."""
+    return hashlib.sha256(f"{players} {gm}".encode()).hexdigest()[:32]
+
+
+def seal_of(pages: Sequence[Page], fight: Fight) -> str:
+    """Seal the journal of a fight that has just ended."""
+    return joined(view_digest(pages, fight, secrets=False), view_digest(pages, fight, secrets=True))
