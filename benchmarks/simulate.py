@@ -1,0 +1,45 @@
+"""Time the fight simulator on four against four: `python -m benchmarks.simulate`."""
+
+from random import Random
+from time import perf_counter, process_time
+
+from bot.engine.arena import Actor
+from bot.engine.commands.joining import AddNpcs, Join
+from bot.engine.decide import play
+from bot.engine.ruleset import Ruleset
+from bot.engine.scene import Context, Scene
+from bot.engine.sheets import read_sheet
+from bot.engine.state import Fight
+from bot.rulesets.registry import RULESETS
+from bot.services.simulation.bout import loose_dice
+from bot.services.simulation.forecast import simulate
+
+
+def four_against_four(rules: Ruleset, *, mirrored: bool) -> Fight:
+    """Set a system's presets against four of its typical foe, or against themselves."""
+    scene = Scene(Fight(rules.key, 0), rules, Context(Actor(1, staff=True), loose_dice(Random(0))))
+    presets = rules.sheet.presets[:4]
+    for each in presets:
+        play(scene, Join(each.name, read_sheet(rules, each.stats, each.attacks)))
+    for each in presets if mirrored else [rules.sheet.foe] * 4:
+        play(scene, AddNpcs(f"Enemy {each.name}", each.stats, each.attacks))
+    return scene.fight
+
+
+def main() -> None:
+    """Print the time that a full simulation takes in each system, choosing attacks included."""
+    print("| System | Presets against | Fights | Median rounds | Processor time | Elapsed |")
+    print("|---|---|---|---|---|---|")
+    for rules in RULESETS.values():
+        for mirrored in (False, True):
+            fight = four_against_four(rules, mirrored=mirrored)
+            elapsed, spent = perf_counter(), process_time()
+            forecast = simulate(fight, {}, seconds=600, seed=0)
+            elapsed, spent = perf_counter() - elapsed, process_time() - spent
+            foes = "themselves" if mirrored else f"4 × {rules.sheet.foe.name}"
+            played = f"{forecast.played} | {forecast.ended_by(0.5)}"
+            print(f"| {rules.title} | {foes} | {played} | {spent:.1f} s | {elapsed:.1f} s |")
+
+
+if __name__ == "__main__":
+    main()

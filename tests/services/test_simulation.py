@@ -1,0 +1,130 @@
+"""The simulator's tactic, its sums and its bounds."""
+
+from collections import Counter
+from itertools import count
+from random import Random
+
+import pytest
+
+from bot.engine.effects import Effect
+from bot.engine.state import Duel, Stakes, pack
+from bot.rulesets.registry import RULESETS
+from bot.services.simulation import forecast
+from bot.services.simulation.bout import loose_dice
+from bot.services.simulation.forecast import Forecast
+from tests.table import Table, refused
+
+every_system = pytest.mark.parametrize("system", RULESETS)
+
+
+def simulate(table, fights=30, seconds=600):
+    return forecast.simulate(table.fight, table.defined, fights=fights, seconds=seconds, seed=1)
+
+
+def pair(first, second, system="vadratha", **options):
+    """Set two NPCs, each given as stats and attacks, against each other."""
+    table = Table(RULESETS[system])
+    table.source = loose_dice(Random(0))
+    table.add("First", *first, side="first", initiative=20)
+    table.add("Second", *second, side="second", initiative=10, **options)
+    return table
+
+
+def skirmish(system, foes=4):
+    table = Table(RULESETS[system])
+    table.source = loose_dice(Random(0))
+    sheet = table.rules.sheet
+    for preset in sheet.presets:
+        table.join(preset.name, preset.stats, preset.attacks, dice=())
+    table.add(sheet.foe.name, sheet.foe.stats, sheet.foe.attacks, count=foes)
+    return table
+
+
+def test_a_fight_to_the_first_hit_matches_its_exact_answer():
+    # First hits 1 time in 4 and Second 1 in 2, so a round is survived 3 times in 8.
+    table = pair(("hp 1, ac 11", "Jab +0 1d4"), ("hp 1, ac 16", "Jab +0 1d4"))
+    result = simulate(table, 3000)
+    assert result.wins["first"] / 3000 == pytest.approx((1 / 4) / (5 / 8), abs=result.margin(1200))
+    assert result.rounds[1] / 3000 == pytest.approx(5 / 8, abs=result.margin(1875))
+    assert result.downs == {
+        table["First"].id: result.wins["second"],
+        table["Second"].id: result.wins["first"],
+    }
+    assert [result.ended_by(share) for share in (0.1, 0.5, 0.9)] == [1, 1, 3]
+
+
+def test_the_margin_is_the_longer_arm_of_the_wilson_interval():
+    tally = Forecast({}, {}, played=100)
+    assert [tally.margin(wins) for wins in (0, 50, 90)] == pytest.approx([0.0370, 0.0962, 0.0744], abs=1e-4)
+
+
+@every_system
+@pytest.mark.parametrize("begun", [False, True])
+def test_every_fight_is_counted_once_and_the_real_one_is_untouched(system, begun):
+    table = skirmish(system)
+    if begun:
+        table.next()
+        table.lay_out()
+    before = pack(table.fight)
+    result = simulate(table, 15)
+    assert pack(table.fight) == before
+    assert sum(result.wins.values()) + result.wipeouts == result.rounds.total() == result.played == 15
+    assert result.wins["party"] > result.wins["enemies"]
+
+
+@every_system
+def test_the_hardest_hitting_attack_is_used_wherever_it_is_listed(system):
+    stats = "hp 100, con 1" if system == "raldamain" else "hp 100, ac 10"
+    result = simulate(pair((stats, "Twig +30 1d2; Maul +30 1d2+500"), (stats, "Twig +0 1d2"), system))
+    assert result.wins["first"] == 30
+    assert result.ended_by(0.5) == 1
+
+
+def test_a_cooldown_is_waited_out_and_a_bonus_action_is_used_too():
+    # 50 + 1, then 10 + 1, then 50 + 1.
+    attacks = "Jab +30 10; Blast +30 50 cooldown 1; Kick +30 1 bonus"
+    result = simulate(pair(("hp 9, ac 99", attacks), ("hp 113, ac 1", "")), 3)
+    assert result.rounds == Counter({3: 3})
+
+
+def test_the_fight_is_taken_up_where_it_stands_with_its_open_questions():
+    table = skirmish("raldamain", foes=1)
+    table.next()
+    table.attack("Bandit", "Guardian", overruled=True)
+    assert table.questions
+    assert simulate(table, 5).wins["party"] == 5
+
+
+def test_the_servers_own_conditions_apply():
+    table = pair(("hp 1, ac 1", "Hex +30 1 inflicts dazed"), ("hp 3, ac 30", "Jab +30 1"))
+    assert simulate(table, 3).wins["second"] == 3
+    table.defined["dazed"] = Effect("no attack", forbids=("attack",))
+    assert simulate(table, 3).wins["first"] == 3
+
+
+def test_a_hidden_npc_fights_in_the_open():
+    table = pair(("hp 1, ac 1", "Jab +30 1"), ("hp 9, ac 1", "Jab +30 1"), hidden=True)
+    assert simulate(table, 3).wins == {"first": 0, "second": 3}
+    assert table["Second"].hidden
+
+
+def test_a_fight_that_nobody_can_win_is_a_stalemate():
+    result = simulate(pair(("hp 5, ac 99", ""), ("hp 5, ac 99", "")), 2)
+    assert (result.stalemates, result.rounds, result.wins) == (2, {}, {"first": 0, "second": 0})
+
+
+def test_it_stops_when_the_time_is_up(monkeypatch):
+    monkeypatch.setattr(forecast, "monotonic", count().__next__)
+    assert 0 < simulate(skirmish("vadratha"), 500, seconds=200).played < 20
+    with refused("too long to play even once"):
+        simulate(skirmish("vadratha"), 500, seconds=2)
+
+
+def test_it_takes_two_sides_and_dice():
+    table = pair(("hp 1, ac 1", ""), ("hp 1, ac 1", ""))
+    table.hp("Second", "-1")
+    with refused("two sides"):
+        simulate(table)
+    table.fight.duel = Duel((5, 6), Stakes.SPAR, honour=True)
+    with refused("no dice"):
+        simulate(table)
