@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +13,8 @@ import click
 
 from bot.config import HOW_TO_GET_A_TOKEN, BadSetting, Settings, load_settings
 from bot.storage.backup import CannotCopy, back_up, restore_from
-from bot.storage.database import StorageUnavailable
+from bot.storage.database import StorageUnavailable, reporting_outages
+from bot.storage.sqlite import claim
 from bot.storage.upgrade import CannotUpgrade
 
 log = logging.getLogger(__name__)
@@ -70,6 +71,22 @@ def main(context: click.Context) -> None:
             _run(settings)
 
 
+@contextmanager
+def _alone(settings: Settings) -> Iterator[None]:
+    """Keep a second copy off a SQLite file's shards, since both would answer every command."""
+    url = settings.database
+    with ExitStack() as claims:
+        if url.get_backend_name() == "sqlite" and url.database != ":memory:":
+            with reporting_outages():
+                for shard in settings.shard_ids or range(settings.shard_count):
+                    if not claims.enter_context(claim(Path(str(url.database)), shard)):
+                        raise click.ClickException(
+                            f"Another Roundkeeper is already running on {settings.database_name}. "
+                            "Stop it first, or give this one its own DATABASE_URL and token."
+                        )
+        yield
+
+
 def _run(settings: Settings) -> None:
     if not settings.token:
         raise BadSetting(
@@ -82,10 +99,11 @@ def _run(settings: Settings) -> None:
     start_logging(settings)
     bot = create_bot(settings.database_url, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
     try:
-        asyncio.run(serve(bot, settings))
+        with _alone(settings):
+            asyncio.run(serve(bot, settings))
     except Unreachable as error:
         raise click.ClickException(settings.redact(str(error))) from None
-    except (BadSetting, CannotUpgrade, StorageUnavailable):
+    except (BadSetting, CannotUpgrade, StorageUnavailable, click.ClickException):
         raise
     except Exception:
         # Python's own traceback would bypass the log's redaction.

@@ -68,7 +68,7 @@ class Roundkeeper(commands.AutoShardedBot):
             shard_ids=shard_ids or list(range(shard_count)),
         )
         self.app = app
-        self.gate = Gate(app)
+        self.gate = Gate(app, self)
 
     async def setup_hook(self) -> None:
         """Open the database, load every cog, and publish the commands."""

@@ -100,7 +100,7 @@ async def test_the_bot_answers_resumes_through_its_proxy_and_stops_cleanly(disco
         assert f"{tmp_path}/data/roundkeeper.db" in bot.log
         for unwanted in (discord.token, missed.payload["token"], "Traceback", "WARNING"):
             assert unwanted not in bot.log
-    assert [file.name for file in (tmp_path / "data").iterdir()] == ["roundkeeper.db"]
+    assert [file.name for file in (tmp_path / "data").iterdir() if file.stat().st_size] == ["roundkeeper.db"]
 
 
 async def test_a_backup_of_the_running_bot_restores(discord, url, tmp_path):

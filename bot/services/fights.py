@@ -1,15 +1,18 @@
 """The one write path: lock the channel, decide, commit, release. Only then does anyone hear of it."""
 
+import asyncio
 import secrets
 from typing import NamedTuple
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 from sqlalchemy.exc import IntegrityError
 
 from bot.dice import Faces
 from bot.engine.arena import Actor, Arena
 from bot.engine.commands.base import Command
-from bot.engine.commands.flow import Open, Reopen
+from bot.engine.commands.flow import End, Open, Reopen
+from bot.engine.commands.recovery import Recover
 from bot.engine.commands.undo import MAX_STEPS, Undo
 from bot.engine.decide import decide
 from bot.engine.events import Kind
@@ -18,18 +21,20 @@ from bot.engine.ruleset import Ruleset
 from bot.engine.scene import Context
 from bot.engine.sealed import KEY_BYTES, DiceSource, fingerprint, sealed
 from bot.engine.state import Fight
-from bot.rulesets.registry import RULESETS
+from bot.rulesets.registry import DEFAULT_SYSTEM, RULESETS
 from bot.services.caller import Caller
 from bot.services.locks import Locks
 from bot.services.options import house_value
 from bot.services.servers import Servers, require_staff
-from bot.storage.journal import Authorship, Entry, Head, Journal
+from bot.services.transcript import seal_of
+from bot.storage.journal import Authorship, Entry, Head, Journal, Page, Stranded, Unreadable
 from bot.storage.tables import new_id
 
 # The cache is sized in combatants, at about 2.5 KB each.
 _CACHED_COMBATANTS = 8000
 _NO_FIGHT = "There is no fight here. Start one with /init start."
 _OVER = "That fight is over. Start another with /init start."
+_DONE = "That has already been done."
 _TAKEN = "This channel already has a fight. /init show brings it up, and /init end closes it."
 
 
@@ -107,6 +112,8 @@ class Fights:
     async def open(self, caller: Caller, fight: Fight, command: Command) -> Outcome:
         """Commit a new fight's first entry, under a new key."""
         async with self.locks[caller.channel]:
+            if await self.journal.has_opened(caller.channel, caller.once):
+                raise Refusal(_DONE)
             if await self._load(caller.channel):
                 raise Refusal(_TAKEN)
             blank = Head(new_id(), caller.guild, caller.channel, b"", 0, fight)
@@ -118,6 +125,16 @@ class Fights:
             return await self._apply_sealed(
                 caller, _expected(await self.journal.last(caller.channel), None), Reopen()
             )
+
+    async def recover(self, caller: Caller) -> Outcome:
+        """Take a damaged fight back to its newest readable state, or end it if it has none."""
+        async with self.locks[caller.channel]:
+            try:
+                await self._load(caller.channel)
+            except Stranded:
+                head, lost = await self.journal.salvage(caller.channel, DEFAULT_SYSTEM)
+                return await self._apply(caller, head, Recover(lost) if lost else End(), None)
+        raise Refusal("Nothing here needs recovering now. /init show has the fight as it stands.")
 
     async def _apply_sealed(self, caller: Caller, head: Head, command: Command) -> Outcome:
         try:
@@ -137,12 +154,13 @@ class Fights:
                 try:
                     return await self._apply(caller, head, command, allowed_for)
                 except (Refusal, IntegrityError):
+                    # If another process has written to this fight, decide again on what it left.
+                    if stale := not await self.journal.is_current(head):
+                        self.forget(caller.channel)
                     if await self.journal.has_applied(head.id, caller.once):
-                        raise Refusal("That has already been done.") from None
-                    if await self.journal.is_current(head):
+                        raise Refusal(_DONE) from None
+                    if not stale:
                         raise
-                    # Another process has written to this fight, so decide again on what it left.
-                    self.forget(caller.channel)
 
     async def _load(self, channel: int) -> Head | None:
         if (head := self._running.get(channel)) is None and (head := await self.journal.running(channel)):
@@ -181,7 +199,11 @@ class Fights:
             restores=fight.step if undo else 0,
             fingerprint=fingerprint(head.key) if new_key else "",
             key=head.key.hex() if fight.ended else "",
+            epoch=fight.epoch,
+            asker=allowed_for.user if allowed_for else 0,
         )
+        if fight.ended:
+            entry = await self._with_seal(head.id, Page(seq, caller.user, caller.now, entry), fight)
         audited = command.audited or any(event.kind is Kind.OVERRULE for event in entry.events)
         after = head._replace(seq=seq, fight=fight)
         try:
@@ -197,6 +219,14 @@ class Fights:
         else:
             self._running[head.channel] = after
         return Outcome(head.fight, after, entry, decision.hushed)
+
+    async def _with_seal(self, fight_id: int, last: Page, fight: Fight) -> Entry:
+        """Add the digest of the whole log to its last entry. A fight whose log is damaged ends with none."""
+        try:
+            pages = [*await self.journal.pages(fight_id), last]
+        except Unreadable:
+            return last.entry
+        return replace(last.entry, seal=await asyncio.to_thread(seal_of, pages, fight))
 
     def _dice(self, key: bytes) -> DiceSource:
         faces = self._faces

@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bot.storage.tables import metadata
 from sqlalchemy import URL, Table, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.database import Database, parse_url, reporting_outages
 from bot.storage.sqlite import copy_file
+from bot.storage.tables import metadata
 from bot.storage.upgrade import is_current, stored_revision
 
 BATCH = 500

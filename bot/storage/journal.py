@@ -1,7 +1,9 @@
 """Each fight's append-only journal: who did what, what came of it, and the whole state afterwards."""
 
+import asyncio
 import zlib
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -23,6 +25,14 @@ class Unreadable(Exception):
     """A stored state or entry is damaged."""
 
 
+class Stranded(Unreadable):
+    """The newest state of a running fight is damaged, so nothing can happen in its channel."""
+
+
+class TooNew(Unreadable):
+    """A later version wrote the newest entry, which is not damaged and must be left alone."""
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
     """What one command did."""
 
@@ -36,6 +46,12 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     # The seal on the dice when a fight opens, and the key that fits it when the fight ends.
     fingerprint: str = ""
     key: str = ""
+    # Which run of sealed dice is in force afterwards.
+    epoch: int = 0
+    # The member whose command it was, if someone else allowed it.
+    asker: int = 0
+    # When the fight ends: the digest of its log, for the end card.
+    seal: str = ""
 
     @property
     def hidden(self) -> bool:
@@ -78,11 +94,20 @@ class Page(NamedTuple):
     entry: Entry
 
 
+class Wreck(NamedTuple):
+    """What is left of a running fight whose newest state is damaged."""
+
+    # Its `seq` is the newest entry's, so that it can be appended to.
+    head: Head
+    # How many entries came after the state in `head`, or None if no state could be read.
+    lost: int | None
+
+
 _read_entry = msgspec.msgpack.Decoder(Entry).decode
 _APPEND = insert(journal)
 _NEWEST = select(func.max(journal.c.seq)).where(journal.c.fight_id == bindparam("fight"))
 _later = journal.alias()
-_HEAD = select(fights, journal.c.seq, journal.c.state).where(
+_HEAD = select(fights, journal.c.seq, journal.c.format, journal.c.state).where(
     journal.c.fight_id == fights.c.id,
     journal.c.seq == select(func.max(_later.c.seq)).where(_later.c.fight_id == fights.c.id).scalar_subquery(),
 )
@@ -119,11 +144,15 @@ def read_entry(stored: bytes) -> Entry:
 
 
 def _head(row: Row[Any] | None) -> Head | None:
-    return (
-        None
-        if row is None
-        else Head(row.id, row.guild_id, row.channel_id, row.key, row.seq, read_state(row.state))
-    )
+    if row is None:
+        return None
+    if row.format > FORMAT:
+        raise TooNew(f"fight {row.id} is in format {row.format}, and this version reads up to {FORMAT}")
+    return _holding(row, read_state(row.state))
+
+
+def _holding(row: Row[Any], fight: Fight) -> Head:
+    return Head(row.id, row.guild_id, row.channel_id, row.key, row.seq, fight)
 
 
 def _members(fight: Fight) -> set[int]:
@@ -138,7 +167,24 @@ class Journal:
 
     async def running(self, channel: int) -> Head | None:
         """Load the fight under way in a channel."""
-        return _head(await self._db.first(_RUNNING, {"channel": channel}))
+        row = await self._db.first(_RUNNING, {"channel": channel})
+        try:
+            return _head(row)
+        except TooNew:
+            raise
+        except Unreadable as error:
+            raise Stranded(f"the fight in channel {channel}: {error}") from error
+
+    async def salvage(self, channel: int, system: str) -> Wreck:
+        """Load a stranded fight's newest readable state, or else an empty one run by whoever opened it."""
+        (row,) = await self._db.rows(_RUNNING, {"channel": channel})
+        for seq in range(row.seq - 1, 0, -1):
+            earlier = await self._db.first(_AT, {"fight": row.id, "seq": seq})
+            with suppress(Unreadable):
+                return Wreck(_holding(row, read_state(earlier.state if earlier else None)), row.seq - seq)
+        opening = select(journal.c.user_id).where(journal.c.fight_id == row.id, journal.c.seq == 1)
+        openers = [each.user_id for each in await self._db.rows(opening)]
+        return Wreck(_holding(row, Fight(system, 0, gms=openers)), None)
 
     async def last(self, channel: int) -> Head | None:
         """Load a channel's newest fight, running or not."""
@@ -157,22 +203,32 @@ class Journal:
         """Tell whether an interaction is already in a fight's journal."""
         return await self._db.first(_APPLIED, {"fight": fight, "once": once}) is not None
 
+    async def has_opened(self, channel: int, once: int) -> bool:
+        """Tell whether an interaction has already opened a fight in a channel, even one that is over."""
+        here = select(fights.c.id).where(fights.c.channel_id == channel)
+        opening = select(journal.c.seq).where(journal.c.fight_id.in_(here), journal.c.once == once)
+        return await self._db.first(opening) is not None
+
     async def rewind(self, head: Head, steps: int) -> tuple[tuple[Fight, str], ...]:
         """Load the states that undo steps back through, each with the headline of the step that left it."""
         past: list[tuple[Fight, str]] = []
         fight, leaving = head.fight, await self._db.first(_AT, {"fight": head.id, "seq": head.fight.step})
-        while leaving and fight.before and len(past) < steps:
-            headline = read_entry(leaving.entry).headline
-            leaving = await self._db.first(_AT, {"fight": head.id, "seq": fight.before})
-            fight = read_state(leaving.state if leaving else None)
-            past.append((fight, headline))
+        # Undo reaches as far back as the records are sound.
+        with suppress(Unreadable):
+            while leaving and fight.before and len(past) < steps:
+                headline = read_entry(leaving.entry).headline
+                leaving = await self._db.first(_AT, {"fight": head.id, "seq": fight.before})
+                fight = read_state(leaving.state if leaving else None)
+                past.append((fight, headline))
         return tuple(past)
 
     async def pages(self, fight: int) -> list[Page]:
         """Load every entry of a fight, oldest first."""
         columns = select(journal.c.seq, journal.c.user_id, journal.c.at, journal.c.entry)
         rows = await self._db.rows(columns.where(journal.c.fight_id == fight).order_by(journal.c.seq))
-        return [Page(row.seq, row.user_id, row.at, read_entry(row.entry)) for row in rows]
+        return await asyncio.to_thread(
+            lambda: [Page(row.seq, row.user_id, row.at, read_entry(row.entry)) for row in rows]
+        )
 
     async def append(self, before: Head, after: Head, entry: Entry, by: Authorship) -> None:
         """Commit one entry, together with whatever it changes about the fight's own row."""
@@ -187,7 +243,9 @@ class Journal:
             "entry": squeeze(entry),
             "state": squeeze(after.fight),
         }
-        newcomers = {by.user, *_members(after.fight)} - (_members(before.fight) if before.seq else set())
+        newcomers = {by.user, entry.asker or by.user, *_members(after.fight)} - (
+            _members(before.fight) if before.seq else set()
+        )
         if before.seq and not newcomers and before.fight.ended == after.fight.ended:
             await self._db.write(_APPEND, row)
             return

@@ -1,5 +1,6 @@
 """A PostgreSQL server, which several processes may share."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any
@@ -12,6 +13,8 @@ from bot.storage.upgrade import upgrade
 
 MIGRATION_LOCK = int.from_bytes(b"rounds")
 """The advisory lock that makes processes starting together migrate one at a time."""
+STATEMENT_SECONDS = 20.0
+"""How long a statement may take, so that a silent server cannot hold a channel's lock for ever."""
 
 
 class Postgres:
@@ -40,7 +43,7 @@ class Postgres:
 
     async def write(self, statement: Executable, params: Params) -> CursorResult[Any]:
         """Commit one statement."""
-        async with self._statements.connect() as connection:
+        async with asyncio.timeout(STATEMENT_SECONDS), self._statements.connect() as connection:
             return await connection.execute(statement, params)
 
     def transaction(self) -> AbstractAsyncContextManager[AsyncConnection]:

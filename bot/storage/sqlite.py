@@ -4,9 +4,9 @@ import asyncio
 import logging
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +37,20 @@ def copy_file(source: Path, target: Path) -> None:
         with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True)) as connection:
             connection.execute("VACUUM INTO ?", [str(partial)])
         partial.replace(target)
+
+
+@contextmanager
+def claim(file: Path, shard: int) -> Iterator[bool]:
+    """Try to be the only process serving a shard from this file, and say whether that worked."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    # A lock on an empty database works on every system, and ends with the process however that ends.
+    with closing(sqlite3.connect(f"{file.resolve()}-shard{shard}", timeout=0)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+        yield lock.in_transaction
 
 
 class _Lane:

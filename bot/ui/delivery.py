@@ -4,19 +4,31 @@ import asyncio
 import io
 import logging
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
 import discord
 
-from bot.ui.card import Block, Card, Field, Form, Reply, notice
+from bot.ui.card import Block, Card, Field, Form, Reply, notice, text
 
 log = logging.getLogger(__name__)
 
 # Discord gives 3 seconds to acknowledge, and the request itself takes some of them.
 PATIENCE = 2.0
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
-_ALREADY_ANSWERED = 40060
+_ALREADY_ANSWERED, _MALFORMED, _AUTOMOD = 40060, 50035, 200000
+# After these, unlike a 404, the interaction can still be answered.
+_REJECTIONS = (400, 403, 413)
+_CAUSES = {
+    40005: "The file is too large for this server.",
+    50001: "I need View Channel here.",
+    50013: "I need Send Messages here, or Send Messages in Threads.",
+    160005: "This thread is locked.",
+    _AUTOMOD: "This server's AutoMod blocked my reply.",
+}
+_UPLOADS = (discord.ComponentType.media_gallery.value, discord.ComponentType.file.value)
+_DONE = notice("Done.")
 _NO_PINGS = discord.AllowedMentions.none()
 
 
@@ -52,7 +64,8 @@ class _PopUp(discord.ui.Modal):
             default=field.value or None,
             placeholder=field.hint[:100] or None,
             required=field.required,
-            max_length=field.longest,
+            # Discord rejects a form whose starting text is over its own limit.
+            max_length=max(field.longest, len(field.value)),
             style=discord.TextStyle.long if field.longest > 300 else discord.TextStyle.short,
         )
 
@@ -62,17 +75,25 @@ class _PopUp(discord.ui.Modal):
 
 def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     """Turn a card into the arguments of any of discord.py's ways to send or edit."""
-    pinged = [discord.Object(user) for user in dict.fromkeys(card.pings)][:100]
+    pinged = [discord.Object(user) for user in dict.fromkeys(card.pings) if user][:100]
     mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged) if pinged else _NO_PINGS
     arguments: dict[str, Any] = {"allowed_mentions": mentions}
     if card.content and not editing:
         return arguments | {"content": card.content}
-    blocks = card.blocks or [{"type": 10, "content": card.content}]
+    blocks = card.blocks or [text(card.content)]
     arguments["view"] = _Layout([{"type": 17, "accent_color": int(card.colour), "components": blocks}])
     if card.files:
         files = [discord.File(io.BytesIO(data), name) for name, data in card.files.items()]
         arguments["attachments" if editing else "files"] = files
     return arguments
+
+
+def without_files(card: Card) -> Card:
+    """Fit a card for a channel where the bot may not attach files, which would fail the whole message."""
+    if not card.files:
+        return card
+    kept = [block for block in card.blocks if block["type"] not in _UPLOADS]
+    return card._replace(blocks=[*kept, text("-# To show it all, I need Attach Files here.")], files={})
 
 
 class Delivery:
@@ -84,74 +105,122 @@ class Delivery:
         self._timer = asyncio.get_running_loop().call_later(PATIENCE, self._defer)
 
     def _defer(self) -> None:
-        self._deferring = asyncio.create_task(self._interaction.response.defer(ephemeral=True))
+        # A form that a command opened has no message to update, so it too must be shown as thinking.
+        thinking = self._interaction.message is None
+        self._deferring = asyncio.create_task(
+            self._interaction.response.defer(ephemeral=True, thinking=thinking)
+        )
 
     async def send(self, reply: Reply) -> None:
-        """Deliver a reply. What it announces is already committed, so a public card gets a second try."""
+        """Deliver a reply. What it announces is already committed, so a public card tries every way."""
         self._timer.cancel()
-        interaction, public = self._interaction, reply.public
-        try:
-            if self._deferring:
-                await self._deferring
-                await self._after_deferring(reply)
-            elif first := self._first(reply):
-                await first
-            elif public:
-                await interaction.response.send_message(**message(public))
-                return
-            if reply.update and reply.private:
-                await interaction.followup.send(ephemeral=True, **message(reply.private))
-        except UNDELIVERED as error:
-            log.warning("Could not answer interaction %s: %s", interaction.id, error)
-            if public and getattr(error, "code", None) != _ALREADY_ANSWERED:
-                await self._try(self._to_channel(public))
-            return
-        if public:
-            await self._announce(public)
+        failure = await self._failure(self._deferring or self._respond(reply))
+        if failure and _code(failure) != _ALREADY_ANSWERED:
+            await self._unacknowledged(reply, failure)
+        elif self._deferring:
+            await self._after_deferring(reply)
+        elif reply.update or reply.private:
+            await self._follow(reply.private if reply.update else None, reply.public)
+        elif failure and reply.public and await self._answered_privately():
+            await self._announce(reply.public)
 
-    def _first(self, reply: Reply) -> Awaitable[object] | None:
+    def _respond(self, reply: Reply) -> Awaitable[object]:
         response = self._interaction.response
         if reply.form:
             return response.send_modal(_PopUp(reply.form))
         if reply.update:
             return response.edit_message(**message(reply.update, editing=True))
-        return response.send_message(ephemeral=True, **message(reply.private)) if reply.private else None
+        if reply.public and not reply.private:
+            return response.send_message(**message(reply.public))
+        return response.send_message(ephemeral=True, **message(reply.private or _DONE))
+
+    async def _unacknowledged(self, reply: Reply, failure: Exception) -> None:
+        """Make up for a first response that came too late, or that Discord would not take."""
+        rejected = getattr(failure, "status", None) in _REJECTIONS
+        if rejected and not self._deferring:
+            await self._failure(self._interaction.response.send_message(ephemeral=True, **_excuse(failure)))
+        # What Discord has just found fault with would fare no better in the channel.
+        at_fault = _code(failure) in (_AUTOMOD, _MALFORMED) and not (reply.update or reply.private)
+        if reply.public and not at_fault and self._may_post():
+            await self._failure(self._to_channel(reply.public))
+
+    async def _answered_privately(self) -> bool:
+        """Tell a second process's refusal from this one's own answer, which arrived and was then retried."""
+        with suppress(*UNDELIVERED):
+            return (await self._interaction.original_response()).flags.ephemeral
+        return True
 
     async def _after_deferring(self, reply: Reply) -> None:
-        interaction = self._interaction
         private = notice("That took too long to open. Please try again.") if reply.form else reply.private
-        if interaction.message is None:
-            await interaction.edit_original_response(**message(private or notice("Done."), editing=True))
-        elif reply.update:
-            await interaction.edit_original_response(**message(reply.update, editing=True))
-        elif private:
-            await interaction.followup.send(ephemeral=True, **message(private))
+        edit = reply.update
+        if self._interaction.message is None:
+            edit, private = private or _DONE, None
+        editing = self._interaction.edit_original_response
+        if edit and (failure := await self._failure(editing(**message(edit, editing=True)))):
+            # This also fills the placeholder, which would otherwise swallow a public follow-up.
+            await self._apologise(failure)
+        await self._follow(private, reply.public)
+
+    async def _follow(self, private: Card | None, public: Card | None) -> None:
+        if private:
+            await self._failure(self._interaction.followup.send(ephemeral=True, **message(private)))
+        if public:
+            await self._announce(public)
 
     async def _announce(self, card: Card) -> None:
         """Post a card as a new message, so that its ping notifies."""
-        interaction = self._interaction
+        ways = [self._to_webhook, *[self._to_channel] * self._may_post()]
         # A follow-up links to its command, whose options may be secret, so the channel is better.
-        channel_first = interaction.message is None and self._may_post()
-        if channel_first and await self._try(self._to_channel(card)):
-            return
-        if not await self._try(interaction.followup.send(**message(card))) and not channel_first:
-            await self._try(self._to_channel(card))
+        for way in ways if self._interaction.message else reversed(ways):
+            failure = await self._failure(way(card))
+            if failure is None:
+                return
+            if _code(failure) == _AUTOMOD:
+                break
+        await self._apologise(failure)
 
     def _may_post(self) -> bool:
-        allowed = self._interaction.app_permissions
-        in_thread = isinstance(self._interaction.channel, discord.Thread)
-        return allowed.view_channel and (
-            allowed.send_messages_in_threads if in_thread else allowed.send_messages
-        )
+        """Avoid asking for a 403, since Discord bans an address that collects them."""
+        interaction = self._interaction
+        if interaction.guild_id is None:
+            return True
+        allowed = interaction.app_permissions
+        in_thread = isinstance(interaction.channel, discord.Thread)
+        may_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+        # A server can add the commands without the bot.
+        is_member = interaction.client.get_guild(interaction.guild_id) is not None
+        return is_member and allowed.view_channel and may_send
+
+    async def _to_webhook(self, card: Card) -> None:
+        await self._interaction.followup.send(**message(card))
 
     async def _to_channel(self, card: Card) -> None:
-        channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
-        await channel.send(**message(card))
+        interaction = self._interaction
+        channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+        await channel.send(
+            **message(card if interaction.app_permissions.attach_files else without_files(card))
+        )
 
-    async def _try(self, sending: Awaitable[object]) -> bool:
+    async def _apologise(self, failure: Exception | None) -> None:
+        await self._failure(self._interaction.followup.send(ephemeral=True, **_excuse(failure)))
+
+    async def _failure(self, request: Awaitable[object]) -> Exception | None:
+        """Make a request, and give what went wrong, if anything did."""
         try:
-            await sending
+            await request
         except UNDELIVERED as error:
-            log.warning("Could not post the card of interaction %s: %s", self._interaction.id, error)
-            return False
-        return True
+            level = logging.ERROR if _code(error) == _MALFORMED else logging.WARNING
+            log.log(level, "A reply to interaction %s failed: %s", self._interaction.id, error)
+            return error
+        return None
+
+
+def _code(failure: Exception | None) -> int:
+    return failure.code if isinstance(failure, discord.HTTPException) else 0
+
+
+def _excuse(failure: Exception | None) -> dict[str, Any]:
+    cause = _CAUSES.get(_code(failure), "Discord would not take my reply.")
+    return message(
+        notice(f"{cause} Whatever you changed is saved, and /init show has any fight as it stands.")
+    )

@@ -10,16 +10,16 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
-from cachetools import LRUCache
+from cachetools import FIFOCache, LRUCache
 from discord.ext import commands
 
 from bot.dice import DiceError
 from bot.engine.refusals import Refusal
 from bot.services.app import App
 from bot.storage.database import StorageUnavailable
-from bot.storage.journal import Unreadable
+from bot.storage.journal import Stranded, TooNew, Unreadable
 from bot.ui.call import Call
-from bot.ui.card import Reply, tell
+from bot.ui.card import Card, Colour, Reply, Style, button, control, rows, tell, text
 from bot.ui.delivery import Delivery
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,17 @@ log = logging.getLogger(__name__)
 FLOOD_LIMIT = 100
 FLOOD_SECONDS = 10
 _WATCHED_MEMBERS = 2000
+_REMEMBERED_INTERACTIONS = 5000
+_DAMAGED = Card(
+    [
+        text(
+            "This fight's record is damaged. Its GM or this server's staff can press **Recover** to go back "
+            "to the newest state that can be read, or to close the fight if there is none."
+        ),
+        *rows([button("Recover", control("recover"), Style.PRIMARY)]),
+    ],
+    Colour.BAD,
+)
 
 P = ParamSpec("P")
 CogT = TypeVar("CogT", bound="Cog")
@@ -38,10 +49,12 @@ Callback = Callable[Concatenate[CogT, discord.Interaction, P], Coroutine[Any, An
 class Gate:
     """Admits interactions, runs their handlers and delivers the replies."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, client: discord.Client) -> None:
         self.app = app
+        self.client = client
         self._controls: dict[str, tuple[Callable[..., Awaitable[Reply]], list[type]]] = {}
         self._recent: LRUCache[int, deque[float]] = LRUCache(_WATCHED_MEMBERS)
+        self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED_INTERACTIONS)
         self._running: set[asyncio.Task[Any]] = set()
         self._closing = False
 
@@ -67,6 +80,10 @@ class Gate:
         self, interaction: discord.Interaction, handler: object, work: Callable[[Call], Awaitable[Reply]]
     ) -> None:
         """Answer one interaction, whatever happens."""
+        # An event that is delivered twice must not roll twice, nor race its own answer.
+        if interaction.id in self._seen:
+            return
+        self._seen[interaction.id] = None
         task = asyncio.current_task()
         assert task is not None
         self._running.add(task)
@@ -93,9 +110,9 @@ class Gate:
             return tell(
                 "I cannot reach my records just now. In a moment, check with /init show and try again."
             )
-        except Unreadable:
-            log.exception("A stored fight in channel %s is damaged", interaction.channel_id)
-            return tell("This fight's record is damaged. Tell whoever hosts the bot; it is in their log.")
+        except Unreadable as error:
+            log.error("Cannot read a stored fight, asked for in %s: %s", interaction.channel_id, error)
+            return _unreadable(error)
         except Exception:
             log.exception("Interaction %s failed", interaction.id)
             return tell(
@@ -121,6 +138,14 @@ class Gate:
         self._closing = True
         if self._running:
             await asyncio.wait(self._running, timeout=seconds)
+
+
+def _unreadable(error: Unreadable) -> Reply:
+    if isinstance(error, Stranded):
+        return Reply(private=_DAMAGED)
+    if isinstance(error, TooNew):
+        return tell("A newer version of me saved this fight. Ask whoever hosts the bot to upgrade it.")
+    return tell("That record is damaged. Whoever hosts the bot may have it in a backup.")
 
 
 async def _retired(call: Call) -> Reply:

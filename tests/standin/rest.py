@@ -75,6 +75,11 @@ class Rest(Watched):
         self.exchanges[exchange.payload["token"]] = exchange
         self._latest[exchange.payload["channel_id"]] = exchange
 
+    def acknowledge(self, exchange, content):
+        """Answer an interaction privately, as another process on the same shard might."""
+        body = {"type": MESSAGE, "data": {"content": content, "flags": EPHEMERAL}}
+        self._callback(Request("POST", "/callback", body, {}), exchange.payload["token"])
+
     async def handle(self, incoming):
         """Record and answer one request."""
         request = await _read(incoming)
@@ -172,6 +177,7 @@ class Rest(Watched):
         if request.method == "DELETE":
             del self.messages[identifier]
             return None
+        request.message = message
         return self._edit(request, message, request.body) if request.method == "PATCH" else message
 
     def _create(self, request, channel, data=None):

@@ -28,7 +28,7 @@ class Seat:
         self.channel_id = payloads.channel_id(guild, channel)
         self._user = payloads.user(self.user_id, f"member{member}")
         permissions = payloads.ALL_PERMISSIONS if gm else payloads.MEMBER_PERMISSIONS
-        self._context = {
+        self.context = {
             "application_id": payloads.APPLICATION_ID,
             "version": 1,
             "guild_id": str(self.guild_id),
@@ -107,7 +107,7 @@ class Seat:
         """Give Discord's option type and wire form of a value, noting in `resolved` what an id stands for."""
         if isinstance(value, Seat):
             resolved["users"][str(value.user_id)] = value._user
-            resolved["members"][str(value.user_id)] = value._context["member"]
+            resolved["members"][str(value.user_id)] = value.context["member"]
             return 6, str(value.user_id)
         if isinstance(value, Upload):
             attachment = self._discord.host_file(value.name, value.content)
@@ -145,5 +145,5 @@ class Seat:
 
     def _send(self, kind, data, **extra):
         identifier = payloads.snowflake()
-        payload = {**self._context, "id": identifier, "token": f"t{identifier}", "type": kind, "data": data}
+        payload = {**self.context, "id": identifier, "token": f"t{identifier}", "type": kind, "data": data}
         return self._discord.send(payload | extra)

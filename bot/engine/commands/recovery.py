@@ -1,0 +1,27 @@
+"""Playing on after the newest records of a fight were damaged."""
+
+from bot.engine.commands.base import Command
+from bot.engine.events import Kind
+from bot.engine.scene import Scene
+
+# More than any one command hands out.
+_TOKENS_A_STEP = 1000
+
+
+class Recover(Command, frozen=True):
+    """Carry on from an earlier state, when the `lost` states after it cannot be read."""
+
+    title = "Recover"
+    audited = True
+
+    lost: int
+
+    def run(self, scene: Scene) -> None:
+        """Skip past every button and die that the lost steps could have shown."""
+        fight = scene.fight
+        if not (fight.duel and scene.user in fight.duel.members):
+            scene.require_gm("recover it")
+        fight.tokens += self.lost * _TOKENS_A_STEP
+        fight.turn = scene.token()
+        fight.epoch, fight.rolled = fight.epoch + self.lost + 1, {}
+        scene.say("The fight goes back to its newest undamaged state, with fresh dice", kind=Kind.UNDO)

@@ -1,0 +1,101 @@
+"""The process killed, stopped, doubled and restored from a backup, while fights are being played."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from sqlalchemy import update
+
+from bot.storage.backup import back_up, restore_from
+from bot.storage.database import Database
+from bot.storage.journal import Journal
+from bot.storage.tables import bookmarks
+from tests.faults.venue import announced, open_venue
+
+MOST_COMMANDS = 80
+
+
+@pytest.fixture
+async def venue(tmp_path):
+    """A bot of the test's own, with three fights under way."""
+    async with (
+        open_venue(f"sqlite:///{tmp_path}/fights.db") as venue,
+        venue.discord.run_bot(venue.url) as bot,
+    ):
+        venue.bot, venue.rooms = bot, [await venue.fight() for _ in range(3)]
+        yield venue
+        assert "Traceback" not in bot.log
+
+
+@asynccontextmanager
+async def busy(rooms):
+    """Keep commands in flight in every room, from some way in until leaving; give each room's commands."""
+    sent = {room: [room.wound() for _ in range(8)] for room in rooms}
+
+    async def keep_sending(room):
+        for oldest in range(MOST_COMMANDS):
+            await sent[room][oldest]
+            sent[room].append(room.wound())
+
+    senders = [asyncio.create_task(keep_sending(room)) for room in rooms]
+    try:
+        await asyncio.gather(*(commands[4] for commands in sent.values()))
+        yield sent
+    finally:
+        for sender in senders:
+            sender.cancel()
+
+
+async def test_kill_9_under_load_loses_nothing_answered_and_a_replay_afterwards_applies_nothing(venue):
+    over = venue.room()
+    opened = await over.gm.slash("init start")
+    await over.gm.click((await over.gm.slash("init end")).message, "End fight")
+    aimed = await venue.fight()
+    struck = await aimed.player.click(dict((await aimed.player.click(aimed.card, "Attack")).message), "Ogre")
+    async with busy(venue.rooms) as sent:
+        await venue.bot.kill()
+    assert not all(each.answered for commands in sent.values() for each in commands)
+
+    await venue.bot.start()
+    for room, commands in sent.items():
+        kept = await room.check(commands)
+        assert await room.check([*commands, await room.wound()]) == kept + 1
+    for room, exchange in ((over, opened), (aimed, struck), (venue.rooms[0], sent[venue.rooms[0]][0])):
+        applied = await room.applied()
+        assert "already been done" in (await venue.discord.send(exchange.payload)).text
+        assert await room.applied() == applied
+    assert venue.discord.rest.syncs == 1
+
+
+async def test_sigterm_under_load_announces_all_that_it_stored_and_changed_commands_are_synced(venue):
+    async with busy(venue.rooms) as sent:
+        assert await venue.bot.stop() == 0
+    for room, commands in sent.items():
+        assert await room.check(commands) == sum(bool(announced(each)) for each in commands)
+
+    await venue.database.write(update(bookmarks).values(value="an older version's commands"))
+    await venue.bot.start()
+    assert venue.discord.rest.syncs == 2
+    assert "Ogre" in (await room.player.click(room.card, "End turn")).text
+
+
+async def test_a_second_process_is_turned_away_but_plays_on_from_a_backup_made_under_load(venue, tmp_path):
+    second = venue.discord.run_bot(venue.url)
+    assert await second.run_to_exit() == 1
+    assert "already running" in second.log
+    assert venue.discord.gateway.identifies[0] == 1
+
+    async with busy(venue.rooms) as sent:
+        answered = {room: sum(bool(announced(each)) for each in sent[room]) for room in sent}
+        await back_up(venue.url, tmp_path / "backup.db")
+    await venue.bot.kill()
+    url = second.environment["DATABASE_URL"] = f"sqlite:///{tmp_path}/restored.db"
+    await restore_from(tmp_path / "backup.db", url)
+    async with second, Database(url) as venue.database:
+        venue.journal = Journal(venue.database)
+        for room, commands in sent.items():
+            kept = await room.wounds()
+            assert kept >= answered[room]
+            assert await room.check([*commands[:kept], await room.wound()]) == kept + 1
+            assert "Undone" in (await room.gm.slash("undo", steps=3)).text
+            assert await room.wounds() == kept - 2
