@@ -9,7 +9,7 @@ from bot.engine.ruleset import Action, Deed, Strike
 from bot.engine.scene import Scene
 from bot.engine.text import counted
 from bot.rulesets.parts.surrender import SURRENDER
-from bot.rulesets.runes import mounts, movement, pool, threat
+from bot.rulesets.runes import attacks, gear, mounts, movement, pool, threat
 from bot.rulesets.runes.pool import ACTION, REACTION
 from bot.rulesets.runes.sheet import GAITS
 
@@ -21,7 +21,8 @@ def _strike(scene: Scene, deed: Deed) -> None:
     who = deed.actor
     strikes.ready(scene, who)
     strikes.expose(scene, [who, deed.target])
-    attack, _ = strikes.find_attack(scene, who, "")
+    known = attacks.attacks(scene, who)
+    attack = next(filter(gear.is_strike, known), known[0])
     strikes.launch(scene, [[Strike(who.id, deed.target.id, attack, distance=deed.distance)]])
 
 

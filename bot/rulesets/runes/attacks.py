@@ -25,10 +25,10 @@ _MOST_STEPS = 2
 
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
-    """List what a combatant can attack with. Off-turn, a melee Strike comes first."""
+    """List what a combatant can attack with. Off-turn, a Strike that can take an opening comes first."""
     own = who.sheet.attacks
     fist = [gear.FIST] if all(fold(attack.name) != "fist" for attack in own) else []
-    reacting = [] if arena.on_turn(who) else threat.lethal(arena, who)
+    reacting = [] if arena.on_turn(who) else threat.ready_weapons(arena, who)
     return sorted([*own, *fist], key=lambda attack: (attack not in reacting, attack.benign))
 
 
@@ -52,10 +52,11 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     opportunity = bool(first.facts.get(strikes.OPPORTUNITY, off_turn))
     tags = [*["attack"] * (not attack.benign), *["strike"] * gear.is_strike(attack), *gear.provoking(attack)]
     tags += [f"{part} casting" for part in gear.has(attack, *gear.CASTING)]
-    pool.charge(scene, who, pool.REACTION if opportunity else gear.cost(attack), *tags)
+    cost = gear.cost(attack)
     if opportunity:
-        volley = [_seize(scene, strike) for strike in volley]
-        scene.say(f"{who} makes an Attack of Opportunity", "1 reaction")
+        seized, cost = threat.seize(scene, first)
+        volley = [seized, *volley[1:]]
+    pool.charge(scene, who, cost, *tags)
     penalties = [_range_penalty(scene, strike) for strike in volley]
     if not gear.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
@@ -63,15 +64,6 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     scene.require(len(volley) == 1 or gear.has(attack, "area"), f"{attack} strikes one target at a time.")
     repeated = Term("multiple attacks", 0 if opportunity else _repeat_penalty(scene, who, attack))
     return [_aim(scene, strike, repeated, far) for strike, far in zip(volley, penalties, strict=True)]
-
-
-def _seize(scene: Scene, strike: Strike) -> Strike:
-    """Judge an Attack of Opportunity where it was provoked, since its target may have moved on."""
-    who, target = scene[strike.attacker], scene[strike.target]
-    then = threat.take_opening(scene, strike)
-    if then is not None and strike.distance in (None, scene.distance(who, target)):
-        strike = replace(strike, distance=then, facts=strike.facts | {"blocked": 0})
-    return replace(strike, facts=strike.facts | {strikes.OPPORTUNITY: 1})
 
 
 def _repeat_penalty(scene: Scene, who: Combatant, attack: Attack) -> int:
@@ -149,11 +141,12 @@ def _roll(scene: Scene, strike: Strike) -> None:
         notes.append(f"natural {roll.natural}: one degree {'better' if shift > 0 else 'worse'}")
     working = f"{roll}{scene.discreet(target, f' against AC {ac}')}" + "".join(f" ({each})" for each in notes)
     degree = rolling.degree(scene, roll, ac)
+    means = f"{attack}, as an Attack of Opportunity" if strike.facts.get(strikes.OPPORTUNITY) else attack
     if degree < Degree.SUCCESS:
-        scene.say(f"{who} misses {target} with {attack}", working, Kind.MISS)
+        scene.say(f"{who} misses {target} with {means}", working, Kind.MISS)
         return
     critical = degree is Degree.CRITICAL_SUCCESS
-    scene.say(f"{who} {'critically ' * critical}hits {target} with {attack}", working, Kind.HIT)
+    scene.say(f"{who} {'critically ' * critical}hits {target} with {means}", working, Kind.HIT)
     if gear.passes_through(attack, target.sheet):
         scene.say(
             f"{target} is unharmed", scene.discreet(target, "Incorporeal, and the attack is not magical")

@@ -29,8 +29,12 @@ def speed(arena: Arena, who: Combatant, gait: str = "stride") -> int:
 
 def provoke(scene: Scene, deed: Deed) -> None:
     """Let an activity provoke. Its targets, if any, are enemies declared to be threatening."""
-    measured = deed.targets and deed.distance == scene.distance(deed.actor, deed.target)
-    declared = [(enemy, 0 if measured else deed.distance or 0) for enemy in deed.targets]
+    # On a map a name alone declares nothing: it is as likely to be whom a spell is aimed at.
+    measured = scene.fight.board and deed.targets and deed.distance == scene.distance(deed.actor, deed.target)
+    declared = [] if measured else [(enemy, deed.distance or 0) for enemy in deed.targets]
+    if declared and scene.fight.board:
+        scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+        scene.say(f"Declared for {deed.actor}: distance {deed.distance}")
     threat.provoke(scene, deed.actor, declared=declared)
 
 
@@ -58,13 +62,16 @@ def go(gait: str) -> Callable[[Scene, Deed], None]:
     def perform(scene: Scene, deed: Deed) -> None:
         who, most = deed.actor, speed(scene, deed.actor, gait)
         _off_the_map(scene, gait)
-        if deed.amount is not None and deed.amount < 1:
+        # With no enemy named, a distance can only be how far they go.
+        moved = deed.distance if deed.amount is None and not deed.targets else deed.amount
+        if moved is not None and moved < 1:
             raise Refusal("The amount is a number of hexes, at least 1.")
         scene.require(most, f"{who} has no speed to {gait} with.")
-        scene.require(not most or (deed.amount or 0) <= most, f"{who} cannot {gait} so far in one action.")
         # An NPC's speed is one of its secrets.
         whole = scene.discreet(mounts.carrier(scene, who), f" up to {hexes(most)}")
-        far = f" {hexes(deed.amount)}" if deed.amount else whole
+        too_far = f"{who} cannot {gait} so far in one action. Split it into moves{whole}."
+        scene.require(not most or (moved or 0) <= most, too_far)
+        far = f" {hexes(moved)}" if moved else whole
         scene.say(f"{_set_off(scene, who)} {_VERBS[gait]}{far}", provokes(scene, "move"))
         provoke(scene, deed)
 
@@ -87,8 +94,8 @@ def long_jump(scene: Scene, deed: Deed) -> None:
     """Roll Athletics for a jump, which a mount does for its rider."""
     jumper = mounts.carrier(scene, deed.actor)
     scene.say(f"{_set_off(scene, deed.actor)} makes a Long Jump", provokes(scene, "move"))
-    checks.CalledCheck(jumper.id, "athletics", deed.amount).answer(scene, "roll")
     provoke(scene, deed)
+    checks.CalledCheck(jumper.id, "athletics", deed.amount).answer(scene, "roll")
 
 
 def _legs(scene: Scene, trip: Trip, most: int) -> list[list[Cell]]:

@@ -48,9 +48,8 @@ def bank(scene: Scene, who: Combatant) -> None:
         scene.say(f"{who} banks no reactions", f"Unable to act while {hindrance}")
         return
     who.budget["reaction"] += unspent
-    banked = counted(unspent, "reaction") if unspent else "no reactions"
-    working = f"{kept} + {counted(unspent, 'unspent action')}, until their next turn"
-    scene.say(f"{who} banks {banked}, and has {kept + unspent}", working)
+    working = f"{kept} + {counted(unspent, 'unspent action')}" if unspent else ""
+    scene.say(f"{who} has {counted(kept + unspent, 'reaction')} until their next turn", working)
 
 
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:

@@ -6,7 +6,7 @@ from bot.engine.ruleset import Fact, HouseRule, Rule
 _OURS = Basis.RULING
 
 FACTS = {
-    "opportunity": Fact("This is an Attack of Opportunity, though your own turn has since begun."),
+    "opportunity": Fact("Your target provoked an Attack of Opportunity that the bot was not told of."),
     "threatened": Fact(
         "Your target threatens you, so an ability that provokes offers them an attack. "
         "“no threatened” overrides the map."
@@ -91,7 +91,8 @@ RULES = (
     Rule(
         "Attack of Opportunity",
         "Everyone has it unless their sheet says “opportunity no”. It is one melee Strike for each trigger, "
-        "and comes after the activity without stopping it.",
+        "and comes after the activity without stopping it. An offer that is still open when your turn starts "
+        "is paid for with the reactions that you had left.",
         _OURS,
     ),
     Rule(

@@ -15,7 +15,7 @@ from bot.rulesets.parts.abilities import ability_gaps
 from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
 from bot.rulesets.parts.menus import number_menu
 from bot.rulesets.runes import gear
-from bot.rulesets.runes.statuses import CONDITIONS, HEALING, SAVES, read_condition
+from bot.rulesets.runes.statuses import CONDITIONS, COUNTED, HEALING, SAVES, read_condition
 
 TRADITIONS = ("arcana", "nature", "occultism", "religion")
 SKILLS = ("perception", "stealth", "athletics", "acrobatics", *TRADITIONS)
@@ -60,12 +60,22 @@ def _attack_gaps(attack: Attack) -> Iterator[str]:
         try:
             read_condition(Condition(label, value=attack.value))
         except Refusal as refusal:
-            yield f"In {name}: {refusal}"
+            advice = "" if attack.value else " In an attack, a value is written as “value 1d6”."
+            yield f"In {name}: {refusal}{advice}"
 
 
 def _gaps(sheet: Sheet) -> list[str]:
     unsaid = [] if sheet["hp"] else ["Realm of Runes has no formula for HP. State it, as in “hp 20, ac 16”."]
     return [*unsaid, *(gap for attack in sheet.attacks for gap in _attack_gaps(attack))]
+
+
+def _remarks(sheet: Sheet) -> Iterator[str]:
+    if "ac" not in sheet.numbers:
+        yield "no AC is stated, so it is 0"
+    for attack in sheet.attacks:
+        if attack.inflicts in COUNTED and attack.rounds > 1 and not attack.value:
+            meant = f"for {attack.inflicts} {attack.rounds}, write “value {attack.rounds}”"
+            yield f"{attack.name} inflicts {attack.inflicts} 1 for {attack.rounds} rounds; {meant}"
 
 
 def _summary(sheet: Sheet) -> list[str]:
@@ -149,7 +159,7 @@ SHEET = SheetRules(
     # The text has no rules for building a character, so no sheet breaks one.
     faults=lambda sheet: (),
     gaps=_gaps,
-    remarks=lambda sheet: [] if "ac" in sheet.numbers else ["no AC is stated, so it is 0"],
+    remarks=lambda sheet: list(_remarks(sheet)),
     blank=Sheet({"hp": 20, "ac": 15}),
     pages=(
         Page(

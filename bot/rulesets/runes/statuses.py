@@ -5,14 +5,14 @@ import re
 from msgspec.structs import replace
 
 from bot.dice import formula
-from bot.engine.attack_line import read_formula
+from bot.engine.attack_line import read_value
 from bot.engine.effects import UNIVERSAL, Basis, Edge, Effect, Modifier, Tick
 from bot.engine.names import fold
 from bot.engine.refusals import Refusal
 from bot.engine.sheet import Form, Key
 from bot.engine.stat_line import read_pairs, stat_label
 from bot.engine.state import Condition
-from bot.engine.text import counted
+from bot.engine.text import counted, listed
 from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
 
 FLAT_DC = 15
@@ -55,7 +55,7 @@ CONDITIONS = {
     "regeneration": Effect("Heals this much as each turn ends, after persistent damage, unless suppressed."),
     "suppressed": Effect("Any regeneration is switched off.", basis=_OURS),
     "unaware": Effect("Has no reaction until their turn starts.", forbids=("reaction",), basis=_OURS),
-    "minion": Effect("Takes its turn together with its master, who is the source.", basis=_OURS),
+    "minion": Effect("Shares the turn of its master, named as the source.", basis=_OURS),
     "riding": Effect("Moves at the mount's speed and has the mount's reach."),
     "ridden": Effect("Carries its rider, and takes no actions of its own.", forbids=("turn", "act")),
     "encumbered": Effect("Carrying too much. The GM judges the cost.", reminder=True),
@@ -66,10 +66,11 @@ CONDITIONS = {
     **PERSISTENT,
 }
 
-_ALIASES = {"persistent": "persistent damage", "poisoned": "poison", "sickened": "sick"}
-_HEAD = "|".join(sorted([*CONDITIONS, *_ALIASES], key=len, reverse=True))
+_ALIASES = {"poisoned": "poison", "sickened": "sick", "regen": "regeneration", "regenerating": "regeneration"}
+_HEAD = "|".join(sorted([*CONDITIONS.keys() - PERSISTENT, *_ALIASES], key=len, reverse=True))
 _WORD = r"(?:dc|every|fading|steady|fortitude|reflex|will)(?![^\W\d])"
 _BUILT_IN = re.compile(rf"(?P<name>{_HEAD})(?: (?P<value>(?:\d|d\d)\S*))?(?: (?P<rest>{_WORD}.*))?")
+_AMOUNT = re.compile(r"(?<![^\W_])d?\d[\dd]*(?: ?[+-] ?d?\d[\dd]*)*")
 _OWN_POISON = re.compile(rf"(?P<name>.+ poison) (?P<rest>{_WORD}.*)", re.IGNORECASE)
 _OWN_FADING = re.compile(r"(?P<name>.+) (?P<rest>fading)", re.IGNORECASE)
 _DC = Key("dc", low=1, high=99)
@@ -79,12 +80,10 @@ _POISON = (_DC, Key("every", low=1, high=99), *(Key(save, Form.FLAG) for save in
 
 def read_condition(draft: Condition) -> Condition:
     """Read what follows a name: `frightened 2`, `sick dc 17`, `spider poison will dc 18 every 2`."""
+    if persistent := _read_persistent(draft):
+        return persistent
     if found := _BUILT_IN.fullmatch(fold(draft.name)):
-        if found["value"] and draft.value:
-            raise Refusal("The value is given twice. Leave it out of the name.")
-        value = read_formula(found["value"]) if found["value"] else draft.value
-        draft = replace(draft, name=_ALIASES.get(found["name"], found["name"]), value=value)
-        _check_value(draft)
+        draft = _built_in(draft, _ALIASES.get(found["name"], found["name"]), found["value"])
     elif found := _OWN_POISON.fullmatch(draft.name):
         draft = replace(draft, name=found["name"], effect=CONDITIONS["poison"])
     elif found := _OWN_FADING.fullmatch(draft.name):
@@ -97,14 +96,33 @@ def read_condition(draft: Condition) -> Condition:
     return with_particulars(draft, _read_particulars(draft, found["rest"], keys))
 
 
-def _check_value(draft: Condition) -> None:
-    name = draft.name
+def _read_persistent(draft: Condition) -> Condition | None:
+    """Read persistent damage in any word order: `persistent fire 3`, `1d6 persistent fire damage`."""
+    amounts = _AMOUNT.findall(fold(draft.name))
+    words = re.findall(r"\w+", _AMOUNT.sub(" ", fold(draft.name)))
+    if "persistent" not in words:
+        return None
+    kind = " ".join(word for word in words if word not in ("persistent", "damage"))
+    if (name := f"persistent {kind or 'damage'}") in PERSISTENT and len(amounts) < 2:
+        return _built_in(draft, name, "".join(amounts))
+    if amounts or draft.value:
+        # As a mere label, it would silently deal nothing.
+        raise Refusal(f"Write it as “persistent fire 1d6”. The types are {listed(ANY_DAMAGE_TYPE, most=30)}.")
+    return None
+
+
+def _built_in(draft: Condition, name: str, written: str | None) -> Condition:
+    """Check a built-in condition's value, which may have been written in its name."""
+    if written and draft.value:
+        raise Refusal("The value is given twice. Leave it out of the name.")
+    value = read_value(written) if written else draft.value
     if name in ("riding", "ridden"):
         raise Refusal("Riding starts with /act Mount.")
-    if not draft.value and (name in PERSISTENT or name in HEALING):
+    if not value and (name in PERSISTENT or name in HEALING):
         raise Refusal(f"{name.capitalize()} needs a value, such as 3 or 1d6.")
-    if draft.value and formula(draft.value).mean <= 0:
+    if value and formula(value).mean <= 0:
         raise Refusal(f"The value of {name} must be at least 1. To end it, use /condition remove.")
+    return replace(draft, name=name, value=value)
 
 
 def _read_particulars(draft: Condition, text: str, keys: tuple[Key, ...]) -> dict[str, int]:
@@ -134,12 +152,6 @@ def with_particulars(condition: Condition, data: dict[str, int]) -> Condition:
 def is_poison(condition: Condition) -> bool:
     """Tell whether a condition is a poison, plain or with a name of its own."""
     return condition.name == "poison" or condition.effect == CONDITIONS["poison"]
-
-
-def is_mistyped(condition: Condition) -> bool:
-    """Tell whether a mere label was meant as persistent damage, and would silently deal none."""
-    known = condition.effect or condition.name in PERSISTENT
-    return not known and bool(condition.value) and fold(condition.name).startswith("persistent ")
 
 
 def poison_save(poison: Condition) -> str:

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.engine import agenda, positions
 from bot.engine.arena import Arena
 from bot.engine.grid import Cell
-from bot.engine.ruleset import Strike
+from bot.engine.ruleset import Cost, Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant
+from bot.engine.strikes import OPPORTUNITY
 from bot.rulesets.parts.offers import Opportunity
 from bot.rulesets.runes import gear, mounts, pool
 from bot.rulesets.runes.sheet import stated
 
 # The fact that an offer gives its strike: the distance at which it was provoked.
 _OFFERED_AT = "offered at"
+# Tallies, which are wiped as their holder's turn starts.
 STEPPED = "stepped"
+_HELD = "held reactions"
+_LATEST = "latest distance"
 
 
 def reach(arena: Arena, who: Combatant, attack: Attack) -> int:
@@ -41,6 +47,11 @@ def threats(arena: Arena, who: Combatant, target: Combatant, distance: int = 0) 
     return [attack for attack in harmful if distance <= reach(arena, who, attack)]
 
 
+def ready_weapons(arena: Arena, who: Combatant) -> list[Attack]:
+    """List the Strikes that reach as far as a combatant's latest opening."""
+    return [attack for attack in lethal(arena, who) if reach(arena, who, attack) >= who.tally.get(_LATEST, 0)]
+
+
 def may_react(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has Attack of Opportunity, and a reaction to make one with."""
     trained = stated(who.sheet, "opportunity")
@@ -51,9 +62,22 @@ class Provoked(Opportunity, frozen=True):
     """The offer of an Attack of Opportunity."""
 
     def ask(self, scene: Scene) -> Ask | None:
-        """Offer it only while the weapon would still threaten."""
-        weapons = threats(scene, scene[self.who], scene[self.mover], self.facts[_OFFERED_AT])
+        """Offer it only while the weapon would still threaten, and a reaction of that round is left."""
+        holder, mover = scene[self.who], scene[self.mover]
+        if _is_late(holder, mover) and not holder.tally.get(_HELD):
+            return None
+        weapons = threats(scene, holder, mover, self.facts[_OFFERED_AT])
         return super().ask(scene) if any(attack.name == self.using for attack in weapons) else None
+
+
+def hold_reactions(who: Combatant) -> None:
+    """Set aside last round's reactions for open offers, so that a quick End turn robs nobody of them."""
+    who.tally[_HELD] = who.budget["reaction"]
+
+
+def _is_late(holder: Combatant, mover: Combatant) -> bool:
+    """Tell whether the holder of an offer has started a turn since it was made."""
+    return f"openings {mover.id}" not in holder.tally
 
 
 def _nearest(arena: Arena, enemy: Combatant, cells: Sequence[Cell]) -> int | None:
@@ -82,34 +106,54 @@ def provoke(
     if cells is None:
         cells = [who.cell] if who.cell else []
     for enemy in scene.enemies(who):
-        known = enemy.id in said or scene.fight.board is not None
-        distance = said.get(enemy.id, 0) if enemy.id in said or not known else _nearest(scene, enemy, cells)
+        measured = scene.fight.board is not None and enemy.id not in said
+        distance = _nearest(scene, enemy, cells) if measured else said.get(enemy.id, 0)
         if distance is None or not (weapons := threats(scene, enemy, who, distance)):
             continue
         enemy.tally[f"openings {who.id}"] = enemy.tally.get(f"openings {who.id}", 0) + 1
-        enemy.tally[f"distance {who.id}"] = distance
-        if known:
+        enemy.tally[f"distance {who.id}"] = enemy.tally[_LATEST] = distance
+        if measured or enemy.id in said:
             agenda.run(scene, Provoked(enemy.id, who.id, weapons[0].name, {_OFFERED_AT: distance}))
 
 
-def take_opening(scene: Scene, strike: Strike) -> int | None:
-    """Use up one trigger for an Attack of Opportunity, and give the distance at which it arose, if known."""
+def seize(scene: Scene, strike: Strike) -> tuple[Strike, Cost]:
+    """Check an Attack of Opportunity, and give it as it stood when provoked, with what is left to pay."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    key = f"openings {target.id}"
-    left = who.tally.get(key)
-    who.tally[key] = max((left or 0) - 1, 0)
     scene.require(stated(who.sheet, "opportunity"), f"{who} does not have Attack of Opportunity.")
     scene.require(
         gear.is_lethal_strike(attack) and gear.can_hurt(attack, target.sheet),
         f"Off their turn, {who} needs a lethal melee Strike that can hurt {target}, and {attack} is not one.",
     )
-    if _OFFERED_AT in strike.facts:
-        return strike.facts[_OFFERED_AT]
-    # With no map, the attacker's word stands for one trigger that the bot was not told of.
-    on_trust = left is None and scene.fight.board is None and not target.tally.get(STEPPED)
-    scene.require(
-        left or on_trust,
-        f"{target} has given {who} no opening. Each move, intricate or manipulate activity within reach "
-        "gives one, and a Step gives none.",
-    )
-    return who.tally.get(f"distance {target.id}") if left else None
+    then = strike.facts.get(_OFFERED_AT)
+    late = then is not None and _is_late(who, target)
+    if late:
+        who.tally[_HELD] = who.tally.get(_HELD, 0) - 1
+    else:
+        noted = _use_opening(scene, strike)
+        then = noted if then is None else then
+    facts, distance, now = strike.facts | {OPPORTUNITY: 1}, strike.distance, scene.distance(who, target)
+    if distance in (None, now):
+        distance, facts = (now, facts) if then is None else (then, facts | {"blocked": 0})
+    return replace(strike, distance=distance, facts=facts), {} if late else pool.REACTION
+
+
+def _use_opening(scene: Scene, strike: Strike) -> int | None:
+    """Use up one trigger, and give the distance at which it arose if the bot saw it."""
+    who, target = scene[strike.attacker], scene[strike.target]
+    key = f"openings {target.id}"
+    left = who.tally.get(key)
+    who.tally[key] = max((left or 0) - 1, 0)
+    if left:
+        return who.tally[f"distance {target.id}"]
+    if _OFFERED_AT not in strike.facts:
+        # With no map, a GM may only have narrated the move, so one trigger needs no declaring.
+        on_trust = left is None and not (scene.fight.board or scene.fight.duel or target.tally.get(STEPPED))
+        scene.require(
+            not scene.on_turn(who), f"On their own turn, {who} has no opening but an offer's button."
+        )
+        scene.require(
+            on_trust or strike.facts.get(OPPORTUNITY),
+            f"{target} has given {who} no opening. Each move, intricate or manipulate activity within reach "
+            "gives one, and a Step gives none. If the bot missed one, add situation: opportunity.",
+        )
+    return None

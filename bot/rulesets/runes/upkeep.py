@@ -13,7 +13,7 @@ from bot.engine.scene import Scene
 from bot.engine.state import Ask, Clock, Combatant, Condition, Option, Urgency
 from bot.rulesets.parts import abilities
 from bot.rulesets.parts.damage import roll_damage
-from bot.rulesets.runes import gear, pool, statuses, wounds
+from bot.rulesets.runes import gear, pool, statuses, threat, wounds
 from bot.rulesets.runes.rolling import flat_check
 from bot.rulesets.runes.statuses import FLAT_DC
 
@@ -26,6 +26,7 @@ def clock(arena: Arena, bearer: Combatant, source: Combatant, rounds: int) -> Cl
 def start_turn(scene: Scene, who: Combatant) -> None:
     """Run start-of-turn effects, refresh actions, then reduce durations."""
     _effects(scene, who, Edge.START)
+    threat.hold_reactions(who)
     pool.refresh(scene, who)
     conditions.count_down(scene, who, Edge.START)
 

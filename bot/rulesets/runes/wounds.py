@@ -61,11 +61,6 @@ def admit(scene: Scene, who: Combatant, new: Condition) -> Condition | None:
     if new.name == "minion" and not mounts.may_serve(scene, who, scene.present.get(new.source or 0)):
         scene.say(f"{who} does not become a minion", "The source must be its master, who is nobody's minion.")
         return None
-    if statuses.is_mistyped(new):
-        scene.say(
-            f"{who} does not gain {scene.in_force(new)}", "Name a damage type, as in “persistent fire”."
-        )
-        return None
     old = conditions.stored(who, new.name)
     if old and old.data and not new.data:
         new = replace(new, data=old.data, detail=old.detail, effect=old.effect)

@@ -61,24 +61,24 @@ def test_strike_may_be_repeated_and_a_full_turn_banks_nothing():
     table.act("Mira", "Strike", "Orc", dice=[2])
     with broken("no action left"):
         table.attack("Mira", "Orc")
-    assert "Mira banks no reactions, and has 1" in table.next()
+    assert "Mira has 1 reaction until their next turn" in table.next()
 
 
 @pytest.mark.parametrize(
     ("stats", "spent", "words"),
     [
-        ("", 1, "2 reactions, and has 3"),
-        ("", 0, "3 reactions, and has 4"),
-        ("actions 4", 3, "1 reaction, and has 2"),
-        ("reactions 2", 2, "1 reaction, and has 3"),
+        ("", 1, "3 reactions until their next turn\n1 + 2 unspent"),
+        ("", 0, "4 reactions until their next turn\n1 + 3 unspent"),
+        ("actions 4", 3, "2 reactions until their next turn\n1 + 1 unspent"),
+        ("reactions 2", 2, "3 reactions until their next turn\n2 + 1 unspent"),
     ],
 )
 def test_end_turn_banks_each_unspent_action_and_says_so(stats, spent, words):
     table = fight(stats)
     for _ in range(spent):
         table.act("Mira", "Step")
-    assert f"Mira banks {words}" in table.next()
-    assert left(table) == (0, int(words[-1]))
+    assert f"Mira has {words}" in table.next()
+    assert left(table) == (0, int(words[0]))
 
 
 def test_banked_reactions_are_lost_at_the_refresh():
@@ -99,6 +99,11 @@ def test_free_actions_are_unlimited_and_reactions_are_not():
     for action in ("Reaction", "Parry"):
         with broken("no reaction left"):
             table.act("Orc", action)
+
+
+def test_the_strike_action_never_casts_a_spell():
+    table = fight(attacks=f"Bolt +8 3 range 6 somatic verbal; {SWORD}")
+    assert "with Sword" in table.act("Mira", "Strike", "Orc", dice=[2])
 
 
 def test_actions_are_spent_only_on_your_turn():

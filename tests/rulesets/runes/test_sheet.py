@@ -25,12 +25,18 @@ def test_the_typed_example_is_a_legal_sheet():
         ("hp 9", "Renew heal 2 each start", "needs a duration"),
         ("hp 9", "Poison 2 duration 2 each end", "name of a condition"),
         ("hp 9", "Brand +1 1d6 inflicts persistent fire", "needs a value"),
+        ("hp 9", "Brand +1 1d6 inflicts persistent fire 1d4", "“value 1d6”"),
         ("hp 9", 'Sting +1 1d6 inflicts "poison dc high"', "could not read"),
     ],
 )
 def test_a_sheet_that_could_not_be_played_is_refused_with_the_cause(stats, attacks, why):
     with refused(why):
         legal(RUNES, read_sheet(RUNES, stats, attacks))
+
+
+def test_a_sheet_points_out_rounds_that_may_have_been_meant_as_a_value():
+    sheet = read_sheet(RUNES, "hp 9, ac 9", "Reek +1 1 inflicts sick 2; Bile +1 1 inflicts sick value 2")
+    assert RUNES.sheet.remarks(sheet) == ["Reek inflicts sick 1 for 2 rounds; for sick 2, write “value 2”"]
 
 
 def test_the_builder_makes_the_same_sheet_as_typing():

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.engine.commands.mapping import Paint, Place, Walk
+from bot.engine.state import Duel, Stakes
 from tests.rulesets.runes.fights import fight, left, on_map
 from tests.table import broken, refused
 
@@ -80,12 +81,54 @@ def test_a_reaction_before_your_first_turn_is_the_only_one():
     assert table.questions == []
 
 
-def test_an_offer_answered_on_your_own_turn_still_costs_a_reaction():
-    table = fight()
-    table.act("Mira", "Stride", "Orc")
+@pytest.mark.parametrize("reactions", [1, 2])
+def test_neither_a_quick_end_of_turn_nor_a_slow_answer_changes_how_many_offers_can_be_taken(reactions):
+    table = fight(foe=f"reactions {reactions}")
+    for _ in range(3):
+        table.act("Mira", "Stride", "Orc")
     table.next()
-    table.defend("Orc", "attack", dice=[2])
-    assert left(table, "Orc") == (3, 0)
+    for _ in range(reactions):
+        assert "Attack of Opportunity" in table.defend("Orc", "attack", dice=[2])
+    assert (table.questions, left(table, "Orc")) == ([], (3, reactions))
+
+
+def test_a_trigger_that_the_bot_missed_is_declared_but_never_on_your_own_turn():
+    table = fight(foe="reactions 2")
+    with broken("On their own turn"):
+        table.attack("Mira", "Orc", situation="opportunity")
+    table.attack("Orc", "Mira", dice=[2])
+    with broken("situation: opportunity"):
+        table.attack("Orc", "Mira")
+    assert "Declared for Orc" in table.attack("Orc", "Mira", situation="opportunity", dice=[2])
+
+
+def test_a_declared_trigger_is_still_held_to_reach_on_a_map():
+    with broken("Axe reaches 1 hex"):
+        on_map(orc="H3").attack("Orc", "Mira", situation="opportunity")
+
+
+def test_in_a_duel_no_trigger_is_taken_on_trust():
+    table = fight()
+    table.fight.duel = Duel((table["Mira"].owner, table["Orc"].owner), Stakes.DOWNED)
+    with broken("no opening"):
+        table.attack("Orc", "Mira", by="Orc")
+    table.act("Mira", "Stride", by="Mira")
+    assert "Attack of Opportunity" in table.attack("Orc", "Mira", by="Orc", dice=[2])
+
+
+def test_on_a_map_naming_whom_a_casting_is_aimed_at_gives_them_no_attack():
+    table = on_map(orc="H3")
+    table.act("Mira", "Somatic Casting", "Orc")
+    assert table.questions == []
+
+
+def test_declaring_yourself_out_of_reach_is_marked_and_needs_consent_in_a_duel():
+    table = on_map()
+    assert "Declared for Mira: distance 4" in table.act("Mira", "Manipulate", "Orc", distance=4)
+    assert table.questions == []
+    table.fight.duel = Duel((table["Mira"].owner, table["Orc"].owner), Stakes.DOWNED)
+    with broken("consent"):
+        table.act("Mira", "Manipulate", "Orc", distance=4, by="Mira")
 
 
 def test_a_spell_provokes_after_it_has_worked():
@@ -122,7 +165,7 @@ def test_a_typed_attack_takes_up_the_opening_with_a_weapon_that_reached():
     table.do(Walk("A3", "Mira"))
     with broken("Axe reaches 1 hex"):
         table.attack("Orc", "Mira", "Axe")
-    assert "Attack of Opportunity" in table.attack("Orc", "Mira", "Pike", dice=[2])
+    assert "Attack of Opportunity" in table.attack("Orc", "Mira", dice=[2])
 
 
 @pytest.mark.parametrize(("attacks", "provoked"), [("Axe +3 1", False), ("Pike +3 1 reach", True)])
@@ -163,6 +206,8 @@ def test_a_declared_move_is_held_to_its_speed(gait):
     table = fight("fly 5, swim 5, climb 5")
     with broken("so far in one action"):
         table.act("Mira", gait, amount=6)
+    with broken("moves up to 5 hexes"):
+        table.act("Mira", gait, distance=6)
     assert "5 hexes" in table.act("Mira", gait, amount=5)
 
 

@@ -90,7 +90,7 @@ def test_the_five_closing_steps_run_in_order_in_one_command():
     for name in ("poison dc 11", "frightened 2", "sick", "persistent 1d4"):
         table.afflict("Mira", name)
     told = table.next(dice=[(4, 3), 17, 6, 11])
-    steps = ["banks 3", "takes 3", "passes the flat", "fails the flat check against Sick", "Frightened 1"]
+    steps = ["4 reactions", "takes 3", "passes the flat", "fails the flat check against Sick", "Frightened 1"]
     places = [told.index(words) for words in (*steps, "Fortitude save against Poison\nd20 [11]")]
     assert places == sorted(places)
     assert table.conditions("Mira") == {"poison", "frightened", "sick"}
@@ -231,9 +231,28 @@ def test_in_a_duel_the_save_moves_the_stage(face, stage):
 
 
 def test_persistent_damage_of_an_unknown_type_is_not_left_as_a_harmless_label():
+    with refused("The types are"):
+        fight().afflict("Mira", "persistent fier", value="3")
+
+
+@pytest.mark.parametrize(
+    ("typed", "given"),
+    [
+        ("Persistent Fire Damage", "1d6+1"),
+        ("persistent damage (fire)", "1d6+1"),
+        ("persistent 1d6+1 fire", ""),
+        ("1d6 + 1 persistent fire damage", ""),
+        ("Persistent damage: fire 1d6+1", ""),
+    ],
+)
+def test_persistent_damage_is_read_in_any_word_order(typed, given):
     table = fight()
-    assert "Name a damage type" in table.afflict("Mira", "persistent fier", value="3")
-    assert not table.conditions("Mira")
+    table.afflict("Mira", typed, value=given)
+    assert "takes 5 fire damage" in table.next(dice=[4, 2])
+
+
+def test_a_label_may_still_be_called_persistent():
+    assert "Persistent Ward" in fight().afflict("Mira", "Persistent Ward")
 
 
 def test_a_repeat_keeps_the_particulars():
@@ -251,6 +270,7 @@ def test_a_repeat_keeps_the_particulars():
         ("slowed dc 12", "you may write fading"),
         ("poison will reflex", "contradicts"),
         ("slowed 0", "at least 1"),
+        ("sick 5000", "at most"),
         ("dead fading", "does not fade"),
         ("riding", "/act Mount"),
     ],
