@@ -110,6 +110,12 @@ def _standing_answer(who: Combatant, ask: Ask) -> str | None:
     return order if any(option.key == order for option in ask.options) else ask.default
 
 
+def would_wait(scene: Scene, question: Question) -> bool:
+    """Tell whether a question would be put to a person, rather than answered by standing order."""
+    ask = question.ask(scene)
+    return ask is not None and not _standing_answer(scene[question.who], ask)
+
+
 def answer(scene: Scene, waiting: Waiting, choice: str | None) -> None:
     """Close a question, with no choice if it is withdrawn, and carry on with what waited behind it."""
     scene.fight.waiting.remove(waiting)

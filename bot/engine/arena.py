@@ -137,12 +137,21 @@ class Arena:
                 return waiting
         return None
 
+    def awaited(self) -> list[Combatant]:
+        """List those whom play is waiting for: whoever owes an answer, or else whoever is acting."""
+        owing = [each.who for each in self.fight.waiting if each.ask.urgency is Urgency.OWED]
+        return [self[each] for each in dict.fromkeys(owing or self.fight.acting)]
+
     def distance(self, one: Combatant, other: Combatant) -> int | None:
         """Measure between two combatants in the system's unit, if there is a map."""
         board = self.fight.board
         if board is None or one.cell is None or other.cell is None:
             return None
         return board.distance(one.cell, other.cell) * self.rules.ground.per_cell
+
+    def decided(self) -> bool:
+        """Tell whether this is a duel whose stakes have been met."""
+        return self.fight.duel is not None and self.victors() is not None
 
     def victors(self) -> list[Combatant] | None:
         """List who has won once at most one side is left, which may be nobody; None until then."""

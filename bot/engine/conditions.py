@@ -34,7 +34,10 @@ def named(
     scene: Scene, name: str, bearer: Combatant, source: Combatant, rounds: int, value: str
 ) -> Condition:
     """Make a condition from a typed name: the system's own, else the server's, else a mere label."""
-    draft = scene.rules.read_condition(Condition(name, value=value))
+    draft = Condition(name, value=value)
+    # A server's own condition outranks a mere synonym of the system's.
+    if fold(name) not in scene.context.defined or _built_in(scene, fold(name)):
+        draft = scene.rules.read_condition(draft)
     folded = fold(draft.name)
     built_in = _built_in(scene, folded)
     return replace(
@@ -71,7 +74,10 @@ def add(scene: Scene, who: Combatant, new: Condition, *, quietly: bool = False) 
         who.conditions.append(admitted)
     if not quietly:
         active = scene.in_force(admitted)
-        scene.say(f"{who} is now {describe(scene, active)}", active.effect.summary, Kind.CONDITION)
+        label = not (admitted.effect or admitted.via or _built_in(scene, admitted.name))
+        summary = "Only a label: it changes no rolls." if label else active.effect.summary
+        verb = "now has" if active.effect.noun else "is now"
+        scene.say(f"{who} {verb} {describe(scene, active)}", summary, Kind.CONDITION)
     return admitted
 
 
@@ -90,7 +96,9 @@ def remove(scene: Scene, who: Combatant, name: str, why: str = "", *, quietly: b
         return False
     who.conditions.remove(condition)
     if not quietly:
-        scene.say(f"{who} is no longer {scene.in_force(condition)}", why, Kind.CONDITION)
+        active = scene.in_force(condition)
+        verb = "no longer has" if active.effect.noun else "is no longer"
+        scene.say(f"{who} {verb} {active}", why, Kind.CONDITION)
     return True
 
 

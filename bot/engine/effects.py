@@ -59,6 +59,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     out: bool = False
     # The summary is shown on the bearer's turn, because acting on it needs judgement.
     reminder: bool = False
+    # Its name is a thing that the bearer has, such as Cover, rather than a state that it is in.
+    noun: bool = False
     basis: Basis = Basis.TEXT
 
 

@@ -12,9 +12,16 @@ from bot.engine.state import Combatant, Condition, Stakes, Urgency
 _BANDS = ((0.0, "down"), (0.25, "barely standing"), (0.5, "badly hurt"), (0.9999, "hurt"), (1.0, "unhurt"))
 
 
+def spared(scene: Scene, who: Combatant) -> bool:
+    """Stop a blow that was already on its way when a duel was decided, and tell whether it did."""
+    if decided := scene.decided():
+        scene.say(f"The duel is decided, so {who} comes to no more harm")
+    return decided
+
+
 def harm(scene: Scene, who: Combatant, *blow: Harm) -> None:
     """Hurt a combatant by the system's rules, with one blow that may be of several damage types."""
-    if blow:
+    if blow and not spared(scene, who):
         agenda.settle(scene, who, Urgency.FATE)
         scene.rules.harm(scene, who, [part._replace(amount=max(part.amount, 0)) for part in blow])
 

@@ -10,6 +10,7 @@ from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
 from bot.engine.sheet import Sheet
 from bot.engine.state import Combatant
+from bot.engine.text import typed
 
 MAX_COMBATANTS = 200
 _NUMBERED = re.compile(r"(.*) (\d{1,3})")
@@ -105,7 +106,7 @@ def yield_names(scene: Scene) -> None:
     for who in scene.fight.combatants:
         if who.hidden and fold(who.name) in public:
             old, who.name = who.name, numbered(who.group or who.name, taken_names(scene, hidden_too=True))[0]
-            scene.say(f"The hidden {old} is now called {who}")
+            scene.say(f"The hidden {typed(old)} is now called {who}")
 
 
 def leave(scene: Scene, leavers: Sequence[Combatant]) -> None:

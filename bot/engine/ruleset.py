@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
@@ -85,6 +85,8 @@ class Action:
     notes: Callable[[Arena, Combatant], Sequence[str]] | None = None
     # What it takes without needing it: any of "target", "amount" and "distance". "targets" allows several.
     accepts: tuple[str, ...] = ()
+    # What a form calls an accepted "target" or "amount", where the plain word would mislead.
+    labels: Mapping[str, str] = field(default_factory=dict)
     # Whether the menu shows it now. A typed command is judged by `perform` alone.
     offered: Callable[[Arena, Combatant], object] = lambda arena, who: True
     aliases: tuple[str, ...] = ()

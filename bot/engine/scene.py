@@ -90,6 +90,15 @@ class Scene(Arena):
         whose = "your opponent's consent" if self.fight.duel else "the GM's leave"
         self.require(self.by_gm, f"It takes {whose} to {deed}.")
 
+    def require_consent(self) -> None:
+        """Keep a duellist from declaring anything alone."""
+        self.require(not self.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+
+    def refuse_if_decided(self) -> None:
+        """Stop a duel from being fought past its stakes."""
+        if self.decided():
+            raise Refusal("This duel is decided. Close it with /init end, or agree to an /undo.")
+
     def allow(self, who: Combatant, *tags: str) -> None:
         """Require that no condition forbids something with these tags."""
         if hindrance := self.hindrance(who, *tags):

@@ -57,6 +57,7 @@ def take_number(words: Words, key: Key) -> int:
     if not number_follows(words):
         raise Refusal(f"“{key.name}” needs a whole number after it, as in “{key.name} {max(key.low, 2)}”.")
     number = int(words.popleft())
+    take_phrase(words, ("ft", "feet"))
     if not key.low <= number <= key.high:
         raise Refusal(f"“{key.name}” must be from {key.low} to {key.high}.")
     return number
@@ -139,11 +140,16 @@ def _take_key(words: Words, known: Mapping[str, Key]) -> Key:
     if phrase := take_phrase(words, known):
         return known[phrase]
     value = words.popleft()
-    if phrase := take_phrase(words, known):
+    if phrase := take_phrase(words.copy(), known):
         key, choice = known[phrase], "none" if fold(value) == "no" else fold(value)
         if choice in key.choices or (key.form is Form.NUMBER and NUMBER.fullmatch(value)):
+            take_phrase(words, known)
             words.appendleft(choice)
             return key
+    owners = {key.name for key in known.values() if key.form is Form.CHOICE and fold(value) in key.choices}
+    if len(owners) == 1:
+        words.appendleft(value)
+        return known[owners.pop()]
     raise _unknown(value, known)
 
 

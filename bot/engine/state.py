@@ -10,6 +10,9 @@ from bot.engine.grid import Board, Cell
 from bot.engine.sheet import Sheet
 from bot.engine.text import mention
 
+# Stands in for a member whose data has been erased.
+NOBODY = 0
+
 
 class Clock(Struct):
     """Runs out when `whose` has reached this edge of a turn `left` more times."""

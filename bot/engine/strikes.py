@@ -22,8 +22,7 @@ def ready(scene: Scene, who: Combatant) -> None:
     """Check that a combatant may do something now, and let the offers it has passed up lapse."""
     if scene.fight.round == 0:
         raise Refusal("The fight has not begun. A GM begins it with Begin or /init next.")
-    if scene.fight.duel and scene.fight.duel.honour:
-        raise Refusal("An honour duel uses no dice. Switch with /duel and mode: dice.")
+    scene.refuse_if_decided()
     if waiting := scene.owed(who):
         answers = listed((option.label for option in waiting.ask.options), "or")
         raise Refusal(f"{who} must answer first ({answers}). Use /defend, or /init show for the buttons.")
@@ -77,7 +76,9 @@ def read_facts(scene: Scene, situation: str) -> dict[str, int]:
         for name, fact in scene.rules.facts.items()
     ]
     denials = [
-        Key(f"no {key.name}", Form.FLAG, (f"not {key.name}",)) for key in keys if key.form is Form.FLAG
+        Key(f"no {key.name}", Form.FLAG, (f"not {key.name}", *(f"no {alias}" for alias in key.aliases)))
+        for key in keys
+        if key.form is Form.FLAG
     ]
     try:
         pairs = read_pairs(situation, (*keys, *denials))

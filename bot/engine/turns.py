@@ -23,7 +23,7 @@ class Upkeep(Step, frozen=True):
     def run(self, scene: Scene) -> None:
         """Do the system's upkeep."""
         who = scene[self.who]
-        if agenda.after_answers(scene, who, self):
+        if (scene.fight.duel and scene.fight.duel.honour) or agenda.after_answers(scene, who, self):
             return
         if self.edge is Edge.END:
             scene.rules.end_turn(scene, who)

@@ -87,5 +87,7 @@ class View:
 
     def actions_left(self, who: Combatant) -> list[str]:
         """List what a combatant can still spend."""
+        if self.arena.is_out(who):
+            return []
         left = map(self.say, self.arena.rules.actions_left(self.arena, who))
         return [each for each in left if each]

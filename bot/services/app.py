@@ -1,6 +1,7 @@
 """All the services, wired to one database."""
 
 from bot.dice import Faces
+from bot.services.bestiary import Bestiary
 from bot.services.characters import Characters
 from bot.services.drafts import Drafts
 from bot.services.fights import Fights
@@ -21,4 +22,5 @@ class App:
         self.requests = Requests(self.db, self.fights)
         self.characters = Characters(self.db, self.servers)
         self.drafts = Drafts(self.db, self.characters)
+        self.bestiary = Bestiary(self.db)
         self.rolls = Rolls(self.db, self.servers, self.fights, self.characters, faces)

@@ -1,6 +1,7 @@
 """Commands that broke a rule, kept until a GM or the opponent in a duel gives their word."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import delete, insert, select, update
@@ -12,7 +13,8 @@ from bot.engine.refusals import Refusal
 from bot.engine.state import Fight, pack
 from bot.services.caller import Caller
 from bot.services.fights import Fights, Outcome, arena_of
-from bot.storage.database import Database
+from bot.services.servers import audit_line
+from bot.storage.database import Database, StorageUnavailable
 from bot.storage.journal import Head
 from bot.storage.tables import new_id, requests
 
@@ -75,8 +77,17 @@ class Requests:
             asker = caller.actor if request.user == caller.user else Actor(request.user)
             once = caller._replace(once=request.id)
             outcome = await self._fights.submit(once, request.command, request.head.id, allowed_for=asker)
-            await self._db.write(delete(requests).where(requests.c.id == request.id))
+            # The command is committed and must be announced; `once` stops a leftover row applying again.
+            with suppress(StorageUnavailable):
+                await self._close(caller, request)
         return outcome
+
+    async def _close(self, caller: Caller, request: Request) -> None:
+        async with self._db.transaction() as connection:
+            await connection.execute(delete(requests).where(requests.c.id == request.id))
+            if request.user != caller.user:
+                line = f"allowed {request.command.title} at the request of"
+                await connection.execute(audit_line(caller, line, request.user))
 
     async def refuse(self, caller: Caller, request_id: int) -> Request:
         """Turn a request down, or withdraw one's own."""

@@ -75,6 +75,8 @@ class Servers:
         self._db = database
         self._cache: LRUCache[int, Server] = LRUCache(_CACHED_SERVERS)
         self._locks = Locks()
+        # Called once any server's settings have changed.
+        self.on_change: Callable[[], None] = lambda: None
 
     async def get(self, guild: int) -> Server:
         """Give a server's settings and bans."""
@@ -99,6 +101,7 @@ class Servers:
             settings = msgspec.json.encode(edit((await self._load(caller.guild)).settings)).decode()
             save = self._db.upsert(servers, {"guild_id": caller.guild, "settings": settings})
             await self._commit(caller.guild, save, audit_line(caller, note))
+        self.on_change()
 
     async def apply(self, guild: int, *statements: Executable) -> None:
         """Commit statements that change a server's settings or bans."""

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    true,
 )
 
 metadata = MetaData()
@@ -169,6 +170,12 @@ journal = Table(
     # Dropped from all but the last entry when the fight ends.
     Column("state", LargeBinary),
     UniqueConstraint("fight_id", "once"),
+)
+Index(
+    "ix_journal_audited",
+    *journal.c["fight_id", "at", "seq", "user_id", "audited"],
+    sqlite_where=journal.c.audited == true(),
+    postgresql_where=journal.c.audited,
 )
 # Everyone whose Discord id appears anywhere in a fight's journal.
 participants = Table(

@@ -12,6 +12,8 @@ from bot.services.caller import Caller
 from bot.services.servers import Server
 from bot.ui.card import Block, Card, Colour, Reply
 
+_UPLOADS = (discord.ComponentType.media_gallery.value, discord.ComponentType.file.value)
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -79,12 +81,12 @@ class Call:
     def without_controls(self, prefix: str, *added: Block) -> Card | None:
         """Rebuild the clicked card without the rows of controls whose ids begin this way.
 
-        A card with a picture is left alone, since an edit would have to upload the picture again.
+        A card with a picture or a file is left alone, since an edit would have to upload it again.
         """
         message = self.interaction.message
         box: Any = message.components[0].to_dict() if message and message.components else {}
         blocks = box.get("components", ())
-        if not blocks or any(block["type"] == discord.ComponentType.media_gallery.value for block in blocks):
+        if not blocks or any(block["type"] in _UPLOADS for block in blocks):
             return None
         kept = [
             each

@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from bot.dice import escape
+from bot.engine.state import NOBODY
 
 Block = dict[str, Any]
 
@@ -110,6 +111,11 @@ def tell(words: str) -> Reply:
 def control(verb: str, *arguments: object) -> str:
     """Make the id of a button, menu or form from its handler's verb and arguments."""
     return ":".join([verb, *map(str, arguments)])
+
+
+def ping(member: int) -> str:
+    """Mention a member, unless their data has been erased."""
+    return "" if member == NOBODY else f"<@{member}>"
 
 
 def tag(name: str) -> int:

@@ -141,9 +141,9 @@ def _summary(view: View, outcome: Outcome, lines: Sequence[Line]) -> Card:
         tally.append(f"{name} · dealt {who.dealt} · took {who.taken} · {clip(escape(', '.join(fate)), 100)}")
     honour = head.fight.duel is not None and head.fight.duel.honour
     blocks = [text(fitted(tally, 2200))] if tally and not honour else []
-    blocks.append(
-        text(f"-# Dice key `{outcome.entry.key}`\n-# /init log has the story, and every die to check.")
-    )
+    proofs = (("Dice key", outcome.entry.key), ("Log seal", outcome.entry.seal))
+    small_print = [f"-# {label} `{value}`" for label, value in proofs if value]
+    blocks.append(text("\n".join([*small_print, "-# /init log has the story, and every die to check."])))
     spar = head.fight.duel is not None and head.fight.duel.stakes is Stakes.SPAR
     if not spar and any(who.character and who.taken for who in (*view.combatants, *head.fight.bench)):
         blocks += rows([button("Keep wounds", control("wounds", head.id))])

@@ -48,7 +48,7 @@ def _grid(
 def _targets(arena: Arena, who: Combatant, *, friendly: bool) -> Iterator[tuple[Combatant, Style]]:
     """List the likeliest targets first. Hidden ones are named by command, so that no slip reveals them."""
     others = [each for each in arena.fight.combatants if not each.hidden and each is not who]
-    others.sort(key=lambda each: (arena.is_out(each) != friendly, (each.side == who.side) != friendly))
+    others.sort(key=lambda each: (arena.is_out(each), (each.side == who.side) != friendly))
     if friendly:
         yield who, Style.GO
     for each in others:
@@ -136,7 +136,8 @@ def action_panel(arena: Arena, where: Where, page: int) -> Card:
     if not arena.is_out(who):
         strike = Style.DANGER if arena.rules.can_attack(arena, who) else Style.PLAIN
         buttons.insert(0, button("Attack or ability", control("attack", *where), strike))
-    left = " · ".join(view.actions_left(who)) if arena.on_turn(who) else "Off-turn"
+    spendable = [each for each in view.actions_left(who) if arena.on_turn(who) or "reaction" in each.lower()]
+    left = " · ".join(["Off-turn"] * (not arena.on_turn(who)) + spendable)
     advice = (
         f"{left or 'Nothing left'}. /rules explains each action."
         if buttons
@@ -148,7 +149,8 @@ def action_panel(arena: Arena, where: Where, page: int) -> Card:
 def target_panel(arena: Arena, where: Where, action: Action, page: int) -> Card:
     """Ask whom an action is aimed at."""
     doing = ("do", *where, tag(action.name))
-    targets = _targets(arena, arena[where[2]], friendly=False)
+    who = arena[where[2]]
+    targets = (pair for pair in _targets(arena, who, friendly="aid" in action.tags) if pair[0] is not who)
     buttons = [button(each.name, control(*doing, each.id), style) for each, style in targets]
     return Card(_grid(f"**{action.target}**\n-# {action.summary}", buttons, page, (*doing, 0, 0)))
 
@@ -166,13 +168,16 @@ def action_form(where: Where, action: Action, target: int, note: int) -> Form | 
     if action.amount or ("amount" in action.accepts and not action.target):
         fields.append(
             Field(
-                "amount", action.amount or "Amount, if any", hint=action.summary, required=bool(action.amount)
+                "amount",
+                action.amount or action.labels.get("amount", "Amount, if any"),
+                hint=action.summary,
+                required=bool(action.amount),
             )
         )
     if action.note and not action.notes:
         fields.append(Field("note", action.note, required=True, longest=200))
     if "target" in action.accepts:
-        fields.append(Field("target", "On whom, if anyone else"))
+        fields.append(Field("target", action.labels.get("target", "On whom, if anyone else")))
     return (
         Form(action.name, control("do", *where, tag(action.name), target, note), fields) if fields else None
     )

@@ -4,7 +4,7 @@ from bot.dice import escape
 from bot.engine.view import View
 from bot.services.fights import arena_of
 from bot.services.requests import Request, deciders
-from bot.ui.card import Card, Colour, Style, button, clip, control, fitted, rows, text
+from bot.ui.card import Card, Colour, Style, button, clip, control, fitted, ping, rows, text
 
 
 def _rules(request: Request, lead: str) -> str:
@@ -26,7 +26,7 @@ def request_card(request: Request) -> Card:
     fight = request.head.fight
     asked = deciders(fight, request.user)[:10]
     wanted = clip(escape(View(arena_of(fight)).say(request.command.describe())), 1200)
-    mentions = " ".join(f"<@{member}>" for member in asked) or "Staff"
+    mentions = " ".join(map(ping, asked)).strip() or "Staff"
     buttons = [
         button("Allow" if fight.duel else "Do it anyway", control("allow", request.id), Style.GO),
         button("Refuse", control("refuse", request.id), Style.DANGER),

@@ -1,5 +1,6 @@
 """Autocomplete. Suggestions pass the same checks as commands, so they can leak nothing."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from itertools import islice
 from typing import Any, cast
@@ -21,6 +22,7 @@ from bot.storage.database import StorageUnavailable
 from bot.storage.journal import Unreadable
 from bot.ui.call import Call
 from bot.ui.card import MAX_CHOICES
+from bot.ui.delivery import PATIENCE
 from bot.ui.pickers import open_actions
 
 _LONGEST = 100
@@ -34,10 +36,12 @@ def suggest(source: Source, *, several: bool = False, free: bool = False) -> Sug
 
     async def suggester(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         try:
-            call = await Call.of(interaction, cast("App", getattr(interaction.client, "app")))  # noqa: B009
-            banned = call.caller.user in call.server.bans and not hasattr(source, "despite_ban")
-            known = () if banned else await source(call)
-        except (Refusal, StorageUnavailable, Unreadable):
+            # Discord lets no autocomplete be deferred, so a slow database means no suggestions.
+            async with asyncio.timeout(PATIENCE):
+                call = await Call.of(interaction, cast("App", getattr(interaction.client, "app")))  # noqa: B009
+                banned = call.caller.user in call.server.bans and not hasattr(source, "despite_ban")
+                known = () if banned else await source(call)
+        except (Refusal, StorageUnavailable, Unreadable, TimeoutError):
             known = ()
         earlier, _, last = typed.rpartition(",") if several else ("", "", typed)
         lead = f"{earlier.strip()}, " if earlier.strip() else ""

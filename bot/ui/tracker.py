@@ -10,7 +10,7 @@ from bot.engine.state import Combatant, Urgency, Waiting
 from bot.engine.text import listed
 from bot.engine.view import View
 from bot.pictures.battle_map import Token, describe_map, draw_map
-from bot.ui.card import Block, Style, button, clip, control, fitted, picture, rows, text
+from bot.ui.card import Block, Style, button, clip, control, fitted, picture, ping, rows, text
 
 MAP_FILE = "map.png"
 _ROWS_ON_A_TURN_CARD = 15
@@ -22,11 +22,12 @@ _ACTORS_SHOWN = 4
 def entry(view: View, who: Combatant, *, full: bool = False) -> str:
     """Write one combatant's line of the order; `full` adds its numbers and every condition."""
     fight = view.arena.fight
-    notes = [] if fight.duel and fight.duel.honour else [view.health(who)]
-    notes += view.conditions(who)
+    sheetless = fight.duel is not None and fight.duel.honour
+    notes = [] if sheetless else [view.health(who)]
+    notes += [each for each in view.conditions(who) if each.lower() not in notes]
     if who.cell is not None:
         notes.append(cell_name(who.cell))
-    if full:
+    if full and not sheetless:
         notes += [*view.numbers(who), who.side, *["hidden"] * who.hidden]
     name, details = escape(who.name), clip(escape(" · ".join(notes)), 1000 if full else 160)
     if who.id in fight.acting:
@@ -60,7 +61,7 @@ def heading(view: View, pings: Sequence[int] = ()) -> str:
     whose = (
         clip(escape(listed((who.name for who in view.acting), most=_ACTORS_SHOWN)), 300) or "nobody can act"
     )
-    mentions = "".join(f" <@{user}>" for user in pings[:10])
+    mentions = "".join(f" {ping(user)}" for user in pings[:10])
     return f"### Round {fight.round} · {whose}{' · paused' * fight.paused}{mentions}"
 
 
@@ -85,6 +86,8 @@ def turn_buttons(view: View, fight_id: int) -> list[Block]:
             button("Join", control("join", fight_id), Style.GO),
             button("Begin", control("next", *here), Style.PRIMARY),
         ]
+    if view.arena.decided():
+        return []
     end_turn = button("End turn", control("next", *here), Style.PRIMARY)
     if not fight.acting or (fight.duel and fight.duel.honour):
         return [end_turn]
@@ -109,7 +112,7 @@ def question_blocks(view: View, fight_id: int, questions: Sequence[Waiting]) -> 
     blocks = []
     for waiting in questions[:_QUESTIONS_SHOWN]:
         ask = waiting.ask
-        blocks.append(text(f"❓ <@{answerer(view, waiting)}> {clip(escape(view.say(ask.prompt)), 220)}"))
+        blocks.append(text(f"❓ {ping(answerer(view, waiting))} {clip(escape(view.say(ask.prompt)), 220)}"))
         style = Style.PLAIN if ask.urgency is Urgency.OFFER else Style.PRIMARY
         blocks += rows(
             [
@@ -121,7 +124,7 @@ def question_blocks(view: View, fight_id: int, questions: Sequence[Waiting]) -> 
             break
     if rest := questions[sum(block["type"] == 10 for block in blocks) :]:
         owners = " ".join(
-            f"<@{user}>" for user in list(dict.fromkeys(answerer(view, each) for each in rest))[:10]
+            ping(user) for user in list(dict.fromkeys(answerer(view, each) for each in rest))[:10]
         )
         blocks.append(text(f"❓ {len(rest)} more to answer with /defend: {owners}"))
     return blocks

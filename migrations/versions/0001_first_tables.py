@@ -140,6 +140,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("fight_id", "seq"),
         sa.UniqueConstraint("fight_id", "once"),
     )
+    op.create_index(
+        "ix_journal_audited",
+        "journal",
+        ["fight_id", "at", "seq", "user_id", "audited"],
+        sqlite_where=sa.text("audited = 1"),
+        postgresql_where=sa.text("audited"),
+    )
     op.create_table(
         "participants",
         sa.Column("fight_id", sa.BigInteger(), nullable=False),

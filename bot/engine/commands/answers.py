@@ -15,14 +15,19 @@ from bot.engine.state import Combatant, Urgency, Waiting
 
 def may_answer(scene: Scene, waiting: Waiting) -> bool:
     """Tell whether a question is this member's to answer."""
-    if waiting.ask.urgency is Urgency.RULING and not scene.fight.duel:
-        return scene.by_gm
+    if waiting.ask.urgency is Urgency.RULING:
+        return scene.by_gm or (scene.fight.duel is not None and scene.user in scene.fight.duel.members)
     return lookup.controls(scene, scene.context.actor, scene[waiting.who])
 
 
 def _give(scene: Scene, waiting: Waiting, choice: str) -> None:
     who = scene[waiting.who]
-    if who.owner != scene.user and not who.npc and waiting.ask.urgency is not Urgency.RULING:
+    if waiting.ask.urgency is Urgency.RULING:
+        # With no GM, a ruling takes both duellists, except that each has the say over their own life.
+        labels = {option.key: option.label for option in waiting.ask.options}
+        if not (who.owner == scene.user and "die" in labels):
+            scene.require_leave(f"rule “{labels[choice]}” for {who}")
+    elif who.owner != scene.user and not who.npc:
         scene.say(f"A GM answers for {who}", kind=Kind.OVERRULE)
     agenda.answer(scene, waiting, choice)
 

@@ -11,6 +11,8 @@ from bot.engine.state import Fight
 from bot.engine.text import clean, mention
 
 MAX_NOTE = 300
+NO_DICE = "An honour duel keeps only the turn order. Switch with /duel and mode: dice."
+_HONOURABLE = {"/duel", "/init next", "/init end", "/act", "/undo", "/gm turn", "/gm skip", "/gm pause"}
 # The least and the most that each option may be, in whichever command has it.
 LIMITS = {
     "advantage": (-20, 20),
@@ -46,8 +48,11 @@ class Command(Step, frozen=True, kw_only=True):
             raise Refusal("That fight is over. Start another with /init start.")
         if self.turn is not None and self.turn != fight.turn:
             raise Refusal("That turn is already over. /init show brings up the current one.")
-        if fight.paused and not scene.by_gm and not fight.duel:
-            raise Refusal("The fight is paused until a GM uses /gm resume.")
+        if fight.paused and not scene.by_gm and not (fight.duel and self.title in ("/gm pause", "/init end")):
+            who = "you agree to" if fight.duel else "a GM uses"
+            raise Refusal(f"The fight is paused until {who} /gm resume.")
+        if fight.duel and fight.duel.honour and self.title not in _HONOURABLE:
+            raise Refusal(NO_DICE)
         for option, (low, high) in LIMITS.items():
             if not low <= (getattr(self, option, None) or 0) <= high:
                 raise Refusal(f"“{option}” must be from {low:,} to {high:,}.")

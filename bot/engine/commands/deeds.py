@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine import lookup, strikes, turns
 from bot.engine.arena import Arena
 from bot.engine.attack_line import read_damage
-from bot.engine.commands.base import Command, read_note
+from bot.engine.commands.base import NO_DICE, Command, read_note
 from bot.engine.events import Kind
 from bot.engine.lookup import Who
 from bot.engine.names import fold, pick
@@ -61,7 +61,7 @@ class MakeAttack(Command, frozen=True):
             strike = Strike(who.id, 0, attack, stat, terms, extra, self.distance, known)
             volleys.append([replace(strike, target=each.id) for each in targets])
         if declared := self._declared(scene, facts):
-            scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+            scene.require_consent()
         _quote(scene, attackers[0], self.note)
         strikes.launch(scene, volleys)
         if declared:
@@ -74,7 +74,8 @@ class MakeAttack(Command, frozen=True):
             if number
         ]
         words += [f"damage {fold(self.damage)}"] if self.damage else []
-        words += [f"distance {self.distance}"] if scene.fight.board and self.distance is not None else []
+        disputable = scene.fight.board or scene.fight.duel
+        words += [f"distance {self.distance}"] if disputable and self.distance is not None else []
         words += [fold(self.situation)] if facts else []
         return ", ".join(words)
 
@@ -119,6 +120,8 @@ class Act(Command, frozen=True):
         """Check that it has what it needs, pay for it, and perform it."""
         who = lookup.own_one(scene, self.actor)
         action = find_action(scene, who, self.action)
+        if scene.fight.duel and scene.fight.duel.honour and action.name != "Surrender":
+            raise Refusal(NO_DICE)
         if isinstance(action, Attack):
             self._use_ability(scene, who, action)
             return
@@ -133,10 +136,14 @@ class Act(Command, frozen=True):
             raise Refusal(f"{action.name} takes just one target.")
         if action.target and who in targets:
             raise Refusal(f"{action.name} needs a target other than {who}.")
+        if targets and self.distance is not None:
+            scene.require_consent()
         if action.cost is not None:
             strikes.ready(scene, who)
             strikes.expose(scene, [who, *targets])
             strikes.charge(scene, who, action.cost, fold(action.name), *action.tags)
+        else:
+            scene.allow(who, fold(action.name))
         distance = scene.distance(who, targets[0]) if targets and self.distance is None else self.distance
         note = read_note(self.note)
         if action.notes:

@@ -5,7 +5,7 @@ from bot.engine.commands.base import Command
 from bot.engine.lookup import Who
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
-from bot.engine.state import Combatant, Urgency
+from bot.engine.state import NOBODY, Combatant
 from bot.engine.text import counted, listed
 
 ABANDONED_AFTER = 3 * 24 * 60 * 60
@@ -33,6 +33,7 @@ class Next(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Pass the turn on."""
         fight = scene.fight
+        scene.refuse_if_decided()
         if fight.round == 0:
             scene.require_gm("begin the fight")
             if not scene.standing():
@@ -67,7 +68,7 @@ class End(Command, frozen=True):
         """Settle what is still open, and name the victors."""
         fight = scene.fight
         duellist = fight.duel is not None and scene.user in fight.duel.members
-        if not (duellist and (scene.victors() is not None or _abandoned(scene))):
+        if not (duellist and (scene.decided() or _abandoned(scene))):
             scene.require_gm("end the fight")
         while fight.waiting:
             agenda.answer(scene, fight.waiting[0], fight.waiting[0].ask.default)
@@ -79,10 +80,10 @@ class End(Command, frozen=True):
 
 def _abandoned(scene: Scene) -> bool:
     """Tell whether a duel has waited days for the other member."""
-    fight = scene.fight
-    owing = [each.who for each in fight.waiting if each.ask.urgency is Urgency.OWED]
-    awaited = {scene[each].owner for each in owing or fight.acting}
-    return scene.user not in awaited and scene.context.now - fight.touched >= ABANDONED_AFTER
+    if scene.fight.duel and NOBODY in scene.fight.duel.members:
+        return True
+    awaited = {who.owner for who in scene.awaited()}
+    return scene.user not in awaited and scene.context.now - scene.fight.touched >= ABANDONED_AFTER
 
 
 class Reopen(Command, frozen=True):

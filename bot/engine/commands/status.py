@@ -42,8 +42,6 @@ class ChangeHp(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Roll once for each target."""
         targets = _targets(scene, self.target, "change the HP")
-        if scene.fight.duel and scene.fight.duel.honour:
-            raise Refusal("An honour duel keeps no HP.")
         change = plain(self.change)
         if change[:1] not in ("+", "-"):
             raise Refusal("Begin the change with a sign: -7 is damage, and +2d4 is healing.")
@@ -86,6 +84,8 @@ class AddCondition(Command, frozen=True):
                 raise Refusal(f"{who} is at the limit of {conditions.MAX_CONDITIONS} conditions.")
             if _decides_fate(scene, new):
                 scene.require_leave(f"make someone {scene.in_force(new)}")
+            elif (old := conditions.stored(who, new.name)) and old.source not in (None, who.id):
+                scene.require_leave(f"change {scene.in_force(old)}")
             conditions.add(scene, who, new)
 
 
