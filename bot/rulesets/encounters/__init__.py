@@ -9,6 +9,7 @@ from bot.rulesets.encounters import (
     attacks,
     damage,
     dying,
+    effects,
     initiative,
     mounting,
     movement,
@@ -20,7 +21,6 @@ from bot.rulesets.encounters import (
     weapons,
 )
 from bot.rulesets.encounters.actions import ACTIONS
-from bot.rulesets.encounters.effects import CONDITIONS
 from bot.rulesets.encounters.sheet import SHEET
 
 
@@ -36,7 +36,7 @@ ENCOUNTERS = Ruleset(
     sheet=SHEET,
     ground=movement.GROUND,
     actions=ACTIONS,
-    conditions=CONDITIONS,
+    conditions=effects.CONDITIONS,
     facts=reference.FACTS,
     house_rules=reference.HOUSE_RULES,
     rules=reference.RULES,
@@ -64,6 +64,7 @@ ENCOUNTERS = Ruleset(
     hp_edited=dying.hp_edited,
     derived=lambda arena, who: ("bloodied",) if damage.bloodied(arena, who) else (),
     spared=lambda who, name: traits.unharmed(who, name, None),
+    read_condition=effects.read,
     admit=afflictions.admit,
     reconcile=upkeep.reconcile,
     actions_left=turn.actions_left,

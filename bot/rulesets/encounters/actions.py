@@ -62,6 +62,7 @@ def _drop_prone(scene: Scene, deed: Deed) -> None:
 
 
 def _douse(scene: Scene, deed: Deed) -> None:
+    scene.require(not scene.fight.duel, "In a duel, finding water takes your opponent's consent.")
     scene.say(f"{deed.actor} uses water nearby", "declared")
     for name in ("burned", "muddied"):
         conditions.remove(scene, deed.actor, name)
@@ -110,7 +111,28 @@ ACTIONS = (
         offered=lambda arena, who: who.sheet["shield"],
         aliases=("full defence", "defend"),
     ),
-    Action("Help", "Standard Action: give an ally advantage.", STANDARD, _help, target="Help whom?"),
+    Action(
+        "Help",
+        "Standard Action: give an ally advantage.",
+        STANDARD,
+        _help,
+        tags=("aid",),
+        target="Help whom?",
+        offered=lambda arena, who: any(
+            each.side == who.side and each is not who for each in arena.standing()
+        ),
+        aliases=("aid", "assist"),
+    ),
+    Action(
+        "Cast a Spell",
+        "Standard Action: spend MP on a spell that is not on your sheet. The GM says what it does.",
+        STANDARD,
+        spells.improvise,
+        tags=("ability", "spell"),
+        amount="MP for a spell that is not on your sheet",
+        offered=lambda arena, who: who.pools["mp"],
+        aliases=("cast", "cast spell", "spell"),
+    ),
     Action(
         "Dash",
         "Standard Action: gain as much movement again as your speed.",
@@ -125,6 +147,7 @@ ACTIONS = (
         movement.shift,
         tags=("move",),
         offered=lambda arena, who: not arena.fight.board,
+        aliases=("disengage", "step"),
     ),
     _manoeuvre(manoeuvres.GRAPPLE, "A hit leaves them Grappled, or mounts one two sizes larger."),
     _manoeuvre(manoeuvres.TRIP, "A hit knocks them Prone."),
@@ -135,7 +158,7 @@ ACTIONS = (
         STANDARD,
         manoeuvres.escape,
         offered=manoeuvres.grappler,
-        aliases=("escape grapple",),
+        aliases=("escape grapple", "break free"),
         basis=Basis.RULING,
     ),
     Action(
@@ -160,13 +183,14 @@ ACTIONS = (
         MINOR,
         manoeuvres.shove,
         target="Shove whom?",
+        aliases=("push",),
     ),
     Action(
         "Item Interaction",
         "Minor Action: use or handle an object, or draw or put away a weapon.",
         MINOR,
         lambda scene, deed: scene.say(f"{deed.actor} uses an item"),
-        aliases=("use item", "interact"),
+        aliases=("use item", "interact", "draw", "sheathe"),
     ),
     Action(
         "Pick Up",
@@ -182,11 +206,17 @@ ACTIONS = (
         MINOR,
         _douse,
         offered=_is("burned", "muddied"),
-        aliases=("wash",),
+        aliases=("wash", "extinguish"),
         basis=Basis.RULING,
     ),
     Action(
-        "Stand", "Half your movement: stop being Prone.", {}, movement.stand, ("move",), offered=_is("prone")
+        "Stand",
+        "Half your movement: stop being Prone.",
+        {},
+        movement.stand,
+        ("move",),
+        offered=_is("prone"),
+        aliases=("stand up", "get up"),
     ),
     Action(
         "Drop Prone",
@@ -194,6 +224,7 @@ ACTIONS = (
         {},
         _drop_prone,
         offered=lambda arena, who: arena.has(who, "burned") or not arena.has(who, "prone"),
+        aliases=("prone", "fall prone"),
     ),
     Action(
         "Reload", "Move Action: ready a weapon that needs reloading.", MOVE, _reload, offered=weapons.spent

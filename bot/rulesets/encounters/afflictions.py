@@ -99,9 +99,9 @@ def set_in(scene: Scene, who: Combatant) -> None:
     for name in [each.name for each in who.conditions if each.data.pop(_FRESH, 0)]:
         if name == "wet":
             conditions.remove(scene, who, "burned", "Put out by the water")
-            agenda.run(scene, SideEffect(who.id, name, "muddied", gained=False))
+            _refer(scene, SideEffect(who.id, name, "muddied", gained=False))
         elif name != "stunned":
-            agenda.run(scene, SideEffect(who.id, name, "wet" if name == "drowning" else "prone"))
+            _refer(scene, SideEffect(who.id, name, "wet" if name == "drowning" else "prone"))
         elif who.sheet["flying"]:
             scene.say(f"{who} falls from the air", "Stunned. The GM deals any damage with /hp.")
             conditions.add(scene, who, Condition("prone"))
@@ -132,3 +132,11 @@ class SideEffect(Question, frozen=True):
             conditions.add(scene, who, Condition(self.other))
         else:
             conditions.remove(scene, who, self.other, "Washed clean")
+
+
+def _refer(scene: Scene, question: SideEffect) -> None:
+    """Ask the GM. A duel has none, and the sufferer may not judge, so there the likely thing happens."""
+    if not scene.fight.duel:
+        agenda.run(scene, question)
+    elif question.ask(scene):
+        question.answer(scene, "yes")

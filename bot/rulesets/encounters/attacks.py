@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from bot.engine import conditions, strikes
 from bot.engine.arena import Arena
 from bot.engine.rolls import Term
-from bot.engine.ruleset import Cost, Strike
+from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.stat_line import stat_label
 from bot.engine.state import Combatant
-from bot.rulesets.encounters import hits, mounting, spells, turn, weapons
+from bot.rulesets.encounters import hits, mounting, occasions, spells, turn, weapons
 from bot.rulesets.parts import abilities
 
 
@@ -27,10 +27,13 @@ def can_attack(arena: Arena, who: Combatant) -> bool:
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     """Check and pay for one use of an attack, and fix its modifiers."""
+    volley = [occasions.classified(scene, strike) for strike in volley]
     first = volley[0]
     who, attack = scene[first.attacker], first.attack
     tags = ["ability" if attack.benign else "attack", *(attack.traits.keys() & {"verbal", "gestures"})]
-    strikes.charge(scene, who, _cost(scene, first), *tags, *["spell"] * weapons.is_spell(attack))
+    if weapons.is_spell(attack):
+        tags.append("spell")
+    strikes.charge(scene, who, occasions.cost(first), *tags)
     spells.cast(scene, who, attack)
     if "reload" in attack.traits:
         scene.require(
@@ -41,34 +44,10 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
         check_range(scene, strike)
     if not abilities.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
-        return list(volley)
+        return volley
     scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
     who.memory[weapons.LAST_USED] = attack.name
     return [aim(scene, strike) for strike in volley]
-
-
-def _cost(scene: Scene, strike: Strike) -> Cost:
-    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    off_turn = not scene.on_turn(who) and "reaction" not in attack.traits
-    if strike.facts.get(strikes.OPPORTUNITY, off_turn and abilities.rolls_to_hit(attack)):
-        scene.require(
-            weapons.is_basic_melee(attack),
-            f"Off their turn, {who} can make only a basic melee opportunity attack.",
-        )
-        shifted = target.tally.get("shifted") and not target.tally.get("moved")
-        provoked = strikes.OPPORTUNITY in strike.facts or not shifted
-        scene.require(provoked, f"{target} only shifted, which provokes no opportunity attack.")
-        scene.say(f"{who} takes an opportunity attack")
-        return turn.REACTION
-    if "reaction" in attack.traits:
-        return turn.REACTION
-    if strike.facts.get("offhand"):
-        weapon = abilities.rolls_to_hit(attack) and not weapons.is_spell(attack)
-        scene.require(weapon, f"An off-hand attack is made with a weapon, and {attack} is not one.")
-        return turn.MINOR
-    # An off-hand weapon is still a weapon, so with the Minor Action gone it makes an ordinary attack.
-    off_hand = strike.facts.get("offhand", "offhand" in attack.traits) and who.budget["minor"]
-    return turn.MINOR if off_hand or "minor" in attack.traits else turn.STANDARD
 
 
 def check_range(scene: Scene, strike: Strike) -> None:
@@ -122,7 +101,7 @@ def _circumstances(arena: Arena, strike: Strike) -> Iterator[Term]:
 
 
 def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
-    """Play out each strike in turn."""
+    """Play out each strike in turn, and only then say what the spells cost."""
     for strike in declared:
         who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
         aid = attack.benign or (who.side == target.side and not attack.damage and not attack.save)
@@ -133,3 +112,5 @@ def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
             scene.say(f"{target} gains nothing from {attack}", "It is verbal, and they are Deafened.")
         else:
             abilities.cast(scene, [strike])
+    for caster, attack in {strike.attacker: strike.attack for strike in declared}.items():
+        spells.account(scene, scene[caster], attack)

@@ -4,8 +4,8 @@ from bot.engine import checks, conditions
 from bot.engine.agenda import Question
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option
+from bot.rulesets.encounters.rolling import USUAL_DC
 
-USUAL_DC = 10
 _AIRLESS = "out of breath"
 
 

@@ -44,16 +44,16 @@ def harm(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> None:
     for part in blow:
         if part.source and not part.condition and scene.has(part.source, "weakened"):
             part = halved(part, "Weakened")
-        if (who.sheet[f"absorb {part.type}"] or who.sheet[f"absorb {part.condition}"]) and not scene.has(
-            who, DEAD
-        ):
+        absorbs = who.sheet[f"absorb {part.type}"] or who.sheet[f"absorb {part.condition}"]
+        if absorbs and not scene.has(who, DEAD):
             absorbed.append(_noted(scene, who, part, part.amount, "absorbed (Absorption)"))
         else:
             taken.append(_reduced(scene, who, part))
     if taken:
         health.lose(scene, who, merged(taken))
     if absorbed:
-        dying.heal(scene, who, merged(absorbed).amount, merged(absorbed).working)
+        whole = merged(absorbed)
+        dying.heal(scene, who, whole.amount, whole.working)
     if any(part.amount for part in taken):
         _wounded(scene, who, was_bloodied)
 

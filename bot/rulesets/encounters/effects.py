@@ -1,6 +1,10 @@
 """The table of conditions. Dead, the thirtieth, is common to every system."""
 
+from msgspec.structs import replace
+
 from bot.engine.effects import Basis, Edge, Effect, Modifier, Tick
+from bot.engine.names import fold
+from bot.engine.state import Condition
 
 _EXPOSED = Modifier(("attacked",), advantage=1)
 _HAMPERED = Modifier(("attack",), advantage=-1)
@@ -34,9 +38,7 @@ WRITTEN = {
         forbids=("attack", "ability", "minor", "full defense", "help", "reload"),
         implies=("deafened", "silenced", "suffocating"),
     ),
-    "deafened": Effect(
-        "Fails Hearing checks, and gains nothing from another's verbal aid.", (), ("hearing",)
-    ),
+    "deafened": Effect("Fails Hearing checks, and gains nothing from verbal aid.", (), ("hearing",)),
     "dying": Effect(
         "Out of the fight and facing Death Saves, until healed.",
         forbids=("act",),
@@ -67,7 +69,7 @@ WRITTEN = {
         "Attacks and escapes with disadvantage, and is attacked with advantage. Stand takes half a move.",
         (_HAMPERED, _EXPOSED, Modifier(("escape",), advantage=-1)),
     ),
-    "rend": Effect("Their armour's bonus is taken off their AC."),
+    "rend": Effect("Their AC drops by the armour bonus on their sheet, or by the value given."),
     "silenced": Effect("Cannot use verbal spells or abilities, speak or use telepathy.", forbids=("verbal",)),
     "sleeping": Effect(
         "Cannot act, and is attacked with advantage. Damage wakes them.",
@@ -97,7 +99,7 @@ CONDITIONS = {
         (Modifier(("attack",), advantage=1), Modifier(("check",), advantage=1)),
         basis=Basis.RULING,
     ),
-    "sustaining": Effect("Keeping a spell alive: Sustain it each turn, or it ends.", reminder=True),
+    "sustaining": Effect("The spell ends unless you Sustain it each turn.", reminder=True),
     "mounting": Effect("Clinging to a larger creature. Moving on it costs double."),
     "thrashing": Effect("Fighting to dislodge those climbing on it, who attack with disadvantage."),
     "disarmed": Effect("Has dropped a weapon. Pick Up takes a Minor Action.", basis=Basis.RULING),
@@ -111,3 +113,37 @@ CONDITIONS = {
         basis=Basis.RULING,
     ),
 }
+
+_OTHER_NAMES = {
+    "burned": ("burn", "burning", "burnt", "on fire"),
+    "frozen": ("freeze",),
+    "muddied": ("muddy",),
+    "blinded": ("blind",),
+    "charmed": ("charm",),
+    "dizzied": ("dizzy",),
+    "deafened": ("deaf",),
+    "frightened": ("afraid", "fear", "scared"),
+    "grappled": ("grapple", "grabbed"),
+    "lacerated": ("bleed", "bleeding", "laceration"),
+    "poisoned": ("poison",),
+    "rend": ("rended", "rent"),
+    "silenced": ("silence",),
+    "sleeping": ("asleep", "sleep"),
+    "slowed": ("slow",),
+    "stunned": ("stun",),
+    "surprised": ("surprise",),
+    "weakened": ("weaken",),
+    "wet": ("drenched", "soaked"),
+    "full defense": ("full defence",),
+}
+_MEANT = {other: name for name, others in _OTHER_NAMES.items() for other in others}
+
+
+def proper(name: str) -> str:
+    """Give the folded name of a condition, reading an everyday word as the one it means."""
+    return _MEANT.get(fold(name), fold(name))
+
+
+def read(draft: Condition) -> Condition:
+    """Rename a condition typed by an everyday word, which would otherwise be a label that does nothing."""
+    return replace(draft, name=_MEANT.get(fold(draft.name), draft.name))

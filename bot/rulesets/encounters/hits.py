@@ -1,6 +1,7 @@
 """Rolling a declared attack: criticals, Weakness, and confirming a resisted condition."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,12 +10,11 @@ from bot.dice import formula
 from bot.engine import health
 from bot.engine.arena import Arena
 from bot.engine.events import Kind
-from bot.engine.names import fold
 from bot.engine.rolls import Term
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Damage
-from bot.rulesets.encounters import afflictions, damage, mounting, rolling, traits
+from bot.rulesets.encounters import afflictions, damage, effects, mounting, occasions, rolling, traits
 from bot.rulesets.parts import abilities
 from bot.rulesets.parts.damage import roll_damage
 
@@ -39,7 +39,7 @@ def _conducts(arena: Arena, strike: Strike) -> bool:
 def weakness(arena: Arena, strike: Strike) -> str:
     """Name a damage type or condition of a strike that its target is weak to."""
     target, attack = arena[strike.target], strike.attack
-    for kind in (*_kinds(strike), fold(attack.inflicts)):
+    for kind in (*_kinds(strike), effects.proper(attack.inflicts)):
         weak = target.sheet[f"weak {kind}"] or (kind == "lightning" and _conducts(arena, strike))
         if weak and not traits.unharmed(target, kind, attack):
             return kind
@@ -50,12 +50,14 @@ def roll_to_hit(scene: Scene, strike: Strike) -> Outcome:
     """Roll against the target's defence. Players see the sum as it would be without an NPC's traits."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
     face, weak = scene.die(who, 20), weakness(scene, strike)
-    wet = [Term("target Wet", advantage=1)] * _conducts(scene, strike)
-    edge = (wet if weak == "lightning" and wet else [Term("Weakness", advantage=1)]) if weak else []
-    roll = rolling.totalled(scene, face, [*strike.terms, *edge])
+    seen = [Term("target Wet", advantage=1)] if _conducts(scene, strike) else []
+    real = [Term("Weakness", advantage=1)] if weak else []
+    if seen and weak == "lightning":
+        real = seen
+    roll = rolling.totalled(scene, face, [*strike.terms, *real])
     working = str(roll)
-    if scene.guarded(target) and edge != wet:
-        apparent = rolling.totalled(scene, face, [*strike.terms, *wet])
+    if scene.guarded(target) and real != seen:
+        apparent = rolling.totalled(scene, face, [*strike.terms, *seen])
         working = f"{apparent}{scene.discreet(target, f', in truth {roll}')}"
     against = next((name for name in traits.DEFENCES if f"vs {name}" in attack.traits), "ac")
     defence = rolling.defence(scene, target, against)
@@ -68,25 +70,19 @@ def play(scene: Scene, strike: Strike) -> None:
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
     outcome, weak = roll_to_hit(scene, strike), weakness(scene, strike)
     if not outcome.hit:
-        scene.say(f"{who} misses {target} with {attack}", outcome.working, Kind.MISS)
+        scene.say(f"{who} misses {target} with {occasions.means(strike)}", outcome.working, Kind.MISS)
         return
     # Only a Weakness that comes of being Wet is plain to see.
-    overt = weak == "lightning" and _conducts(scene, strike)
-    by_weakness = "critically " if overt else scene.discreet(target, "critically ") if weak else ""
-    verb = ("critically " if outcome.natural else by_weakness) + "hits"
-    scene.say(f"{who} {verb} {target} with {attack}", outcome.working, Kind.HIT)
+    wet = weak == "lightning" and _conducts(scene, strike)
+    cause, told = ("Wet", str) if wet else ("Weakness", partial(scene.discreet, target))
+    how = "critically " if outcome.natural else told("critically ") if weak else ""
+    scene.say(f"{who} {how}hits {target} with {occasions.means(strike)}", outcome.working, Kind.HIT)
     critical = damage.shatter(scene, target, _kinds(strike), attack) or outcome.natural
-    parts = [*attack.damage, *(_extra_die(strike, weak) if critical and weak else ())]
-    harms = roll_damage(scene, strike, parts)
-    if critical:
-        extra = (
-            scene.discreet(target, ", with an extra die for Weakness")
-            if len(parts) > len(attack.damage)
-            else ""
-        )
-        harms = [damage.doubled(each, f"{extra}, doubled (critical)") for each in harms]
-    elif weak:
-        words = ", doubled (Wet)" if overt else scene.discreet(target, ", doubled (Weakness)")
+    extra = _extra_die(strike, weak) if critical and weak else ()
+    harms = roll_damage(scene, strike, [*attack.damage, *extra])
+    if critical or weak:
+        added = told(f", with an extra die ({cause})") if extra else ""
+        words = f"{added}, doubled (critical)" if critical else told(f", doubled ({cause})")
         harms = [damage.doubled(each, words) for each in harms]
     health.harm(scene, target, *harms)
     land(scene, strike)
@@ -111,7 +107,7 @@ def land(scene: Scene, strike: Strike) -> None:
 
 def _confirmed(scene: Scene, strike: Strike) -> bool:
     """Roll the attack again for a condition that its target resists."""
-    target, name = scene[strike.target], fold(strike.attack.inflicts)
+    target, name = scene[strike.target], effects.proper(strike.attack.inflicts)
     if not target.sheet[f"resist {name}"] or traits.immune(target, name, strike.attack):
         return True
     again = roll_to_hit(scene, strike)

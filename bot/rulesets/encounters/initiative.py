@@ -50,23 +50,23 @@ def arrange(scene: Scene, newcomers: Sequence[Combatant]) -> None:
         who.memory[_PLACED_ON] = str(who.initiative)
     if not (seen := [who for who in fight.combatants if not who.hidden]):
         return
+    settled = [who for who in seen if who not in newcomers]
     if scene.house("order") == "sides":
-        settled_first = sorted(seen, key=lambda who: who in newcomers)
-        label = _by_sides(scene, _champions(scene, seen) if afresh else settled_first)
+        sides = _by_sides(scene, _champions(scene, seen) if afresh else [*settled, *seen])
+        news = len(sides) > 1 and sides != _sides(settled)
+        label = f"Sides take turns by their best roll: {listed(map(typed, sides), 'then', most=4)}"
     else:
-        label = _clockwise(scene, _top_roller(scene, seen) if afresh else seen[0])
-    if afresh and len(seen) > 1 and any(not who.hidden for who in newcomers):
+        leader = _top_roller(scene, seen) if afresh else seen[0]
+        fight.combatants.sort(key=lambda who: (_seat(who) < _seat(leader), _seat(who)))
+        news = len(seen) > 1 and (len(settled) < 2 or leader is not seen[0])
+        label = f"Turns go clockwise from {leader}, with seats in order of joining"
+    if afresh and news and settled != seen:
         scene.say(label)
 
 
 def _top_roller(scene: Scene, seen: Sequence[Combatant]) -> Combatant:
     best = max(map(_rank, seen))
     return order.ranked(scene, [who for who in sorted(seen, key=_seat) if _rank(who) == best], _rank)[0]
-
-
-def _clockwise(scene: Scene, leader: Combatant) -> str:
-    scene.fight.combatants.sort(key=lambda who: (_seat(who) < _seat(leader), _seat(who)))
-    return f"Turns go clockwise from {leader}, with seats in order of joining"
 
 
 def _champions(scene: Scene, seen: Sequence[Combatant]) -> list[Combatant]:
@@ -77,9 +77,13 @@ def _champions(scene: Scene, seen: Sequence[Combatant]) -> list[Combatant]:
     return order.ranked(scene, list(best.values()), _rank)
 
 
-def _by_sides(scene: Scene, leaders: Sequence[Combatant]) -> str:
-    sides = list(dict.fromkeys(who.side for who in leaders))
+def _sides(combatants: Sequence[Combatant]) -> list[str]:
+    return list(dict.fromkeys(who.side for who in combatants))
+
+
+def _by_sides(scene: Scene, leaders: Sequence[Combatant]) -> list[str]:
+    sides = _sides(leaders)
     scene.fight.combatants.sort(
         key=lambda who: (sides.index(who.side) if who.side in sides else len(sides), who.side, _seat(who))
     )
-    return f"Sides take turns by their best roll: {listed(map(typed, sides), 'then', most=4)}"
+    return sides

@@ -92,6 +92,9 @@ def shove(scene: Scene, deed: Deed) -> None:
     """Push someone 5 ft for each point of STR over theirs, and at least 5."""
     who, target = deed.actor, deed.target
     _within_reach(scene, deed, Attack("Shove", traits={"melee": 1}))
+    # A Shove has no roll, so it must not stand in for the rolls that break a hold.
+    scene.require(grappler(scene, who) is not target, f"{who} must Escape {target} before shoving them.")
+    scene.require(mounting.host(scene, target) is not who, f"To dislodge {target}, use Shake Off or attack.")
     mine, theirs = who.sheet["str"], target.sheet["str"]
     feet = weapons.SQUARE * max(mine - theirs, 1)
     numbers = scene.discreet(who if scene.guarded(who) else target, f": {mine} against {theirs}")
@@ -101,5 +104,6 @@ def shove(scene: Scene, deed: Deed) -> None:
     if positions.push(scene, who, target, feet) or not scene.fight.board:
         mounting.carry(scene, target)
         conditions.remove(scene, target, "mounting", "Shoved off")
-        for captive in [target] * bool(grappler(scene, target)) + captives(scene, target):
-            conditions.remove(scene, captive, "grappled", "Shoved apart")
+        for captive in scene.fight.combatants:
+            if (holder := grappler(scene, captive)) and target in (captive, holder):
+                conditions.remove(scene, captive, "grappled", "Shoved apart")

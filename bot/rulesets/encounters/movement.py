@@ -1,24 +1,16 @@
 """Every kind of movement, declared or on the map."""
 
-import re
-from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.engine import agenda, checks, conditions, positions, sight, strikes
-from bot.engine.agenda import Question
+from bot.engine import conditions, positions, sight, strikes
 from bot.engine.arena import Arena
-from bot.engine.events import Kind
 from bot.engine.grid import Cell, Shape, Terrain, cell_name
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
-from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
-from bot.rulesets.encounters import manoeuvres, mounting, turn, weapons
+from bot.engine.state import Combatant
+from bot.rulesets.encounters import manoeuvres, mounting, occasions, stunts, turn, weapons
 from bot.rulesets.encounters.weapons import SQUARE
-from bot.rulesets.parts import offers
-
-SKILLS = {"tumble": "acrobatics", "climb": "climbing", "jump": "jumping"}
-_DC = re.compile(r"\bdc\W{0,3}(\d{1,3})\b", re.IGNORECASE)
 
 
 def _cover_ground(scene: Scene, who: Combatant, feet: int) -> None:
@@ -74,71 +66,22 @@ def stand(scene: Scene, deed: Deed) -> None:
 
 
 def stunt(scene: Scene, deed: Deed, kind: str) -> None:
-    """Tumble, Climb or Jump a declared distance, against any DC in the note; or mount the target."""
+    """Tumble, Climb or Jump a declared distance, or mount the target."""
     who, stated = deed.actor, deed.distance if deed.amount is None else deed.amount
     if deed.targets:
         if deed.amount is not None:
             raise Refusal(f"Mounting always takes {SQUARE} ft. Leave out the amount.")
-        manoeuvres.scale(scene, deed, SKILLS[kind])
+        manoeuvres.scale(scene, deed, stunts.SKILLS[kind])
         return
     if kind == "tumble":
         _off_the_map(scene, kind)
     all_left = max(turn.movement_left(scene, who) // turn.price(scene, who), 1)
     feet = _feet(all_left if stated is None else stated)
     _cover_ground(scene, who, feet * (2 if kind == "tumble" else 1))
-    scene.say(f"{who} tries to {kind}{'' if stated is None else f' {feet} ft'}", turn.pace(scene, who))
-    if dc := _DC.search(deed.note):
-        Stunt(who.id, kind).conclude(scene, checks.attempt(scene, who, SKILLS[kind], int(dc[1])))
-    else:
-        _put_to_gm(scene, Stunt(who.id, kind))
-
-
-class Stunt(Question, frozen=True):
-    """The GM's word on a movement check that was rolled with no DC."""
-
-    kind: str
-    # On a map: where it began and ended, and the enemies whose reach it leaves.
-    cells: tuple[Cell, Cell] | None = None
-    provoked: tuple[int, ...] = ()
-
-    def ask(self, scene: Scene) -> Ask:
-        """Ask whether the roll was enough."""
-        options = (Option("pass", "It passes"), Option("fail", "It fails"))
-        return Ask(
-            f"Does the {self.kind.title()} of {scene[self.who]} pass?", options, "pass", Urgency.RULING
-        )
-
-    def answer(self, scene: Scene, choice: str) -> None:
-        """Apply the verdict."""
-        self.conclude(scene, choice == "pass")
-
-    def conclude(self, scene: Scene, passed: bool) -> None:
-        """Let the move stand, or take it back. The movement stays spent."""
-        who, board = scene[self.who], scene.fight.board
-        if passed:
-            scene.say(f"{who} makes the {self.kind.title()}", kind=Kind.PASS)
-            _provoke(scene, who, [scene[each] for each in self.provoked if each in scene.present])
-            return
-        scene.say(f"{who} fails the {self.kind.title()}, and gets nowhere", kind=Kind.FAIL)
-        if board and self.cells and who.cell == self.cells[1] and board.holds(start := self.cells[0]):
-            who.cell = start if board.at(start) is not Terrain.WALL else who.cell
-            positions.step_aside(scene, who)
-            mounting.carry(scene, who)
-        if self.kind == "tumble":
-            conditions.add(scene, who, Condition("prone"))
-
-
-def _put_to_gm(scene: Scene, question: Stunt) -> None:
-    who, skill = scene[question.who], SKILLS[question.kind]
-    roll = checks.roll_stat(scene, who, skill, "check")
-    scene.say(f"{who} rolls {roll.total} for {skill.title()}", roll)
-    agenda.run(scene, question)
-
-
-def _provoke(scene: Scene, who: Combatant, left: Sequence[Combatant]) -> None:
-    riding = mounting.climbers(scene, who)
-    armed = ((each, weapons.guard(scene, each)) for each in left if each not in riding and not each.hidden)
-    offers.offer(scene, who, [(each, attack.name) for each, attack in armed if attack and not who.hidden])
+    scene.say(
+        f"{who} tries to {kind} {feet} ft" if stated else f"{who} tries to {kind}", turn.pace(scene, who)
+    )
+    stunts.attempt(scene, stunts.Stunt(who.id, kind), deed.note)
 
 
 def _squeezes(arena: Arena, trip: Trip) -> list[Cell]:
@@ -180,15 +123,22 @@ def _pay_for(scene: Scene, trip: Trip) -> None:
 def _travel(scene: Scene, trip: Trip) -> None:
     who, goal = trip.mover, trip.route[-1]
     _pay_for(scene, trip)
-    verb = f"tries to {trip.kind}" if trip.kind in SKILLS else "shifts" if trip.kind == "shift" else "moves"
+    verb = (
+        f"tries to {trip.kind}"
+        if trip.kind in stunts.SKILLS
+        else "shifts"
+        if trip.kind == "shift"
+        else "moves"
+    )
     scene.say(f"{who} {verb} {trip.distance} ft to {cell_name(goal)}", turn.pace(scene, who))
     mounting.carry(scene, who)
     if (creature := mounting.host(scene, who)) and (scene.distance(who, creature) or 0) > weapons.reach(who):
         conditions.remove(scene, who, "mounting", "Climbed down")
-    if trip.kind in SKILLS:
-        _put_to_gm(scene, Stunt(who.id, trip.kind, (trip.start, goal), tuple(each.id for each in trip.left)))
+    if trip.kind in stunts.SKILLS:
+        left = tuple(each.id for each in trip.left)
+        stunts.attempt(scene, stunts.Stunt(who.id, trip.kind, (trip.start, goal), left))
     elif trip.kind != "shift":
-        _provoke(scene, who, trip.left)
+        occasions.provoke(scene, who, trip.left)
 
 
 def threat(arena: Arena, who: Combatant) -> int:
@@ -207,5 +157,5 @@ GROUND = Ground(
     survey=lambda arena, attacker, target: {
         "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
     },
-    kinds=("shift", "dash", *SKILLS),
+    kinds=("shift", "dash", *stunts.SKILLS),
 )

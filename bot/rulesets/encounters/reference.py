@@ -11,7 +11,10 @@ FACTS = {
     "flanked": Fact("You, the attacker, are Flanked. “no flanked” overrides the map."),
     "surprise": Fact("The target is Surprised by this attack.", needs_leave=True, aliases=("surprised",)),
     "offhand": Fact("The weapon is in your off hand, so this takes the Minor Action.", aliases=("off hand",)),
-    "opportunity": Fact("An opportunity attack, made with the Reaction."),
+    "opportunity": Fact(
+        "An opportunity attack, made with the Reaction.",
+        aliases=("opportunity attack", "attack of opportunity", "reaction"),
+    ),
     "blocked": Fact("A wall is in the way. “no blocked” overrides the map.", basis=_OURS),
 }
 
@@ -54,20 +57,23 @@ _RULINGS = {
     "Turn": "Movement can be split. Only a GM can let the Standard Action stand in for another. The "
     "Reaction returns as your turn starts, and you have it before your first.",
     "Attack": "Attacks target AC unless they name Fortitude, Reflex or Will and the target has it. Off-hand "
-    "attacks have no penalty. A spell with no stated range has no limit.",
+    "attacks have no penalty, and take a second melee weapon. A spell with no stated range has no limit.",
     "Critical hit": "A face in the range always hits. Damage is rolled once and doubled, modifier included.",
     "Advantage": "Advantages and disadvantages cancel one for one. Without stacking, what is left counts "
     "once.",
     "Spells": "You sustain one at a time, from the turn after casting. If a turn ends without it, the spell "
     "and its conditions end.",
     "Saving throw": "A homebrew save is d20 + its stat, CON unless named, and passes by meeting the DC.",
-    "Opportunity attack": "Declare it by attacking off-turn; a map offers it. Being shoved provokes none.",
+    "Opportunity attack": "Declare it by attacking on the mover's turn; a map offers it. In a duel they "
+    "must have used Move. Being shoved provokes none.",
     "Full Defense": "It lasts until your next turn starts, or until you are Flanked.",
     "Help": "The advantage goes to the ally's next attack or check, if that comes before your next turn.",
-    "Shove": "There is no roll unless the GM calls for one. It breaks the target's holds.",
+    "Shove": "There is no roll unless the GM calls for one. It breaks the target's holds, but "
+    "cannot free you from a grapple or a climber.",
     "Grapple": "It also ends when the holder cannot act or is out of reach. The captive wins a tied Escape.",
-    "Movement checks": "The GM sets the DC for Tumble, Climb and Jump: put “DC 15” in the note, or the GM "
-    "is asked after the roll. A failed Climb or Jump spends the movement and goes nowhere.",
+    "Movement checks": "After a Tumble, Climb or Jump is rolled, the GM says whether it passed, and your "
+    "turn waits. A GM can put “DC 15” in the note instead, and in a duel the DC is 10. A failed Climb or "
+    "Jump spends the movement and goes nowhere.",
     "Mounting": "The creature must be two or more sizes larger, and getting on takes 5 ft. Movement is "
     "halved once. Staying on is a check against its AC; failing, or having no Reaction, leaves you Prone. A "
     "climber who cannot act loses their grip.",
@@ -98,7 +104,8 @@ _RULINGS = {
     "Slowed": "With Windswept it quarters speed. It bars Dash but not Shift.",
     "Breath": "The value is the Endurance DC, or 10. The Drowning run out of breath at their first failure "
     "and sleep at the next. Suffocating by itself means that breath has already run out.",
-    "Wet": "The GM is asked whether Drowning brings it, and whether it washes off Muddied.",
+    "Wet": "The GM is asked whether Drowning brings it, and whether it washes off Muddied. In a duel it "
+    "does both.",
     "Death Save": "At 0 HP you are Dying, and roll a plain d20 each turn: 10 or more passes. Three passes "
     "make you Stable; after three failures the GM confirms or spares. Damage is one failure, and healing "
     "ends it. NPCs roll, and take ongoing damage while down, only if marked “named”.",

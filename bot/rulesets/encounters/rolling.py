@@ -10,6 +10,7 @@ from bot.engine.state import Combatant
 from bot.rulesets.encounters import traits
 
 STEP = 3
+USUAL_DC = 10
 
 
 def totalled(arena: Arena, face: int, terms: Sequence[Term]) -> Roll:

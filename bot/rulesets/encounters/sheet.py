@@ -32,7 +32,9 @@ _RIVALS = (
 
 
 def _attack_gaps(attack: Attack) -> Iterator[str]:
-    yield from ability_gaps(attack)
+    # A spell may do nothing that has numbers, and leave its effect to the table.
+    if attack != Attack(attack.name, traits=attack.traits) or not attack.traits.keys() & {"mp", "sustain"}:
+        yield from ability_gaps(attack)
     for rivals in _RIVALS:
         if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
             yield f"“{attack.name}” can be only one of {listed(both)}."

@@ -2,7 +2,9 @@
 
 from bot.engine import conditions
 from bot.engine.agenda import Question
+from bot.engine.events import Kind
 from bot.engine.refusals import Refusal
+from bot.engine.ruleset import Deed
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
@@ -13,20 +15,41 @@ from bot.rulesets.encounters import turn
 BOUND = "bound to a spell"
 
 
+def _spend(scene: Scene, who: Combatant, cost: int, on: object) -> None:
+    left = who.pools["mp"]
+    numbers = scene.discreet(who, f": it takes {cost}, with {left} left")
+    scene.require(cost <= left, f"{who} has too little MP for {on}{numbers}.")
+    who.pools["mp"] = max(left - cost, 0)
+
+
+def _receipt(who: Combatant, cost: int) -> str:
+    return f"{cost} MP, leaving {who.pools['mp']}"
+
+
 def cast(scene: Scene, who: Combatant, attack: Attack) -> None:
     """Pay for an ability, and start sustaining it if it lasts that way."""
-    if cost := attack.traits.get("mp", 0):
-        left = who.pools["mp"]
-        numbers = scene.discreet(who, f": it takes {cost}, with {left} left")
-        scene.require(cost <= left, f"{who} has too little MP for {attack}{numbers}.")
-        who.pools["mp"] = max(left - cost, 0)
-        scene.say(
-            f"{who} spends MP on {attack}", scene.discreet(who, f"{cost} MP, leaving {who.pools['mp']}")
-        )
+    _spend(scene, who, attack.traits.get("mp", 0), attack)
     if "sustain" in attack.traits:
         end(scene, who, "Only one spell is sustained at a time")
         who.tally["sustained"] = 1
-        conditions.add(scene, who, Condition("sustaining", detail=str(attack), via=attack.name))
+        conditions.add(scene, who, Condition("sustaining", detail=str(attack), via=attack.name), quietly=True)
+
+
+def account(scene: Scene, who: Combatant, attack: Attack) -> None:
+    """Say what a cast has cost, and what it will go on costing. An NPC's MP is one of its secrets."""
+    if (cost := attack.traits.get("mp")) and not scene.guarded(who):
+        scene.say(f"{who} spends {_receipt(who, cost)}")
+    if "sustain" in attack.traits and conditions.stored(who, "sustaining"):
+        scene.say(f"{who} is sustaining {attack}", "It takes a Minor Action each turn.", Kind.CONDITION)
+
+
+def improvise(scene: Scene, deed: Deed) -> None:
+    """Pay for a spell that is not on the sheet, and leave its effect to the table."""
+    who, cost = deed.actor, deed.amount
+    if cost is None or cost < 0:
+        raise Refusal("The amount is the MP to spend, and at least 0.")
+    _spend(scene, who, cost, "that spell")
+    scene.say(f"{who} casts a spell", scene.discreet(who, _receipt(who, cost)))
 
 
 def sustain(scene: Scene, who: Combatant) -> None:

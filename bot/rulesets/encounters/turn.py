@@ -6,6 +6,7 @@ from bot.engine.effects import Edge
 from bot.engine.ruleset import Cost
 from bot.engine.scene import Scene
 from bot.engine.state import Clock, Combatant
+from bot.engine.text import listed
 from bot.rulesets.encounters import traits
 from bot.rulesets.parts import budget
 
@@ -16,6 +17,9 @@ NAMES = {
     "reaction": "Reaction",
 }
 STANDARD, MINOR, MOVE, REACTION = ({kind: 1} for kind in NAMES)
+# Tallied while the GM has yet to rule on a Tumble, Climb or Jump.
+UNJUDGED = "unjudged"
+_ONE_ACTION = ("muddied", "dizzied")
 
 
 def refresh(who: Combatant) -> None:
@@ -39,7 +43,7 @@ def _among(arena: Arena, who: Combatant, *names: str) -> list[Active]:
 
 def _exhausted(arena: Arena, who: Combatant) -> list[Active]:
     """List the conditions that allow one action a turn, once that action is taken."""
-    return _among(arena, who, "muddied", "dizzied") if who.tally.get("actions") else []
+    return _among(arena, who, *_ONE_ACTION) if who.tally.get("actions") else []
 
 
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
@@ -53,10 +57,16 @@ def able(arena: Arena, who: Combatant, cost: Cost, *tags: str) -> bool:
     return affords(arena, who, cost) and not arena.hindrance(who, "act", *cost, *tags)
 
 
+def _require_free(scene: Scene, who: Combatant) -> None:
+    """Require a combatant's own turn, with no ruling awaited that could yet take back their last move."""
+    budget.require_turn(scene, who)
+    scene.require(not who.tally.get(UNJUDGED), f"The GM has yet to say whether {who} made that move.")
+
+
 def pay(scene: Scene, who: Combatant, cost: Cost) -> None:
     """Spend a cost, on the combatant's own turn unless it is the Reaction."""
     if cost != REACTION:
-        budget.require_turn(scene, who)
+        _require_free(scene, who)
     if cost and cost != REACTION:
         for limit in _exhausted(scene, who):
             scene.require(False, f"{who} has only one action a turn while {limit}.")
@@ -99,7 +109,7 @@ def movement_left(arena: Arena, who: Combatant) -> int:
 
 def spend_movement(scene: Scene, who: Combatant, feet: int) -> None:
     """Spend feet, taking the Move Action when they are first needed."""
-    budget.require_turn(scene, who)
+    _require_free(scene, who)
     if (feet > _granted(scene, who) or not feet) and who.budget["move"]:
         pay(scene, who, MOVE)
         stride(who)
@@ -117,5 +127,7 @@ def price(arena: Arena, who: Combatant) -> int:
 def actions_left(arena: Arena, who: Combatant) -> list[str]:
     """List what is left of a turn. An NPC's speed is one of its secrets."""
     left = [kind.title() for kind in NAMES if able(arena, who, {kind: 1})]
+    if _among(arena, who, *_ONE_ACTION) and (either := [kind for kind in left if kind != "Reaction"]):
+        left = [listed(either, "or"), *left[len(either) :]]
     feet = 0 if arena.hindrance(who, "act", "move") else movement_left(arena, who) // price(arena, who)
     return [*left, f"{feet} ft"] if feet and not arena.guarded(who) else left

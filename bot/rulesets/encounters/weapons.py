@@ -17,7 +17,7 @@ def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     disarmed = conditions.stored(who, "disarmed")
     held = [each for each in who.sheet.attacks if not (disarmed and each.name in disarmed.data)]
     fists = [] if any(fold(each.name) == "unarmed" for each in held) else [UNARMED]
-    return sorted([*held, *fists], key=lambda each: each.benign)
+    return sorted([*held, *fists], key=lambda each: not (each.damage or each.inflicts or each.save))
 
 
 def is_spell(attack: Attack) -> bool:

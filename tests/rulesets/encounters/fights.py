@@ -1,5 +1,6 @@
 """Small fights that the tests start from."""
 
+from bot.engine.state import Duel, Stakes
 from bot.rulesets.encounters import ENCOUNTERS
 from tests.table import Table
 
@@ -12,6 +13,16 @@ def duo(attacks=SWORD, foe="ac 14", stats="ac 14", foe_attacks=SWORD, **house):
     table.join("Ann", f"hp 100, {stats}", attacks, dice=[20])
     table.add("Orc", f"hp 100, {foe}", foe_attacks, initiative=1)
     table.next()
+    return table
+
+
+def duel():
+    """Begin a duel of Ann, whose turn it is, and Bob."""
+    table = Table(ENCOUNTERS)
+    table.join("Ann", "hp 100", SWORD, dice=[20])
+    table.join("Bob", "hp 100", SWORD, dice=[1], side="rivals")
+    table.next()
+    table.fight.duel = Duel((table["Ann"].owner, table["Bob"].owner), Stakes.DOWNED)
     return table
 
 

@@ -27,7 +27,7 @@ def sides():
 
 def test_turns_go_clockwise_from_the_top_roll_and_each_round_starts_there():
     table, told = seated()
-    assert "clockwise from C" in told
+    assert "clockwise" not in told
     turns = []
     for _ in range(5):
         table.next()
@@ -98,3 +98,14 @@ def test_a_hidden_roll_neither_leads_nor_is_announced(order):
 def test_initiative_is_always_dex():
     with refused("always rolls initiative with DEX"):
         Table(ENCOUNTERS).join("A", "hp 9", dice=[], skill="str")
+
+
+def test_the_order_is_announced_only_when_the_lead_changes():
+    table = Table(ENCOUNTERS)
+    told = [table.join(name, "hp 10", dice=[face]) for name, face in zip("ABCD", (15, 4, 19, 9), strict=True)]
+    assert [each.partition("clockwise from ")[2][:1] for each in told] == ["", "A", "C", ""]
+    table = Table(ENCOUNTERS, order="sides")
+    table.join("A", "hp 10", dice=[3])
+    assert "Sides" not in table.join("B", "hp 10", dice=[4])
+    assert "enemies then party" in table.add("X", "hp 10", initiative=17)
+    assert "party then enemies" in table.join("C", "hp 10", dice=[18])
