@@ -29,6 +29,7 @@ async def test_a_fight_with_banked_reactions_and_all_the_upkeep_survives_a_resta
         "Mira has 3 reactions",
         "takes 3 fire damage",
         "passes the flat check against Persistent Fire",
+        "no longer has Persistent Fire",
         "healed for 1: 18/20 HP",
         "fails the flat check against Sick",
         "no longer Frightened",
@@ -40,7 +41,10 @@ async def test_a_fight_with_banked_reactions_and_all_the_upkeep_survives_a_resta
     await club.click(gm, ended.public, "Stage down")
 
     await club.restart()
-    offered = await club.slash(gm, "act", action="Stride", target="Mira")
+    actions = (await club.click(gm, ended.public, "Act")).private
+    form = await club.click(gm, actions, "Stride")
+    assert "Enemies who can reach you" in str(form.result.modal)
+    offered = await club.fill(gm, form, actions, target="Mira")
     assert offered.pinged == {ana.id}
     reacted = await club.click(ana, offered.public, "Opportunity attack", dice=[10, 2])
     assert "Mira hits Orc with Sword, as an Attack of Opportunity" in reacted.public

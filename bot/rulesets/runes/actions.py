@@ -17,6 +17,10 @@ from bot.rulesets.runes.sheet import GAITS
 _THREAT = ("target", "targets", "distance")
 
 
+def _labels(amount: str = "") -> dict[str, str]:
+    return {"target": "Enemies who can reach you, if any", "amount": amount}
+
+
 def _strike(scene: Scene, deed: Deed) -> None:
     who = deed.actor
     strikes.ready(scene, who)
@@ -41,6 +45,7 @@ def _casting(part: str, trait: str = "") -> Action:
         lambda scene, deed: _narrate(scene, deed, f"performs {part} Casting", trait),
         tags=(trait,) if trait else (),
         accepts=_THREAT if trait else (),
+        labels=_labels(),
         basis=Basis.RULING,
     )
 
@@ -65,6 +70,7 @@ def _activity(name: str, trait: str = "", aliases: tuple[str, ...] = ()) -> Acti
         perform,
         amount="" if trait else "Actions it costs",
         accepts=("amount", *_THREAT) if trait else (),
+        labels=_labels("Actions it costs, if more than one"),
         offered=lambda arena, who: pool.able(arena, who, ACTION, name.lower(), trait),
         aliases=aliases,
     )
@@ -88,6 +94,7 @@ def _gait(gait: str, summary: str, *aliases: str) -> Action:
         movement.go(gait),
         tags=("move",),
         accepts=("amount", *_THREAT),
+        labels=_labels("Hexes, if less than your speed"),
         offered=lambda arena, who: not arena.fight.board and movement.speed(arena, who, gait),
         aliases=aliases,
     )
@@ -145,6 +152,7 @@ ACTIONS = (
         movement.long_jump,
         tags=("move",),
         accepts=("amount", *_THREAT),
+        labels=_labels("The DC, if the GM has set one"),
         basis=Basis.RULING,
     ),
     Action(

@@ -33,7 +33,7 @@ def provoke(scene: Scene, deed: Deed) -> None:
     measured = scene.fight.board and deed.targets and deed.distance == scene.distance(deed.actor, deed.target)
     declared = [] if measured else [(enemy, deed.distance or 0) for enemy in deed.targets]
     if declared and scene.fight.board:
-        scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+        scene.require_consent()
         scene.say(f"Declared for {deed.actor}: distance {deed.distance}")
     threat.provoke(scene, deed.actor, declared=declared)
 

@@ -29,6 +29,7 @@ PERSISTENT = {
     f"persistent {kind or 'damage'}": Effect(
         f"Takes this {f'{kind} ' if kind else ''}damage as each turn ends. A DC 15 flat check then ends it.",
         ticks=(Tick(Edge.END, type=kind),),
+        noun=True,
     )
     for kind in ("", *ANY_DAMAGE_TYPE)
 }
@@ -49,10 +50,13 @@ CONDITIONS = {
     "poison": Effect(
         "Saves as a turn ends. The value is the stage, whose effects the GM applies.",
         reminder=True,
+        noun=True,
         basis=_OURS,
     ),
-    "fast healing": Effect("Heals this much as each turn ends, after persistent damage."),
-    "regeneration": Effect("Heals this much as each turn ends, after persistent damage, unless suppressed."),
+    "fast healing": Effect("Heals this much as each turn ends, after persistent damage.", noun=True),
+    "regeneration": Effect(
+        "Heals this much as each turn ends, after persistent damage, unless suppressed.", noun=True
+    ),
     "suppressed": Effect("Any regeneration is switched off.", basis=_OURS),
     "unaware": Effect("Has no reaction until their turn starts.", forbids=("reaction",), basis=_OURS),
     "minion": Effect("Shares the turn of its master, named as the source.", basis=_OURS),
@@ -85,7 +89,7 @@ def read_condition(draft: Condition) -> Condition:
     if found := _BUILT_IN.fullmatch(fold(draft.name)):
         draft = _built_in(draft, _ALIASES.get(found["name"], found["name"]), found["value"])
     elif found := _OWN_POISON.fullmatch(draft.name):
-        draft = replace(draft, name=found["name"], effect=CONDITIONS["poison"])
+        draft = replace(draft, name=found["name"], effect=CONDITIONS["poison"], data={SAVES[0]: 1})
     elif found := _OWN_FADING.fullmatch(draft.name):
         if fold(found["name"]) in UNIVERSAL:
             raise Refusal(f"Being {fold(found['name'])} does not fade.")
@@ -139,24 +143,24 @@ def _read_particulars(draft: Condition, text: str, keys: tuple[Key, ...]) -> dic
 
 def with_particulars(condition: Condition, data: dict[str, int]) -> Condition:
     """Store particulars on a condition, and word them for cards."""
-    condition = replace(condition, data=data)
     if is_poison(condition):
-        every = data.get("every", 1)
-        words = [f"{stat_label(poison_save(condition))} DC {data.get('dc', FLAT_DC)}"]
+        save, every = poison_save(data), data.get("every", 1)
+        data = data | {save: 1}
+        words = [f"{stat_label(save)} DC {data.get('dc', FLAT_DC)}"]
         words += [f"every {counted(every, 'round')}"] * (every > 1)
     else:
         words = [f"DC {number}" if word == "dc" else word for word, number in data.items()]
-    return replace(condition, detail=", ".join(words))
+    return replace(condition, data=data, detail=", ".join(words))
 
 
 def is_poison(condition: Condition) -> bool:
-    """Tell whether a condition is a poison, plain or with a name of its own."""
-    return condition.name == "poison" or condition.effect == CONDITIONS["poison"]
+    """Tell whether a condition is a poison, plain or with a name and a save of its own."""
+    return condition.name == "poison" or any(save in condition.data for save in SAVES)
 
 
-def poison_save(poison: Condition) -> str:
-    """Give the save that resists a poison."""
-    return next((save for save in SAVES if save in poison.data), SAVES[0])
+def poison_save(data: dict[str, int]) -> str:
+    """Give the save that resists a poison with these particulars."""
+    return next((save for save in SAVES if save in data), SAVES[0])
 
 
 def fades(condition: Condition) -> bool:

@@ -50,7 +50,7 @@ def begin_recurring(scene: Scene, strike: Strike) -> None:
     """Put on an ability that takes effect at one edge of each of its target's turns."""
     user, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
     edge = Edge.START if gear.has(attack, "each start") else Edge.END
-    effect = Effect(f"Takes effect at the {edge} of each of their turns.", basis=Basis.RULING)
+    effect = Effect(f"Takes effect at the {edge} of each of their turns.", noun=True, basis=Basis.RULING)
     lasts = clock(scene, target, user, attack.duration)
     scene.say(f"{user} uses {attack}{'' if target is user else f' on {target}'}")
     recurring = Condition(attack.name, source=user.id, clock=lasts, data={f"each {edge}": 1}, effect=effect)
@@ -127,7 +127,7 @@ def _save_against(scene: Scene, who: Combatant, poison: Condition) -> None:
     turns = poison.data["turns"] = poison.data.get("turns", 0) + 1
     if turns % poison.data.get("every", 1):
         return
-    save, dc = statuses.poison_save(poison), poison.data.get("dc", FLAT_DC)
+    save, dc = statuses.poison_save(poison.data), poison.data.get("dc", FLAT_DC)
     title = f"{save.title()} save against {scene.in_force(poison)}"
     passed = checks.attempt(scene, who, save, dc, checks.SAVE, title)
     poison.data["saved on"] = turns
