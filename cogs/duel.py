@@ -1,0 +1,85 @@
+"""`/duel`: a fight with no GM."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.engine.commands.duelling import Corner
+from bot.engine.refusals import Refusal
+from bot.engine.state import Stakes
+from bot.rulesets.registry import RULESETS
+from bot.services import duels
+from bot.ui.call import Call, name_for
+from bot.ui.card import Card, Colour, Reply, text
+from bot.ui.duel_cards import challenge_card, whole_sheets
+from bot.ui.fight_cards import public_card
+from bot.ui.gate import Cog, pressed, replies
+from bot.ui.options import SYSTEMS
+
+
+class Duels(Cog):
+    """Challenges, and their buttons."""
+
+    @app_commands.command()
+    @app_commands.describe(
+        opponent="Who to challenge",
+        system="This channel's if left out",
+        stakes="What ends it; a spar, in which nobody dies, if left out",
+        mode="honour keeps only the turn order; dice if left out",
+    )
+    @app_commands.choices(system=SYSTEMS)
+    @replies
+    async def duel(
+        self,
+        call: Call,
+        opponent: discord.Member,
+        system: str = "",
+        stakes: Literal["spar", "first_blood", "downed"] | None = None,
+        mode: Literal["dice", "honour"] = "dice",
+    ) -> Reply:
+        """Challenge someone to a fight with no GM."""
+        if opponent.bot:
+            raise Refusal("A bot cannot duel. Name a member as the opponent.")
+        corners = Corner(call.caller.user, call.display_name), Corner(opponent.id, name_for(opponent))
+        ending = Stakes(stakes) if stakes else None
+        made = await duels.challenge(
+            call.app, call.caller, corners, RULESETS.get(system), ending, honour=mode == "honour"
+        )
+        return Reply(challenge_card(made))
+
+    @pressed("duel_preset")
+    async def preset(self, call: Call, challenge: int) -> Reply:
+        """Fight with a ready-made sheet."""
+        picked = await duels.pick_preset(call.app, call.caller, challenge, call.chosen, call.display_name)
+        return Reply(update=challenge_card(picked))
+
+    @pressed("duel_sheets")
+    async def sheets(self, call: Call, challenge: int, page: int) -> Reply:
+        """Show both sheets uncut."""
+        return call.panel(whole_sheets(await duels.find(call.app, call.caller, challenge), page))
+
+    @pressed("duel_accept")
+    async def accept(self, call: Call, challenge: int, mark: int) -> Reply:
+        """Begin the duel with the sheets on this card, or post the challenge as it now stands."""
+        result = await duels.accept(call.app, call.caller, challenge, mark)
+        accepted = f"<@{call.caller.user}> accepts."
+        if isinstance(result, duels.Challenge):
+            lead = accepted if result.terms.mark == mark else "**A sheet has changed, so look again.**"
+            # A new message, because an edit notifies nobody.
+            moved = Card([text("-# This challenge is shown again below.")], Colour.QUIET)
+            return Reply(challenge_card(result, lead), update=moved)
+        return Reply(await public_card(result, None), update=_settled(call, accepted))
+
+    @pressed("duel_decline")
+    async def decline(self, call: Call, challenge: int) -> Reply:
+        """Turn it down, or withdraw it."""
+        terms = await duels.decline(call.app, call.caller, challenge)
+        deed = "withdraws" if terms.corners[0].member == call.caller.user else "declines"
+        return Reply(update=_settled(call, f"<@{call.caller.user}> {deed}."))
+
+
+def _settled(call: Call, verdict: str) -> Card | None:
+    """Keep the terms and sheets on show, with the verdict in place of the controls."""
+    card = call.without_controls("duel_")
+    return card and Card([*card.blocks[:-1], text(f"**{verdict}**")], Colour.QUIET)

@@ -1,0 +1,86 @@
+"""The loop that posts reminders. It sleeps until one can be due, so an idle bot does not poll."""
+
+import logging
+
+import discord
+from discord.ext import tasks
+
+from bot.services.fights import Outcome
+from bot.services.reminders import Nudge, Sweep
+from bot.storage.database import StorageUnavailable
+from bot.ui.card import Card
+from bot.ui.delivery import UNDELIVERED, message
+from bot.ui.fight_cards import public_card, standing_card
+from bot.ui.gate import Cog
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_SLEEP = 30
+_RETRY_AFTER = 60
+
+
+async def _reminder_card(nudge: Nudge) -> Card:
+    pinged = nudge.members[:10]
+    lead = (
+        f"⏰ {' '.join(f'<@{member}>' for member in pinged)} This fight has waited since <t:{nudge.since}:R>."
+    )
+    if nudge.deadline:
+        lead += f" It moves on without you <t:{nudge.deadline}:R>."
+    return await standing_card(nudge.head, pinged, lead)
+
+
+class Reminders(Cog):
+    """Runs the sweep for the servers on this process's shards."""
+
+    _woken = False
+
+    async def cog_load(self) -> None:
+        """Start the loop."""
+        self.gate.app.servers.on_change = self._wake
+        self.sweep.start()
+
+    async def cog_unload(self) -> None:
+        """Stop the loop."""
+        self.sweep.cancel()
+
+    @Cog.listener("on_guild_available")
+    @Cog.listener("on_guild_join")
+    async def on_server(self, guild: discord.Guild) -> None:
+        """Look again when a server comes within reach."""
+        self._wake()
+
+    def _wake(self) -> None:
+        self._woken = True
+        if planned := self.sweep.next_iteration:
+            # The interval counts from the last sweep, not from now.
+            early = max((planned - discord.utils.utcnow()).total_seconds() - _SHORTEST_SLEEP, 0)
+            self.sweep.change_interval(seconds=(self.sweep.seconds or 0) - early)
+
+    @tasks.loop(seconds=_SHORTEST_SLEEP)
+    async def sweep(self) -> None:
+        """Do what is due, and sleep until more can be."""
+        self._woken, now = False, int(discord.utils.utcnow().timestamp())
+        seconds = _RETRY_AFTER
+        try:
+            seconds = await Sweep(self.gate.app, now, self._serves, self._post).run() - now
+        except StorageUnavailable as error:
+            log.warning("Reminders are waiting for the database: %s", error)
+        except Exception:
+            log.exception("The sweep for reminders failed")
+        self.sweep.change_interval(seconds=_SHORTEST_SLEEP if self._woken else max(seconds, _SHORTEST_SLEEP))
+
+    def _serves(self, guild: int) -> bool:
+        """Tell whether a server is on one of this process's shards, and not in an outage."""
+        found = self.gate.client.get_guild(guild)
+        return found is not None and not found.unavailable
+
+    async def _post(self, news: Nudge | Outcome) -> bool:
+        card = await (_reminder_card(news) if isinstance(news, Nudge) else public_card(news, None))
+        assert card is not None
+        try:
+            # A new message needs no cached channel, and wakes an archived thread.
+            await self.gate.client.get_partial_messageable(news.head.channel).send(**message(card))
+        except UNDELIVERED as error:
+            log.warning("Could not post a reminder in channel %s: %s", news.head.channel, error)
+            return False
+        return True

@@ -1,0 +1,78 @@
+"""Whole duels, played at random in every system."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from bot.engine.arena import Actor, Arena
+from bot.engine.commands.absence import TimeOut
+from bot.engine.commands.answers import Answer
+from bot.engine.commands.deeds import Act, MakeAttack
+from bot.engine.commands.duelling import BeginDuel, Corner
+from bot.engine.commands.flow import ABANDONED_AFTER, End, Next
+from bot.engine.decide import decide
+from bot.engine.effects import DEAD
+from bot.engine.refusals import Refusal
+from bot.engine.scene import Context
+from bot.engine.sheets import read_sheet
+from bot.engine.state import Fight, Stakes
+from bot.rulesets.registry import RULESETS
+
+
+class Duellists:
+    def __init__(self, rules, stakes, seed):
+        self.rules, self.random = rules, Random(seed)
+        presets = [self.random.choice(rules.sheet.presets) for _ in "ab"]
+        sheets = [read_sheet(rules, each.stats, each.attacks) for each in presets]
+        self.fight = Fight(rules.key, salt=seed)
+        self.fight = self.after(1, BeginDuel((Corner(1, "A", sheets[0]), Corner(2, "B", sheets[1])), stakes))
+
+    @property
+    def arena(self):
+        return Arena(self.fight, self.rules)
+
+    def after(self, user, command, now=0):
+        context = Context(Actor(user, staff=True), lambda *die: self.random.randint(1, die[2]), now=now)
+        return decide(self.fight, self.rules, command, context).fight
+
+    def move(self):
+        """Have one of them try something, which never includes choosing to die."""
+        pick = self.random.choice
+        who, other = self.random.sample(self.fight.combatants, 2)
+        action = pick([each for each in self.rules.actions if each.name != "Surrender"])
+        moves = [MakeAttack(other.id)] * 4 + [Next(), Act(action.name, other.id if action.target else None)]
+        for waiting in self.fight.waiting:
+            moves += [Answer(waiting.token, each.key) for each in waiting.ask.options if each.key != "die"]
+        moves.append(TimeOut(pick((True, False)), self.fight.step))
+        with suppress(Refusal):
+            self.fight = self.after(who.owner, pick(moves))
+
+
+@pytest.mark.parametrize("stakes", Stakes)
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+def test_a_duel_reaches_its_stakes_and_then_nobody_is_hurt_again(rules, stakes):
+    for seed in range(6):
+        duel = Duellists(rules, stakes, seed)
+        for _ in range(3000):
+            if duel.arena.decided():
+                break
+            duel.move()
+        assert duel.arena.decided()
+        taken = {who.id: who.taken for who in duel.fight.combatants}
+        for _ in range(20):
+            duel.move()
+        assert {who.id: who.taken for who in duel.after(1, End()).combatants} == taken
+
+
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+def test_at_any_moment_someone_can_close_an_abandoned_duel_and_nobody_dies(rules):
+    for seed in range(4):
+        duel = Duellists(rules, Stakes.DOWNED, seed)
+        for _ in range(120):
+            duel.move()
+            awaited = {who.owner for who in duel.arena.awaited()}
+            closer = min({1, 2} - awaited, default=1)
+            closed = Arena(duel.after(closer, End(), ABANDONED_AFTER), rules)
+            assert closed.fight.ended
+            assert not any(closed.has(who, DEAD) for who in closed.fight.combatants)
