@@ -17,6 +17,7 @@ from bot.rulesets.raldamain import (
     outcomes,
     reference,
     rolling,
+    situation,
     statuses,
     turn,
     weapons,
@@ -33,7 +34,7 @@ def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
 
 
 def _arrive(scene: Scene, who: Combatant) -> None:
-    turn.refresh(scene, who)
+    turn.refresh(who)
     wounds.collapse(scene, who)
 
 
@@ -73,6 +74,8 @@ RALDAMAIN = Ruleset(
     harm=wounds.harm,
     heal=wounds.heal,
     hp_edited=wounds.hp_edited,
+    derived=situation.underfoot,
+    read_condition=statuses.by_its_own_name,
     admit=statuses.admit,
     fall=falls.fall,
     actions_left=turn.actions_left,

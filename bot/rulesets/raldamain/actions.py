@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bot.engine import conditions, positions
 from bot.engine.arena import Arena
+from bot.engine.commands.deeds import MakeAttack
 from bot.engine.effects import Basis
 from bot.engine.grid import Terrain
 from bot.engine.refusals import Refusal
@@ -60,7 +61,7 @@ def _hide(scene: Scene, deed: Deed) -> None:
 def _take_cover(scene: Scene, deed: Deed) -> None:
     if scene.fight.board:
         raise Refusal("This fight is on a map, which decides cover. Use /move to get behind some.")
-    scene.require(not scene.fight.duel, "In a duel, anything declared needs your opponent's consent.")
+    scene.require_consent()
     _assume("cover", "takes cover")(scene, deed)
 
 
@@ -71,6 +72,21 @@ def _stand_up(scene: Scene, deed: Deed) -> None:
 
 def _narrate(words: str) -> Callable[[Scene, Deed], None]:
     return lambda scene, deed: scene.say(f"{deed.actor} {words}: {typed(deed.note)}")
+
+
+def _holds_none(arena: Arena, who: Combatant) -> bool:
+    return not arena.has(who, SAVED)
+
+
+def _can_band(arena: Arena, who: Combatant) -> bool:
+    """Tell whether a combatant could attack, and whoever plays it has another on its side."""
+    comrades = (each for each in arena.standing() if each is not who and each.side == who.side)
+    shared = any(each.npc if who.npc else each.owner == who.owner for each in comrades)
+    return shared and turn.can_attack(arena, who)
+
+
+def _joint_attack(scene: Scene, deed: Deed) -> None:
+    MakeAttack(deed.target.id, attacker=f"{deed.actor.name}, {deed.note}").run(scene)
 
 
 def _can_walk(arena: Arena, who: Combatant) -> bool:
@@ -93,7 +109,7 @@ def _going(
         movement.declared(verb, kind, away=away),
         tags=("move",),
         target=target,
-        accepts=("amount", "targets") if target else ("amount",),
+        accepts=("amount", "targets") if target else ("amount", "distance"),
         offered=_can_step if kind == "bonus" else _can_walk,
         basis=Basis.AUTHOR if name == "Move" else Basis.TEXT,
     )
@@ -106,6 +122,7 @@ ACTIONS = (
         "interrupted with it.",
         STANDARD,
         _assume(SAVED, "saves their action"),
+        offered=_holds_none,
         aliases=("save", "hold", "ready"),
     ),
     Action(
@@ -113,8 +130,18 @@ ACTIONS = (
         "Save your standard action, and be asked before every enemy attack whether to use it.",
         STANDARD,
         _assume(SAVED, "saves their action, watching every enemy", WATCHING),
+        offered=_holds_none,
         aliases=("watch",),
         basis=Basis.RULING,
+    ),
+    Action(
+        "Joint Attack",
+        "Attack as one with others whom you play. Naming several attackers in /attack does the same.",
+        None,
+        _joint_attack,
+        target="Attack whom?",
+        note="Who joins in? Such as: all Bandit",
+        offered=_can_band,
     ),
     Action(
         "Defensive Position",
@@ -122,6 +149,7 @@ ACTIONS = (
         MOVE,
         _defensive_position,
         offered=lambda arena, who: not arena.has(who, "defensive position"),
+        aliases=("defend", "dodge", "parry"),
         basis=Basis.AUTHOR,
     ),
     _going("Move", "A move action: go your speed, usually 15 ft.", "moves"),

@@ -16,8 +16,9 @@ from bot.rulesets.parts import abilities
 from bot.rulesets.raldamain import situation, turn, weapons
 from bot.rulesets.raldamain.statuses import FEARS
 
-# Facts that no member can declare: the strike spends a saved action, and the move actions spent aiming it.
-FROM_SAVED, AIMED = "from a saved action", "aimed"
+# Facts that no member can declare: the strike spends a saved action, the move actions spent aiming it, and
+# the feet that a counter must cross, whichever weapon it is made with.
+FROM_SAVED, AIMED, GAP = "from a saved action", "aimed", "gap"
 _KINDS = dict(zip(weapons.COSTS, (turn.BONUS, turn.MOVE, turn.FULL, turn.REACTION), strict=True))
 
 
@@ -33,6 +34,7 @@ def tags_of(attack: Attack) -> list[str]:
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     """Check and pay for one use of an attack, and fix its modifiers."""
+    volley = [replace(each, distance=each.facts.get(GAP, each.distance)) for each in volley]
     first = volley[0]
     who, attack = scene[first.attacker], first.attack
     if sum(first.facts.get(part, 0) for part in situation.AIMS) > 1:
@@ -78,7 +80,8 @@ def _break_cover(scene: Scene, who: Combatant, strike: Strike) -> dict[str, int]
         facts[AIMED] = aiming.number
         conditions.remove(scene, who, "aiming", quietly=True)
     unseen = conditions.remove(scene, who, "hiding", quietly=True) or who.id in scene.ambushers
-    if unseen and "surprise" not in strike.facts and abilities.rolls_to_hit(strike.attack):
+    opposed = strike.attack.save or abilities.rolls_to_hit(strike.attack)
+    if unseen and opposed and "surprise" not in strike.facts:
         scene.require_leave("strike from hiding as a surprise (or declare “no surprise”)")
         facts["surprise"] = 1
     return facts

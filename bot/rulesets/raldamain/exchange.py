@@ -21,7 +21,6 @@ from bot.rulesets.raldamain.rolling import outlook, worth
 from bot.rulesets.raldamain.statuses import SAVED
 
 WATCHING = "watching"
-_STRIKE_FIRST = Option("interrupt", "Interrupt")
 _THWARTED = "thwarted"
 _MOST_CHOICES = 5
 
@@ -53,7 +52,6 @@ def _plan(scene: Scene, volley: Sequence[Strike]) -> list[Step]:
     if not abilities.rolls_to_hit(first.attack):
         release = Release(Threat(first, token), unrolled=tuple(volley))
     elif token:
-        scene.say(f"{attackers[0]} attacks {listed(targets)} with {first.attack}")
         release = Release(Threat(first, token), tuple(blows.single(scene, strike) for strike in volley))
     else:
         scene.require(len(targets) == 1, "A joint attack has one target.")
@@ -71,8 +69,11 @@ def _plan(scene: Scene, volley: Sequence[Strike]) -> list[Step]:
             release = replace(release, interruptible=True)
         elif who in targets or (saved.detail == WATCHING and who.side != attackers[0].side):
             asked.append(Interruption(who.id, Threat(strike, token)))
+    # An attack that is settled at once is told by its outcome alone.
     if asked and release.unrolled:
         scene.say(f"{attackers[0]} is about to use {first.attack}")
+    elif token and (asked or release.would_wait(scene)):
+        scene.say(f"{attackers[0]} attacks {listed(targets)} with {first.attack}")
     return [*asked, release]
 
 
@@ -86,31 +87,35 @@ def _has_priority(arena: Arena, holder: Combatant, strike: Strike) -> bool:
     return not (strike.attack.benign or unforeseen or outrun)
 
 
-def _interrupts(arena: Arena, who: Combatant, threat: Threat) -> list[Strike]:
-    """List what a holder could spend its saved action on, ahead of an attack."""
+def _interrupts(arena: Arena, who: Combatant, threat: Threat) -> dict[Option, Strike]:
+    """Give an answer for each way in which a holder could spend its saved action ahead of an attack."""
     attacker = arena[threat.strike.attacker]
     able = turn.draws_on_saved(arena, who, {turn.STANDARD: 1}) and not arena.hindrance(who, turn.STANDARD)
     if not able or arena.is_out(attacker) or _is_thwarted(arena, threat):
-        return []
-    found = [
+        return {}
+    ways = [
         strike
         for strike in replies.answers_to(arena, who, threat.strike)
         if turn.STANDARD in declaring.cost_of(strike.attack)
         and strike.attack.name not in who.cooldowns
         and strike.attack.traits.get("mp", 0) <= who.pools["mp"]
     ]
-    armed = [strike for strike in found if strike.attack != weapons.UNARMED]
-    return (armed if any(weapons.is_plain(strike.attack) for strike in armed) else found)[:_MOST_CHOICES]
+    armed = [strike for strike in ways if strike.attack != weapons.UNARMED]
+    if any(weapons.is_plain(strike.attack) for strike in armed):
+        ways = armed
+    # Naming an NPC's abilities would give them away.
+    if len(ways) == 1 or (ways and arena.guarded(who)):
+        return {Option("interrupt", "Interrupt"): ways[0]}
+    return {
+        Option(f"interrupt {n}" if n > 1 else "interrupt", f"Interrupt with {way.attack}"): way
+        for n, way in enumerate(ways[:_MOST_CHOICES], 1)
+    }
 
 
-def _interrupt(scene: Scene, who: Combatant, threat: Threat, choice: int | None = None) -> list[Step]:
-    """Spend a saved action ahead of an attack, asking a player how if there is more than one way."""
-    ways = _interrupts(scene, who, threat)
-    # Listing an NPC's abilities would give them away.
-    if choice is None and len(ways) > 1 and not scene.guarded(who):
-        scene.say(f"{who} moves to interrupt")
-        return [InterruptWith(who.id, threat)]
-    return [*_plan(scene, strikes.declare(scene, [ways[choice or 0]])), Aftermath(threat)]
+def _interrupt(scene: Scene, who: Combatant, threat: Threat, choice: str) -> list[Step]:
+    """Spend a saved action ahead of an attack, in the way chosen."""
+    way = next(way for option, way in _interrupts(scene, who, threat).items() if option.key == choice)
+    return [*_plan(scene, strikes.declare(scene, [way])), Aftermath(threat)]
 
 
 def _is_thwarted(arena: Arena, threat: Threat) -> bool:
@@ -159,11 +164,21 @@ class Release(Step, frozen=True):
             agenda.run(scene, *following)
         return []
 
-    def _meet(self, scene: Scene, blow: Blow) -> list[Step]:
+    def would_wait(self, scene: Scene) -> bool:
+        """Tell whether a person would be asked to defend."""
+        defences = (self._defence(scene, blow) for blow in self.blows)
+        return any(defence and agenda.would_wait(scene, defence) for defence in defences)
+
+    def _defence(self, scene: Scene, blow: Blow) -> "Defence | None":
         target = scene[blow.strike.target]
         can_interrupt = self.interruptible and not blow.undefended
         if blow.guards or (can_interrupt and _interrupts(scene, target, self.threat)):
-            return [Defence(target.id, blow, self.threat.token, can_interrupt)]
+            return Defence(target.id, blow, self.threat.token, can_interrupt)
+        return None
+
+    def _meet(self, scene: Scene, blow: Blow) -> list[Step]:
+        if defence := self._defence(scene, blow):
+            return [defence]
         outcomes.unopposed(scene, blow)
         return []
 
@@ -173,6 +188,10 @@ def _still_there(scene: Scene, strike: Strike) -> bool:
 
 
 def _use(scene: Scene, strike: Strike) -> list[Step]:
+    """Play out an ability with no attack roll. A save is a defensive roll, so the undefended make none."""
+    if strike.attack.save and (blow := blows.single(scene, strike)).undefended:
+        outcomes.unopposed(scene, blow)
+        return []
     evades = "area" in strike.attack.traits and scene[strike.target].sheet["evasion"]
     return abilities.use(
         scene, replace(strike, attack=replace(strike.attack, half=False)) if evades else strike
@@ -198,8 +217,8 @@ class Defence(Question, frozen=True):
         guards = blow.guards
         options = [Option(method, method.title()) for method in guards] or [Option("take", "Take it")]
         default = max(guards, key=lambda method: worth(guards[method]), default="take")
-        if self.interruptible and _interrupts(scene, who, Threat(blow.strike, self.token)):
-            options.append(_STRIKE_FIRST)
+        if self.interruptible:
+            options += _interrupts(scene, who, Threat(blow.strike, self.token))
         against = (
             "a joint attack" if blow.joint else f"the {blow.strike.attack} of {scene[blow.strike.attacker]}"
         )
@@ -210,13 +229,13 @@ class Defence(Question, frozen=True):
 
     def answer(self, scene: Scene, choice: str) -> list[Step]:
         """Roll, or let the saved action go first and then come back to it."""
-        if choice == _STRIKE_FIRST.key:
-            threat = Threat(self.blow.strike, self.token)
-            return [*_interrupt(scene, scene[self.who], threat), Release(threat, (self.blow,))]
         if choice in self.blow.guards:
             return outcomes.opposed(scene, self.blow, choice)
-        outcomes.unopposed(scene, self.blow)
-        return []
+        if choice == "take":
+            outcomes.unopposed(scene, self.blow)
+            return []
+        threat = Threat(self.blow.strike, self.token)
+        return [*_interrupt(scene, scene[self.who], threat, choice), Release(threat, (self.blow,))]
 
 
 class Interruption(Question, frozen=True):
@@ -232,27 +251,12 @@ class Interruption(Question, frozen=True):
         """Ask while there is something that the holder could do."""
         who = scene[self.who]
         prompt = f"{who}, use your saved action before {scene[self.threat.strike.attacker]} attacks?"
-        ask = Ask(prompt, (_STRIKE_FIRST, Option("wait", "Keep it")), "wait")
-        return ask if _interrupts(scene, who, self.threat) else None
+        ways = _interrupts(scene, who, self.threat)
+        return Ask(prompt, (*ways, Option("wait", "Keep it")), "wait") if ways else None
 
     def answer(self, scene: Scene, choice: str) -> list[Step]:
         """Go first, or let the attack through."""
-        if choice == _STRIKE_FIRST.key:
-            return _interrupt(scene, scene[self.who], self.threat)
+        if choice != "wait":
+            return _interrupt(scene, scene[self.who], self.threat, choice)
         scene.say(f"{scene[self.who]} keeps their saved action")
         return []
-
-
-class InterruptWith(Interruption, frozen=True):
-    """Which attack or ability an interrupt is made with."""
-
-    def ask(self, scene: Scene) -> Ask | None:
-        """Number the choices, so that no button carries a member's own words."""
-        who = scene[self.who]
-        ways = list(enumerate(_interrupts(scene, who, self.threat), 1))
-        prompt = f"{who}, interrupt with {listed((f'({n}) {way.attack}' for n, way in ways), 'or')}?"
-        return Ask(prompt, tuple(Option(str(n), str(n)) for n, _ in ways), "1") if ways else None
-
-    def answer(self, scene: Scene, choice: str) -> list[Step]:
-        """Go first with it."""
-        return _interrupt(scene, scene[self.who], self.threat, int(choice) - 1)

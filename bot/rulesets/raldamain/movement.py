@@ -77,14 +77,14 @@ def declared(verb: str, kind: str = "", *, away: bool = False) -> Callable[[Scen
         who = deed.actor
         if scene.fight.board:
             raise Refusal("This fight is on a map. Use /move with the cell to go to.")
-        if deed.amount is not None and deed.amount < 1:
+        asked = deed.distance if deed.amount is None else deed.amount
+        if asked is not None and asked < 1:
             raise Refusal("The amount is a number of feet, at least 1.")
         rough = scene.has(who, "difficult terrain")
         extra = toll(who) if rough else 0
         in_hand = who.budget[turn.FEET] if scene.on_turn(who) and kind != "bonus" else 0
-        feet = deed.amount or max(
-            (in_hand if in_hand > extra else in_hand + speed(scene, who, kind)) - extra, CELL
-        )
+        allowance = in_hand if in_hand > extra else in_hand + speed(scene, who, kind)
+        feet = asked or max(allowance - extra, CELL)
         _cover_ground(scene, who, feet + extra, kind)
         scene.say(f"{who} {verb} {feet} ft", "Difficult terrain" if rough else "")
         if rough and kind == "charge":

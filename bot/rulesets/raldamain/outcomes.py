@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.engine import conditions
 from bot.engine.agenda import Question, Step
 from bot.engine.events import Kind
-from bot.engine.ruleset import Harm
+from bot.engine.ruleset import Harm, Strike
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Option
 from bot.rulesets.parts import abilities
@@ -19,45 +19,51 @@ DEFENCE = "defence"
 _VERBS = {blows.DODGE: "dodges", blows.PARRY: "parries", blows.RESIST: "resists"}
 
 
-def _assailant(scene: Scene, blow: Blow) -> str:
-    return "the joint attack" if blow.joint else str(scene[blow.strike.attacker])
+def _subject(scene: Scene, blow: Blow) -> str:
+    return "The joint attack" if blow.joint else str(scene[blow.strike.attacker])
 
 
-def _say_hit(scene: Scene, blow: Blow, working: str, *, critical: bool = False) -> None:
-    subject = "The joint attack" if blow.joint else scene[blow.strike.attacker]
-    scene.say(f"{subject} {'critically ' * critical}hits {scene[blow.strike.target]}", working, Kind.HIT)
+def _hit(scene: Scene, blow: Blow, working: str, *, critical: bool = False) -> None:
+    _say_hit(scene, blow, working, critical=critical)
+    _land(scene, blow, critical=critical, part=situation.aimed_at(blow.strike))
+
+
+def _say_hit(scene: Scene, blow: Blow, working: str, *, critical: bool) -> None:
+    verb = "critically hits" if critical else "hits"
+    using = "" if blow.joint else f" with {blow.strike.attack}"
+    scene.say(f"{_subject(scene, blow)} {verb} {scene[blow.strike.target]}{using}", working, Kind.HIT)
 
 
 def _fumble(scene: Scene, blow: Blow, working: str, *, wide_open: bool = False) -> None:
-    subject = "The joint attack" if blow.joint else scene[blow.strike.attacker]
-    scene.say(f"{subject} misses {scene[blow.strike.target]} with a natural 1", working, Kind.MISS)
+    missed = f"{_subject(scene, blow)} misses {scene[blow.strike.target]} with a natural 1"
+    scene.say(missed, working, Kind.MISS)
     replies.offer_counter(scene, blow.strike, undefended=wide_open)
 
 
 def unopposed(scene: Scene, blow: Blow) -> None:
     """Play out a blow against which there is no defence roll."""
-    strike = blow.strike
-    abilities.begin(scene, strike)
-    attacker, part = scene[strike.attacker], situation.aimed_at(strike)
+    abilities.begin(scene, blow.strike)
     if blow.undefended:
         _say_hit(scene, blow, f"Undefended: {blow.helpless}", critical=True)
-        if part:
-            roll, dc = (
-                d20(scene, attacker, strike.terms),
-                strike.facts.get("difficulty", situation.AIMS[part][0]),
-            )
-            true = meets(scene, roll, dc)
-            scene.say(f"The blow {'finds' if true else 'strays from'} the {part}", f"{roll} against DC {dc}")
-            part *= true
-        _land(scene, blow, critical=True, part=part)
+        _land(scene, blow, critical=True, part=_aim(scene, blow.strike))
         return
-    roll = d20(scene, attacker, strike.terms)
+    roll = d20(scene, scene[blow.strike.attacker], blow.strike.terms)
     working = f"Attack {roll}; no defence: {blow.helpless}"
     if roll.natural == 1:
         _fumble(scene, blow, working)
     else:
-        _say_hit(scene, blow, working, critical=roll.natural == 20)
-        _land(scene, blow, critical=roll.natural == 20, part=part)
+        _hit(scene, blow, working, critical=roll.natural == 20)
+
+
+def _aim(scene: Scene, strike: Strike) -> str:
+    """Roll for the part of an undefended target that a strike is aimed at, and give it if it is found."""
+    if not (part := situation.aimed_at(strike)):
+        return ""
+    roll = d20(scene, scene[strike.attacker], strike.terms)
+    dc = strike.facts.get("difficulty", situation.AIMS[part][0])
+    found = meets(scene, roll, dc)
+    scene.say(f"The blow {'finds' if found else 'strays from'} the {part}", f"{roll} against DC {dc}")
+    return part if found else ""
 
 
 def opposed(scene: Scene, blow: Blow, method: str) -> list[Step]:
@@ -83,10 +89,7 @@ def opposed(scene: Scene, blow: Blow, method: str) -> list[Step]:
         _defended(scene, blow, method, working, " with a natural 20")
         replies.offer_counter(scene, strike, undefended=False)
     elif attack.natural == 20 or defence.natural == 1 or higher:
-        _say_hit(
-            scene, blow, working + ", a natural 1" * (defence.natural == 1), critical=attack.natural == 20
-        )
-        _land(scene, blow, critical=attack.natural == 20, part=situation.aimed_at(strike))
+        _hit(scene, blow, working + ", a natural 1" * (defence.natural == 1), critical=attack.natural == 20)
     else:
         _defended(scene, blow, method, working)
     return []
@@ -99,8 +102,7 @@ def _damage(scene: Scene, blow: Blow, *, critical: bool = False) -> list[Harm]:
 def _wound(scene: Scene, blow: Blow, harms: list[Harm], *, critical: bool = False, part: str = "") -> None:
     if harms:
         target = scene[blow.strike.target]
-        damage = wounds.resisted(scene, target, harms, magical="magical" in blow.strike.attack.traits)
-        wounds.strike(scene, target, damage, critical=critical, aimed_at=part)
+        wounds.strike(scene, target, wounds.resisted(scene, target, harms), critical=critical, aimed_at=part)
 
 
 def _land(scene: Scene, blow: Blow, *, critical: bool = False, part: str = "") -> None:
@@ -117,7 +119,8 @@ def _defended(scene: Scene, blow: Blow, method: str, working: str, how: str = ""
     target = scene[blow.strike.target]
     evades = blow.area and target.sheet["evasion"]
     working += scene.discreet(target, "; Evasion avoids the rest") if evades else ""
-    scene.say(f"{target} {_VERBS[method]} {_assailant(scene, blow)}{how}", working, Kind.MISS)
+    what = "the joint attack" if blow.joint else f"{scene[blow.strike.attacker]}'s {blow.strike.attack}"
+    scene.say(f"{target} {_VERBS[method]} {what}{how}", working, Kind.MISS)
     if blow.area and not evades:
         _wound(scene, blow, [halved(harm, "area attack") for harm in _damage(scene, blow)])
 
@@ -137,26 +140,23 @@ class Clash(Question, frozen=True):
     def ask(self, scene: Scene) -> Ask:
         """Offer the trade only to a defender who can get at the attacker."""
         result = "you are hit" if self.attack > self.defence else "your defence holds"
-        prompt = (
-            f"{scene[self.who]}, cancel the naturals, and {result} ({self.attack} against {self.defence})"
-        )
+        prompt = f"{scene[self.who]}, cancel out, and {result} ({self.attack} against {self.defence})"
         options = [Option("cancel", "Cancel out")]
         if replies.riposte(scene, self.blow.strike):
-            prompt += ", or trade blows for normal damage"
+            prompt += ", or trade blows, and both take normal damage"
             options.append(Option("trade", "Trade blows"))
         return Ask(prompt, tuple(options), "cancel", topic=DEFENCE)
 
     def answer(self, scene: Scene, choice: str) -> None:
         """Compare the totals, or hurt both."""
-        blow, part = self.blow, situation.aimed_at(self.blow.strike)
+        blow = self.blow
         totals = f"The naturals cancel: {self.attack} against {self.defence}"
         if choice == "trade" and (back := replies.riposte(scene, blow.strike)):
             returned = blows.single(scene, back)
             scene.say(f"{scene[blow.strike.attacker]} and {scene[self.who]} trade blows", kind=Kind.HIT)
-            _land(scene, blow, part=part)
+            _land(scene, blow, part=situation.aimed_at(blow.strike))
             _land(scene, returned)
         elif self.attack > self.defence:
-            _say_hit(scene, blow, totals)
-            _land(scene, blow, part=part)
+            _hit(scene, blow, totals)
         else:
             _defended(scene, blow, self.method, totals)

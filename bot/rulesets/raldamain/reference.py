@@ -3,19 +3,12 @@
 from bot.engine.effects import Basis
 from bot.engine.ruleset import Fact, HouseRule, Rule
 from bot.rulesets.raldamain.situation import AIMS
-from bot.rulesets.raldamain.statuses import SITUATIONS
+from bot.rulesets.raldamain.statuses import ALIASES, SITUATIONS
 
 AUTHOR, RULING = Basis.AUTHOR, Basis.RULING
-_ALIASES = {
-    "flanked": ("flanking",),
-    "concealed": ("concealment",),
-    "greater concealment": ("heavy fog", "magical darkness"),
-    "bright light": ("torch",),
-    "difficult terrain": ("difficult",),
-}
 
 FACTS = {
-    **{name: Fact(summary, aliases=_ALIASES.get(name, ())) for name, summary in SITUATIONS.items()},
+    **{name: Fact(summary, aliases=ALIASES.get(name, ())) for name, summary in SITUATIONS.items()},
     "creature cover": Fact("Another creature is in the way: +1d6 to Dodge, which other cover replaces."),
     "surrounded": Fact(
         "The target is ringed by enemies and faces away from this one, so it cannot Dodge or Parry.",
@@ -24,16 +17,24 @@ FACTS = {
     "surprise": Fact(
         "The target is caught unawares: undefended, and its saved action is lost.",
         needs_leave=True,
-        aliases=("surprised",),
+        aliases=("surprised", "surprise attack", "ambush", "unseen"),
     ),
     "undefended": Fact("The target cannot protect itself: no roll, and a critical hit.", needs_leave=True),
     "feint": Fact("A saved action cannot interrupt this attack.", needs_leave=True),
-    "opportunity": Fact("An opportunity attack, which costs no action.", needs_leave=True),
-    "retreat": Fact("An opportunity attack on someone fleeing, who may only Dodge.", needs_leave=True),
+    "opportunity": Fact(
+        "An opportunity attack, which costs no action.",
+        needs_leave=True,
+        aliases=("opportunity attack", "attack of opportunity"),
+    ),
+    "retreat": Fact(
+        "An opportunity attack on someone fleeing, who may only Dodge.",
+        needs_leave=True,
+        aliases=("retreating", "fleeing"),
+    ),
     **{
         part: Fact(
             f"Aim at the {part}: DC {dc} against the undefended, and otherwise {penalty} to hit.",
-            aliases=(f"aim {part}",),
+            aliases=(f"aim {part}", f"{part}s"),
             basis=RULING,
         )
         for part, (dc, penalty) in AIMS.items()
@@ -151,8 +152,7 @@ RULES = (
     ),
     Rule(
         "Opportunity attacks",
-        "They are optional and use an ordinary melee attack. The bonus move provokes on leaving like any "
-        "other.",
+        "They are optional, and use an ordinary attack. The bonus move provokes on leaving like any other.",
         RULING,
     ),
     Rule(
@@ -191,6 +191,7 @@ RULES = (
         "The incapacitated and the surprised make no defence roll, and every hit on them is critical. "
         "Attacking someone who cannot perceive you is a surprise.",
     ),
+    Rule("Undefended", "A save counts as a defence roll, so they make none.", RULING),
     Rule(
         "Undefended",
         "No attack roll is made unless it is aimed. The DC is 10 plus the part's value, and a failure hits "
@@ -242,7 +243,7 @@ RULES = (
     Rule(
         "Difficult terrain",
         "That cost is added for each square on a map, and once a move without one. The check is d20 + DEX "
-        "+ acrobatics against 10. A DEX Parry suffers as Dodge does.",
+        "+ acrobatics against 10. A DEX Parry or save suffers as Dodge does.",
         RULING,
     ),
     Rule(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from bot.engine import agenda, strikes
 from bot.engine.agenda import Question
 from bot.engine.arena import Arena
@@ -17,15 +19,14 @@ def answers_to(arena: Arena, who: Combatant, provocation: Strike) -> list[Strike
         return []
     at_me = provocation.target == who.id
     distance = provocation.distance if at_me else None
-    afar = at_me and distance is None and weapons.is_ranged(provocation.attack)
+    facts = {"surprise": 0, situation.AFAR: int(at_me and weapons.is_ranged(provocation.attack))}
     found = []
     for attack in sorted(
         weapons.attacks(arena, who), key=lambda each: each.name != who.memory.get(weapons.IN_HAND)
     ):
         target, away = (who.id, None) if attack.benign else (provocation.attacker, distance)
-        strike = strikes.surveyed(arena, Strike(who.id, target, attack, distance=away, facts={"surprise": 0}))
-        short = afar and not attack.benign and not weapons.is_ranged(attack) and weapons.furthest(attack)
-        if not short and _possible(arena, strike):
+        strike = strikes.surveyed(arena, Strike(who.id, target, attack, distance=away, facts=facts))
+        if _possible(arena, strike):
             found.append(strike)
     return found
 
@@ -57,9 +58,8 @@ class FreeAttack(Question, frozen=True):
         if scene.is_out(target) or not weapons.can_react(scene, holder) or not _possible(scene, self.strike):
             return None
         if self.counter:
-            prompt = f"{holder} may counter {target}" + ", who is wide open" * (
-                "undefended" in self.strike.facts
-            )
+            wide_open = ", who is wide open" if self.strike.facts.get("undefended") else ""
+            prompt = f"{holder} may counter {target}{wide_open}"
             taken = Option("counter", "Counter")
         else:
             prompt = f"{holder} may make an opportunity attack on {target}"
@@ -82,8 +82,10 @@ class FreeAttack(Question, frozen=True):
 def offer_counter(scene: Scene, provocation: Strike, *, undefended: bool) -> None:
     """Offer a defender its counter, if it can get at the attacker."""
     if (strike := riposte(scene, provocation)) is not None:
-        strike.facts.update({strikes.OPPORTUNITY: 1} | ({"undefended": 1} if undefended else {}))
-        agenda.run(scene, FreeAttack(strike.attacker, strike, counter=True))
+        facts = strike.facts | {strikes.OPPORTUNITY: 1, "undefended": int(undefended)}
+        if strike.distance is not None:
+            facts[declaring.GAP] = strike.distance
+        agenda.run(scene, FreeAttack(strike.attacker, replace(strike, facts=facts), counter=True))
 
 
 def offer_opportunity(scene: Scene, holder: Combatant, mover: Combatant, *, retreat: bool) -> None:

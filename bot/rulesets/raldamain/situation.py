@@ -13,14 +13,19 @@ from bot.rulesets.raldamain import weapons
 FACING = "facing"
 # Kept apart from `flanked`, because a joint attack asks who is doing the flanking.
 FLANKED_ON_MAP = "flanked on the map"
+# It answers a shot, from a distance that nobody may have stated.
+AFAR = "from afar"
 # The difficulty against the undefended, and the penalty against anyone else.
 AIMS = {
     "head": (16, -4),
     "chest": (12, -2),
+    "abdomen": (12, -2),
     "arm": (14, -2),
     "left arm": (14, -4),
     "right arm": (14, -4),
     "leg": (14, -2),
+    "left leg": (14, -2),
+    "right leg": (14, -2),
 }
 _SURROUNDED_BY = 3
 
@@ -33,11 +38,15 @@ def survey(arena: Arena, attacker: Combatant, target: Combatant) -> dict[str, in
         "full cover": obstacle is Terrain.WALL,
         "cover": obstacle is Terrain.COVER,
         "creature cover": positions.in_the_way(arena, attacker, target),
-        "difficult terrain": positions.terrain_under(arena, target) is Terrain.DIFFICULT,
         FLANKED_ON_MAP: flanked,
         "surrounded": flanked and _behind(arena, attacker, target),
     }
     return {name: 1 for name, holds in shown.items() if holds}
+
+
+def underfoot(arena: Arena, who: Combatant) -> list[str]:
+    """Give the condition that comes of where a combatant stands on the map, if any."""
+    return ["difficult terrain"] if positions.terrain_under(arena, who) is Terrain.DIFFICULT else []
 
 
 def _behind(arena: Arena, attacker: Combatant, target: Combatant) -> bool:
@@ -91,6 +100,8 @@ def objections(arena: Arena, strike: Strike) -> Iterator[str]:
     if furthest is not None and distance is not None and distance > furthest:
         carries = arena.discreet(arena[strike.attacker], f" of {furthest} ft")
         yield f"{target} is {distance} ft away, beyond the range{carries} of {attack}."
+    if furthest and distance is None and strike.facts.get(AFAR) and not weapons.is_ranged(attack):
+        yield f"{target} shot from too far away for {attack}. If not, give the distance."
     if holds(arena, strike, "full cover"):
         yield f"{target} has full cover, which stops every attack until it is destroyed."
     if attack.benign:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine import conditions
 from bot.engine.effects import Basis, Edge, Effect, Modifier, Tick
+from bot.engine.names import fold
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.rulesets.raldamain import injuries
@@ -103,12 +104,25 @@ SITUATIONS = {
     "concealed": "Hard to see: +1d6 to defend for each full 15 ft away. No shot finds them beyond 60 ft.",
     "greater concealment": "Concealed so deeply that no shot finds them beyond 15 ft.",
     "bright light": "Lit up or drawing attention, so concealment gives them nothing.",
-    "difficult terrain": "On bad ground: DEX defences have disadvantage, and moving costs 10 ft more.",
+    "difficult terrain": "On bad ground: DEX defences and saves have disadvantage; moving costs 10 ft more.",
+}
+# What else people call a condition, or the fact of the same name.
+ALIASES = {
+    "cover": ("in cover", "behind cover", "half cover", "partial cover"),
+    "full cover": ("total cover",),
+    "flanked": ("flanking", "flank"),
+    "concealed": ("concealment", "fog", "darkness"),
+    "greater concealment": ("heavy fog", "magical darkness"),
+    "bright light": ("torch",),
+    "difficult terrain": ("difficult", "rough terrain"),
+    "paralyzed": ("paralysed",),
+    "surprised": ("surprise",),
 }
 
 CONDITIONS = {
     **{name: replace(effect, basis=Basis.AUTHOR) for name, effect in _AFFLICTIONS.items()},
     **{name: Effect(summary) for name, summary in SITUATIONS.items()},
+    "difficult terrain": Effect(SITUATIONS["difficult terrain"], (_down("save", "dex"),)),
     SAVED: Effect("Can take a standard action at any moment, even ahead of an attack."),
     "surprised": Effect("Caught unawares, and undefended until their turn starts.", basis=Basis.RULING),
     "aiming": Effect("The next attack ignores this many concealment dice.", basis=Basis.RULING),
@@ -118,6 +132,15 @@ CONDITIONS = {
     ),
     **injuries.CONDITIONS,
 }
+# These are had, where the others are states to be in.
+_THINGS = (*SITUATIONS.keys() - {"flanked", "concealed"}, SAVED, "defensive position", *injuries.CONDITIONS)
+CONDITIONS |= {name: replace(CONDITIONS[name], noun=True) for name in _THINGS}
+
+
+def by_its_own_name(draft: Condition) -> Condition:
+    """Read another word for a condition as that condition, so that it is no mere label."""
+    known = (name for name, aliases in ALIASES.items() if fold(draft.name) in aliases)
+    return replace(draft, name=next(known, draft.name))
 
 
 def admit(scene: Scene, who: Combatant, new: Condition) -> Condition:
@@ -127,9 +150,7 @@ def admit(scene: Scene, who: Combatant, new: Condition) -> Condition:
         return injuries.worsened(scene, who, old, new)
     if new.name in ("bleeding", "aiming"):
         return replace(new, value=_added(old.value, new.value or "1") if old else new.value or "1")
-    if new.name in ("fatigued", "exhausted") and (
-        old or scene.has(who, "exhausted") or new.name != "fatigued"
-    ):
+    if new.name == "exhausted" or (new.name == "fatigued" and (old or scene.has(who, "exhausted"))):
         conditions.remove(scene, who, "fatigued", quietly=True)
         return replace(new, name="exhausted")
     edge = {"stunned": Edge.END, "surprised": Edge.START, SAVED: Edge.START, "defensive position": Edge.START}

@@ -19,14 +19,14 @@ NAMES = {STANDARD: "standard action", MOVE: "move action", EXTRA: "extra move"}
 _MOVES_SPENT = "moves spent"
 
 
-def refresh(scene: Scene, who: Combatant) -> None:
+def refresh(who: Combatant) -> None:
     """Hand out a turn's actions."""
     who.budget = {STANDARD: 1, MOVE: 1, EXTRA: 1, FEET: 0}
 
 
 def start_turn(scene: Scene, who: Combatant) -> None:
     """Refresh, let a saved action lapse, and bleed."""
-    refresh(scene, who)
+    refresh(who)
     conditions.count_down(scene, who, Edge.START)
     wounds.ebb(scene, who)
     conditions.tick(scene, who, Edge.START)

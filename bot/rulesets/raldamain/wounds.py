@@ -14,7 +14,7 @@ from bot.rulesets.raldamain import injuries
 from bot.rulesets.raldamain.sheet import VITALITY, max_vitality
 from bot.rulesets.raldamain.statuses import SAVED
 
-PHYSICAL = ("slashing", "piercing", "bludgeoning", "")
+PHYSICAL = ("slashing", "piercing", "bludgeoning")
 DEATH_OPTIONS = (Option("die", "Confirm death"), Option("spare", "Spare them"))
 
 
@@ -25,14 +25,13 @@ def _less(scene: Scene, who: Combatant, damage: Harm, amount: int, why: str) -> 
     return damage._replace(amount=max(damage.amount - amount, 0), working=working)
 
 
-def resisted(scene: Scene, who: Combatant, blow: Sequence[Harm], *, magical: bool = False) -> Harm:
+def resisted(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> Harm:
     """Take each type's resistance off its part of a blow, and join the parts."""
     parts = []
     for part in blow:
         # Untyped damage is physical only when someone struck it.
-        mundane = (
-            part.type in PHYSICAL and not magical and (part.type or (part.source and not part.condition))
-        )
+        physical = part.type in PHYSICAL if part.type else part.source and not part.condition
+        mundane = physical and not (part.attack and "magical" in part.attack.traits)
         resistance = max(who.sheet[f"resist {part.type}"], who.sheet["resist physical"] if mundane else 0)
         parts.append(_less(scene, who, part, 0 if part.condition == "burned" else resistance, "resistance"))
     return merged(parts)
@@ -40,6 +39,8 @@ def resisted(scene: Scene, who: Combatant, blow: Sequence[Harm], *, magical: boo
 
 def strike(scene: Scene, who: Combatant, damage: Harm, *, critical: bool = False, aimed_at: str = "") -> None:
     """Take an attack's damage through Defense, and suffer the injury that it leaves."""
+    if health.spared(scene, who):
+        return
     damage = _less(scene, who, damage, who.sheet["defense"], "Defense")
     drew_blood = take(scene, who, damage)
     if damage.amount:

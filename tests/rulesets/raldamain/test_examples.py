@@ -98,7 +98,7 @@ def test_cover_helps_dodge_and_not_parry(method, dice, taken):
 
 def test_flanking_helps_the_attack_and_leaves_the_defence_alone():
     told = trade(fight(arms="Axe +2 1d8"), "dodge", [9, (6, 4), 14, 3], situation="flanked")
-    assert "Ann hits Bob\nAttack d20 [9] + d6 [4] flanking + 2 to hit = 15; Dodge d20 [14] = 14" in told
+    assert "with Axe\nAttack d20 [9] + d6 [4] flanking + 2 to hit = 15; Dodge d20 [14] = 14" in told
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,7 @@ def test_an_interrupt_that_fells_the_attacker_voids_the_attack():
 def test_an_interrupt_may_be_any_ability_and_its_save_comes_first():
     table = holding(arms=f"{SWORD}; Daze save wis dc 12 inflicts stunned cooldown 2")
     table.attack("Bob", "Ann")
-    table.defend("Ann", "interrupt")
-    table.defend("Ann", "2")
+    table.defend("Ann", "interrupt with daze")
     assert table.questions == [("Bob", ["save"])]
     assert "never lands" in table.defend("Bob", dice=[3])
     assert "Daze" in table["Ann"].cooldowns

@@ -82,7 +82,7 @@ def test_a_charge_or_a_push_through_difficult_terrain_may_trip(face, expected):
     table.do(Paint("F1:F20, H5", "difficult"))
     table.do(Walk("F5", "Ann", kind="charge"), dice=[face])
     table.act("Ann", "push", "Bob", amount=10, dice=[face])
-    assert table.conditions("Ann") == table.conditions("Bob") == expected
+    assert table.conditions("Ann") - {"difficult terrain"} == table.conditions("Bob") == expected
 
 
 @pytest.mark.parametrize(("kind", "standard", "taken"), [("standard", 0, 0), ("extra", 1, 2)])
@@ -211,3 +211,14 @@ def test_disengaging_does_not_cover_a_later_retreat_with_a_saved_action():
     table.next()
     table.act("Ann", "retreat", "Bob")
     assert table.questions == OFFER
+
+
+def test_a_move_takes_its_feet_as_a_distance_too():
+    assert fight().act("Ann", "move", distance=10) == "Ann moves 10 ft"
+
+
+def test_difficult_terrain_hampers_a_dex_save():
+    table = fight(arms="Blast save dex dc 12 1d6 fire")
+    table.lay_out(Ann="A1", Bob="C1")
+    table.do(Paint("C1", "difficult"))
+    assert "d20 [13] − d6 [2] Difficult Terrain = 11" in trade(table, "save", [13, 2, 4])

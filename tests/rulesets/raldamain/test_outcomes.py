@@ -220,3 +220,36 @@ def test_the_fallen_add_nothing_to_their_groups_joint_attack():
     table = with_gang(*["Club +0 1d6"] * 3)
     table.hp("Thug 3", "-100")
     assert "+ 2 joint" in trade(table, "dodge", [15, 5, 1], "all Thug")
+
+
+def test_an_attack_is_announced_only_if_its_outcome_must_wait():
+    table = fight()
+    assert table.attack("Ann", "Bob") == "Ann attacks Bob with Sword"
+    table.defend("Bob", "dodge", always=True, dice=[2, 15])
+    table.until("Ann", 2)
+    assert table.attack("Ann", "Bob", dice=[15, 2, 4]).startswith("Ann hits Bob with Sword\n")
+
+
+@pytest.mark.parametrize(("distance", "rule"), [(30, "30 ft away"), (None, "too far away")])
+def test_a_typed_counter_must_reach_as_the_offered_one_does(distance, rule):
+    table = fight(arms="Bow +3 1d6 ranged", bob_arms="Maul +3 1d10; Sling +0 1d4 ranged")
+    trade(table, "dodge", [1, 5], distance=distance)
+    with broken(rule):
+        table.attack("Bob", "Ann", "Maul", by="Bob")
+    assert table.attack("Bob", "Ann", "Sling", by="Bob").endswith("Bob attacks Ann with Sling")
+
+
+@pytest.mark.parametrize("condition", ["stunned", "surprised"])
+def test_the_undefended_make_no_save_and_take_a_critical(condition):
+    table = fight(arms="Blast save dex dc 12 1d6 fire half inflicts prone")
+    table.afflict("Bob", condition)
+    table.attack("Ann", "Bob", dice=[3, 4, 1])
+    assert (table["Bob"].taken, table.questions) == (7, [])
+    assert "prone" in table.conditions("Bob")
+
+
+@pytest.mark.parametrize(("words", "part"), [("abdomen", "abdomen"), ("aim left leg", "left leg")])
+def test_any_part_that_can_be_injured_can_be_aimed_at(words, part):
+    table = fight(tough="vitality 0 hp 50")
+    assert f"− 2 aimed at the {part}" in trade(table, "dodge", [15, 2, 4], situation=words)
+    assert injuries(table, "Bob") == {f"{part} injury": "mild"}

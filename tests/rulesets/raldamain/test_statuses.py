@@ -188,3 +188,20 @@ def test_naturals_decide_any_check(face, dc, verb):
     table = fight()
     table.do(CallCheck("Ann", "wis", dc))
     assert verb in table.defend("Ann", dice=[face])
+
+
+@pytest.mark.parametrize(("word", "name"), [("Paralysed", "paralyzed"), ("concealment", "concealed")])
+def test_another_word_for_a_condition_is_that_condition(word, name):
+    table = fight()
+    table.afflict("Bob", word)
+    assert table.conditions("Bob") == {name}
+
+
+@pytest.mark.parametrize(("words", "label"), [("half cover", "cover"), ("fog", "concealment")])
+def test_a_situation_may_be_given_in_other_words(words, label):
+    told = trade(fight(arms=ARMS), "dodge", [3, 19, 3], using="Bow", situation=words, distance=15)
+    assert f"d6 [3] {label}" in told
+
+
+def test_a_condition_that_is_a_thing_is_had():
+    assert fight().afflict("Bob", "cover").startswith("Bob now has Cover")

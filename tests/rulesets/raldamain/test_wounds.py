@@ -122,3 +122,10 @@ def test_an_npcs_question_hides_its_modifiers():
     table.attack("Ann", "Orc")
     prompt = table.fight.waiting[0].ask.prompt
     assert ("+7" in spell_out(prompt, {}), "+7" in spell_out(prompt, {}, secrets=True)) == (False, True)
+
+
+@pytest.mark.parametrize(("trait", "taken"), [("", 2), ("magical", 5)])
+def test_a_magical_ability_ignores_physical_resistance_when_it_calls_for_a_save(trait, taken):
+    table = fight(bob="resist physical 3", arms=f"Shards save dex dc 12 1d6 piercing {trait}")
+    trade(table, "save", [2, 5])
+    assert table["Bob"].taken == taken
