@@ -60,10 +60,10 @@ class Club:
 
     def __init__(self, url, *, scripted=True):
         self.url = url
-        self.script = Script() if scripted else None
+        self.script = self._faces = Script() if scripted else None
 
     def new_bot(self):
-        self.bot = create_bot(self.url, faces=self.script)
+        self.bot = create_bot(self.url, faces=self._faces)
         return self.bot
 
     async def open(self):
@@ -87,6 +87,11 @@ class Club:
         old = self.bot
         await self.env.restart_bot(self.new_bot())
         await old.app.db.close()
+
+    async def roll_freely(self, random):
+        """Take every die from a seeded generator instead of the script."""
+        self.script, self._faces = None, lambda sides: random.randint(1, sides)
+        await self.restart()
 
     async def _watch(self, member, action, dice, channel=None, clicked=None):
         channel = channel or self.channel

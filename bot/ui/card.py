@@ -7,6 +7,7 @@ after any restart, and discord.py's view store, which expires handlers, is never
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from itertools import accumulate, takewhile
 from typing import Any, NamedTuple
 
 from bot.dice import escape
@@ -79,23 +80,29 @@ class Reply(NamedTuple):
     form: Form | None = None
 
 
+def size(words: str) -> int:
+    """Measure text as the stricter of Discord's clients does, with most emoji counting as two."""
+    return len(words) if words.isascii() else len(words.encode("utf-16-le")) // 2
+
+
 def clip(words: str, most: int) -> str:
     """Shorten text to fit, never leaving half an escape behind."""
-    return words if len(words) <= most else words[: most - 1].rstrip("\\") + "…"
+    if size(words) <= most:
+        return words
+    return words.encode("utf-16-le")[: 2 * (most - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 
 
-def fitted(lines: Sequence[str], most: int, more: str = "") -> str:
-    """Join as many whole lines as fit, and count the rest."""
+def fitted(lines: Sequence[str], most: int, *, unlisted: int = 0) -> str:
+    """Join as many whole lines as fit, and count the rest, with any that the caller has already left out."""
     whole = "\n".join(lines)
-    if len(whole) <= most:
+    if size(whole) <= most and not unlisted:
         return whole
-    room, kept = most - len(more) - 30, []
-    for line in lines:
-        if (room := room - len(line) - 1) < 0:
-            break
-        kept.append(line)
-    kept = kept or [clip(lines[0], max(most - len(more) - 30, 2))]
-    return "\n".join([*kept, f"-# …and {len(lines) - len(kept)} more. {more}".strip()])
+    room = most - size("\n-# …and 10000 more.")
+    fitting = sum(
+        1 for _ in takewhile(lambda used: used <= room, accumulate(size(line) + 1 for line in lines))
+    )
+    kept = lines[:fitting] or [clip(lines[0], room)]
+    return "\n".join([*kept, f"-# …and {len(lines) - len(kept) + unlisted} more."])
 
 
 def notice(words: str) -> Card:
@@ -182,7 +189,7 @@ def paginate(lines: Sequence[str], most: int = MAX_TEXT - 300) -> list[str]:
     """Split lines into pages that each fit a card."""
     pages = [""]
     for line in lines:
-        if pages[-1] and len(pages[-1]) + len(line) >= most:
+        if pages[-1] and size(pages[-1]) + size(line) >= most:
             pages.append("")
         pages[-1] += f"\n{clip(line, most)}" if pages[-1] else clip(line, most)
     return pages

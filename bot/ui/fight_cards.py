@@ -23,6 +23,7 @@ from bot.ui.card import (
     fitted,
     paged,
     rows,
+    size,
     text,
 )
 from bot.ui.story import colour_of, story, worth_telling
@@ -32,7 +33,7 @@ def _led_by(lines: Sequence[Line], blocks: Sequence[Block]) -> list[Block]:
     """Put the story above other blocks, in whatever room they leave."""
     if not lines:
         return list(blocks)
-    room = MAX_TEXT - sum(len(block.get("content", "")) for block in blocks)
+    room = MAX_TEXT - sum(size(block.get("content", "")) for block in blocks)
     return [text(story(lines, room)), *[divider()] * bool(blocks), *blocks]
 
 

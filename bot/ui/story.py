@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.dice import escape
 from bot.engine.events import Kind
 from bot.engine.view import Line
-from bot.ui.card import Colour, clip, fitted
+from bot.ui.card import Colour, clip, fitted, size
 
 _ICONS = {
     Kind.HIT: "⚔️ ",
@@ -55,7 +55,7 @@ def story(lines: Sequence[Line], room: int) -> str:
         else _outcome(line)
         for line in lines
     )
-    if len(told) <= room:
+    if size(told) <= room:
         return told
     pointer = "\n-# Every roll is in /init log."
     return fitted([_outcome(line) for line in lines], room - len(pointer)) + pointer

@@ -10,11 +10,12 @@ from bot.engine.state import Combatant, Urgency, Waiting
 from bot.engine.text import listed
 from bot.engine.view import View
 from bot.pictures.battle_map import Token, describe_map, draw_map
-from bot.ui.card import Block, Style, button, clip, control, fitted, picture, ping, rows, text
+from bot.ui.card import Block, Style, button, clip, control, fitted, picture, ping, rows, size, text
 
 MAP_FILE = "map.png"
 _ROWS_ON_A_TURN_CARD = 15
-_ORDER_ROOM = 1300
+# With every part at its largest, a card still has room for the first line of its story.
+_ORDER_ROOM = 1200
 _QUESTIONS_SHOWN = 4
 _ACTORS_SHOWN = 4
 
@@ -43,13 +44,13 @@ def order(view: View) -> str:
     if not everyone:
         return "-# Nobody yet. Players press **Join**; a GM adds NPCs with /init add."
     if len(everyone) <= _ROWS_ON_A_TURN_CARD:
-        lines = [entry(view, who) for who in everyone]
-        if sum(map(len, lines)) < _ORDER_ROOM - len(lines):
-            return "\n".join(lines)
+        whole = "\n".join(entry(view, who) for who in everyone)
+        if size(whole) <= _ORDER_ROOM:
+            return whole
     acting = view.arena.fight.acting
     start = next((index for index, who in enumerate(everyone) if who.id in acting), 0)
     lines = [entry(view, who) for who in (everyone[start:] + everyone[:start])[:_ROWS_ON_A_TURN_CARD]]
-    return fitted(lines + [""] * (len(everyone) - len(lines)), min(_ORDER_ROOM, len("\n".join(lines)) + 60))
+    return fitted(lines, _ORDER_ROOM, unlisted=len(everyone) - len(lines))
 
 
 def heading(view: View, pings: Sequence[int] = ()) -> str:
@@ -59,7 +60,7 @@ def heading(view: View, pings: Sequence[int] = ()) -> str:
     if fight.round == 0:
         return f"### {arena.rules.title} · gathering"
     whose = (
-        clip(escape(listed((who.name for who in view.acting), most=_ACTORS_SHOWN)), 300) or "nobody can act"
+        clip(escape(listed((who.name for who in view.acting), most=_ACTORS_SHOWN)), 200) or "nobody can act"
     )
     mentions = "".join(f" {ping(user)}" for user in pings[:10])
     return f"### Round {fight.round} · {whose}{' · paused' * fight.paused}{mentions}"
@@ -74,7 +75,7 @@ def turn_status(view: View, *, in_full: bool) -> str:
         lines.append(f"{who.name} has {' · '.join(view.actions_left(who)) or 'nothing left'}")
         if in_full:
             lines += [" · ".join(view.numbers(who)), *view.reminders(who)]
-    return fitted([f"-# {escape(line)}" for line in lines if line], 700)
+    return fitted([f"-# {escape(line)}" for line in lines if line], 500)
 
 
 def turn_buttons(view: View, fight_id: int) -> list[Block]:
@@ -112,7 +113,7 @@ def question_blocks(view: View, fight_id: int, questions: Sequence[Waiting]) -> 
     blocks = []
     for waiting in questions[:_QUESTIONS_SHOWN]:
         ask = waiting.ask
-        blocks.append(text(f"❓ {ping(answerer(view, waiting))} {clip(escape(view.say(ask.prompt)), 220)}"))
+        blocks.append(text(f"❓ {ping(answerer(view, waiting))} {clip(escape(view.say(ask.prompt)), 200)}"))
         style = Style.PLAIN if ask.urgency is Urgency.OFFER else Style.PRIMARY
         blocks += rows(
             [

@@ -1,0 +1,85 @@
+"""Random play through the services, with every card and panel held to Discord's limits."""
+
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from bot.engine.arena import Actor
+from bot.engine.commands.flow import End, Reopen
+from bot.engine.commands.joining import AddNpcs, Join
+from bot.engine.refusals import Refusal, RulesBroken
+from bot.rulesets.registry import RULESETS
+from bot.services.app import App
+from bot.services.caller import Caller
+from bot.services.fights import arena_of
+from bot.ui import pickers
+from bot.ui.delivery import message
+from bot.ui.fight_cards import private_card, public_card, roster_card, standing_card
+from bot.ui.request_cards import refusal_card, request_card
+from tests import limits
+from tests.random_play import GM, opening, random_move
+
+# Markdown doubles in length when it is escaped, and Discord counts each of these emoji twice.
+AWKWARD = ("_*" * 28, "🐉" * 56)
+
+
+def check(card):
+    if card is not None:
+        arguments = message(card)
+        body = {"components": arguments["view"].to_components()} if "view" in arguments else arguments
+        limits.check_message(body | {"allowed_mentions": arguments["allowed_mentions"].to_dict()})
+
+
+async def check_views(head):
+    check(await standing_card(head))
+    check(roster_card(head, 0, secrets=True))
+    arena = arena_of(head.fight)
+    for who in head.fight.combatants[:3]:
+        where = (head.id, head.fight.turn, who.id)
+        check(pickers.action_panel(arena, where, 0))
+        check(pickers.attack_panel(arena, where, arena.rules.attacks(arena, who)[-1], "", 0))
+
+
+def awkward(command, random):
+    if isinstance(command, AddNpcs):
+        return replace(command, name=random.choice(AWKWARD), count=random.choice((1, 2, 12)))
+    return replace(command, name=random.choice(AWKWARD)) if isinstance(command, Join) else command
+
+
+@pytest.mark.parametrize("system", RULESETS)
+async def test_no_card_of_a_random_fight_is_over_discord_s_limits(system):
+    rules, random, once = RULESETS[system], Random(system), count(1)
+    app = App("sqlite://", lambda sides: random.randint(1, sides))
+    applied = 0
+
+    def caller(user):
+        return Caller(guild=1, channel=1, user=user, once=next(once), now=0)
+
+    async with app.db:
+        head = (await app.fights.start(caller(GM), rules)).head
+        moves = opening(rules, random)
+        for step in range(150):
+            user, command, overruled = moves.pop(0) if moves else random_move(head.fight, rules, random)
+            if isinstance(command, End | Reopen):
+                continue
+            with suppress(Refusal):
+                try:
+                    allowed_for = Actor(user) if overruled else None
+                    outcome = await app.fights.submit(
+                        caller(user), awkward(command, random), allowed_for=allowed_for
+                    )
+                except RulesBroken as broken:
+                    request = await app.requests.hold(caller(user), command, broken.rules)
+                    check(refusal_card(request, gm=False))
+                    check(request_card(request))
+                    continue
+                head, applied = outcome.head, applied + 1
+                check(await public_card(outcome, user))
+                check(private_card(outcome, Actor(GM)))
+                if step % 10 == 0:
+                    await check_views(head)
+        check(await public_card(await app.fights.submit(caller(GM), End()), GM))
+    assert applied > 50
