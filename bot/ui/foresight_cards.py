@@ -12,7 +12,7 @@ _CHART = "odds.png"
 _TACTIC = (
     "-# Everyone uses their hardest-hitting attacks on random enemies, takes counters and gives default "
     "answers, in the present turn order. Nobody moves, heals, reloads or flees, and the map is ignored. "
-    "Real players do better."
+    "A side that plays more cleverly will do better."
 )
 
 
@@ -39,14 +39,15 @@ def forecast_card(fight: Fight, forecast: Forecast) -> Card:
     sides = sorted(forecast.wins.items(), key=lambda each: -each[1])
     draws = (("Nobody left standing", forecast.wipeouts), ("Stalemate", forecast.stalemates))
     endings = [
-        *(f"**{escape(side)}** win {_chance(forecast, wins)}" for side, wins in sides),
-        *(f"{label} {_chance(forecast, count)}" for label, count in draws if count),
+        *(f"{escape(side)}: {_chance(forecast, wins)}" for side, wins in sides),
+        *(f"{label}: {_chance(forecast, count)}" for label, count in draws if count),
     ]
     names = {who.id: escape(who.name) for who in fight.combatants}
     fallen = sorted(forecast.downs.items(), key=lambda each: -each[1])
     downs = [f"{names[who]}: {_share(forecast, count)}" for who, count in fallen]
+    played = counted(forecast.played, "simulated fight")
     blocks = [
-        f"### {counted(forecast.played, 'simulated fight')}\n{fitted(endings, 1000)}{_length(forecast)}",
+        f"### Who wins, over {played}\n{fitted(endings, 1000)}{_length(forecast)}",
         f"**Down by the end**\n{fitted(downs, 1600)}",
         "\n".join([*_caveats(fight, forecast), _TACTIC]),
     ]

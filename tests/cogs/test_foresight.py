@@ -54,7 +54,7 @@ async def test_only_a_gm_simulates_in_private_and_the_fight_and_its_dice_are_unt
     seen = await club.slash(club.gm, "gm simulate")
     assert seen.public is None
     for words in (
-        "**enemies** win **100%** ±",
+        "enemies: **100%** ±",
         "round **1**",
         "Ana: 100%",
         r"\_Ogre\_: 0%",

@@ -6,12 +6,14 @@ from random import Random
 
 import pytest
 
+from bot.engine.arena import Arena
 from bot.engine.effects import Effect
 from bot.engine.state import Duel, Stakes, pack
 from bot.rulesets.registry import RULESETS
 from bot.services.simulation import forecast
 from bot.services.simulation.bout import loose_dice
 from bot.services.simulation.forecast import Forecast
+from tests.referee import Referee
 from tests.table import Table, refused
 
 every_system = pytest.mark.parametrize("system", RULESETS)
@@ -128,3 +130,16 @@ def test_it_takes_two_sides_and_dice():
     table.fight.duel = Duel((5, 6), Stakes.SPAR, honour=True)
     with refused("no dice"):
         simulate(table)
+
+
+@every_system
+@pytest.mark.parametrize("seed", range(3))
+def test_any_state_that_play_can_reach_is_simulated_or_has_no_two_sides(system, seed):
+    table = Referee(RULESETS[system], seed)
+    table.play(40)
+    arena = Arena(table.fight, table.rules)
+    if len({who.side for who in table.fight.combatants if not arena.is_out(who)}) > 1:
+        assert forecast.simulate(table.fight, {}, fights=2, seconds=600, seed=seed).played == 2
+    else:
+        with refused("two sides"):
+            forecast.simulate(table.fight, {})
