@@ -20,6 +20,7 @@ from bot.ui.gate import Cog, pressed, replies
 from bot.ui.options import ATTACKS_HELP, SYSTEMS
 from bot.ui.play import announce, play
 from bot.ui.sheet_cards import preset_panel
+from cogs.bestiary import saved_npcs
 
 # The longest side that fits in a preset button's id.
 _LONGEST_SIDE = 40
@@ -94,7 +95,7 @@ class Initiative(Cog):
         hidden="Players see no trace of it until it is revealed or attacks",
         initiative="Rolled if left out",
     )
-    @app_commands.autocomplete(side=suggestions.sides)
+    @app_commands.autocomplete(name=suggestions.suggest(saved_npcs, free=True), side=suggestions.sides)
     @replies
     async def add(
         self,
@@ -108,7 +109,9 @@ class Initiative(Cog):
         initiative: Range[int, -99, 999] | None = None,
     ) -> Reply:
         """GM: add one NPC or a group."""
-        return await play(call, AddNpcs(name, stats, attacks, count, side, hidden, initiative))
+        head = await call.app.fights.running(call.caller)
+        npc = await call.app.bestiary.fill_in(call.caller, RULESETS[head.fight.system], name, stats, attacks)
+        return await play(call, AddNpcs(npc.name, npc.stats, npc.attacks, count, side, hidden, initiative))
 
     @init.command(name="next")
     @app_commands.describe(who="Whose turn to end, when several share it")

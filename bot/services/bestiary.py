@@ -75,14 +75,14 @@ class Bestiary:
     ) -> list[Entry]:
         """List the caller's NPCs by name."""
         some = _ENTRIES.order_by(bestiary.c.folded).offset(start).limit(most)
-        return [Entry(*row) for row in await self._db.rows(some, _where(caller, system))]
+        return [Entry._make(row) for row in await self._db.rows(some, _where(caller, system))]
 
     async def find(self, caller: Caller, system: str, name: str) -> Entry | None:
         """Find an NPC by its whole name."""
         if fold(name) not in await self.names(caller, system):
             return None
         row = await self._db.first(_ONE, _where(caller, system, folded=fold(name)))
-        return Entry(*row) if row else None
+        return Entry._make(row) if row else None
 
     async def fill_in(self, caller: Caller, rules: Ruleset, name: str, stats: str, attacks: str) -> Entry:
         """Complete a typed NPC from the one saved under its name: stat by stat, and attacks as a whole."""

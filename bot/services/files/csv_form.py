@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import islice, zip_longest
 
@@ -21,11 +22,12 @@ Row = tuple[int, list[str]]
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 20
 _NOTES = "notes"
-_HEADINGS = {"attack": "attacks", "note": _NOTES}
+_HEADINGS = {"attack": "attacks", **dict.fromkeys(("note", "remarks", "comments", "description"), _NOTES)}
 _BLANKS = ("", "-", "–", "—")
 _TICKS = {"x": "yes", "y": "yes", "✓": "yes", "n": "no"}
 # Three zeros could be a thousand.
-_WHOLE = re.compile(r"([+-]?\d+)[.,]00?")
+_WHOLE = re.compile(r"([+-]?\d+)(?:[.,]00?)?")
+_SUMS = ("total", "totals", "grand total", "subtotal", "sum", "average")
 # A spreadsheet that splits on semicolons starts a new cell after each.
 _FORMULA = r"""(?=['" ]*[-=+@－＝＋＠])"""
 _TO_GUARD = re.compile(rf"(^|;){_FORMULA}")
@@ -85,7 +87,7 @@ def _encode(rows: Sequence[dict[str, str]]) -> bytes:
 def read(text: str, default: Ruleset) -> Iterator[tuple[str, Entry]]:
     """Yield each entry with its row, as a spreadsheet numbers it."""
     separator, (top, headings) = _find_headings(text)
-    named = [each for each in headings if each]
+    named = [each for each in headings if each not in ("", _NOTES)]
     if len(set(named)) < len(named):
         twice = next(each for at, each in enumerate(named) if each in named[:at])
         raise Refusal(f"Row {top}: two columns are headed “{twice}”. Keep one.")
@@ -164,6 +166,8 @@ def _entry(headings: Sequence[str], cells: Sequence[str], default: Ruleset) -> E
         if heading != _NOTES and (heading == "name" or cell not in _BLANKS):
             row[heading] = _GUARDED.sub(r"\1", cell)
     name, system, stats, attacks = (row.pop(field, "") for field in Entry._fields)
+    if _heading(name) in _SUMS and not (system or attacks):
+        raise Refusal(f"“{name}” looks like a row of sums. Delete it, or give it an attack if it is an NPC.")
     rules = find_system(system, default)
     columns = [_stat(heading, cell, rules) for heading, cell in row.items()]
     return Entry(name, rules.key, ", ".join(filter(None, [stats, *columns])), attacks)
@@ -176,12 +180,13 @@ def _stat(heading: str, cell: str, rules: Ruleset) -> str:
         raise Refusal(f"“{heading}” is not a column for {rules.title}. Delete it, or use one of {known}.")
     if key.form is Form.FLAG:
         cell = _TICKS.get(cell.lower(), cell)
-    elif whole := _WHOLE.fullmatch(cell):
-        cell = whole[1]
-    try:
-        return write_stats(with_pairs(Sheet(), read_pairs(f"{key.name} {cell}", [key])), rules.sheet)
-    except Refusal:
-        raise Refusal(f"“{heading}” holds “{cell[:40]}”, and must hold {_expected(key)}.") from None
+    # Typed stats shrug off brackets and dashes, but in a spreadsheet “(1)” and “1-” are negative.
+    whole = _WHOLE.fullmatch(plain(cell))
+    if whole or key.form is not Form.NUMBER:
+        with suppress(Refusal):
+            pairs = read_pairs(f"{key.name} {whole[1] if whole else cell}", [key])
+            return write_stats(with_pairs(Sheet(), pairs), rules.sheet)
+    raise Refusal(f"“{heading}” holds “{cell[:40]}”, and must hold {_expected(key)}.")
 
 
 def _expected(key: Key) -> str:

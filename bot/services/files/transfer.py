@@ -1,5 +1,6 @@
 """Reading an uploaded file whole, and writing exports that can be uploaded again."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
 
@@ -12,6 +13,7 @@ from bot.services.files import csv_form, json_form
 from bot.services.files.entries import MAX_ENTRIES, Entry, as_npc, located
 
 MAX_BYTES = 1024 * 1024
+_LOOKS_LIKE_JSON = re.compile(r'\A[\s\[]*\{|"format"\s*:')
 # Each way to export, with its file extension.
 LAYOUTS = {
     "json": ("json", json_form.write),
@@ -23,7 +25,7 @@ LAYOUTS = {
 def read_npcs(data: bytes, default: Ruleset) -> list[Entry]:
     """Read a bestiary in JSON or CSV. `default` is for entries that name no system."""
     text = _text(data)
-    form = json_form if text.lstrip().startswith(("{", "[{", "[\n", "[\r")) else csv_form
+    form = json_form if _LOOKS_LIKE_JSON.search(text) else csv_form
     return _checked(form.read(text, default), as_npc, MAX_ENTRIES)
 
 
