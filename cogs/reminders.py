@@ -9,7 +9,7 @@ from bot.services.fights import Outcome
 from bot.services.reminders import Nudge, Sweep
 from bot.storage.database import StorageUnavailable
 from bot.ui.card import Card
-from bot.ui.delivery import UNDELIVERED, message
+from bot.ui.delivery import UNDELIVERED, post
 from bot.ui.fight_cards import public_card, standing_card
 from bot.ui.gate import Cog
 
@@ -79,7 +79,7 @@ class Reminders(Cog):
         assert card is not None
         try:
             # A new message needs no cached channel, and wakes an archived thread.
-            await self.gate.client.get_partial_messageable(news.head.channel).send(**message(card))
+            await post(self.gate.client, news.head.channel, card)
         except UNDELIVERED as error:
             log.warning("Could not post a reminder in channel %s: %s", news.head.channel, error)
             return False

@@ -35,6 +35,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     agreed: tuple[int, ...]
     # The honour duel that this would switch to dice.
     fight: int | None = None
+    # Kept because the server may limit duels to staff before this one is accepted.
+    by_staff: bool = False
 
     @property
     def mark(self) -> int:
@@ -75,11 +77,10 @@ async def challenge(
     if head := await app.fights.find(caller):
         stakes = _switchable(head, {caller.user, opponent}, rules, stakes, honour=honour)
         rules = RULESETS[head.fight.system]
-    elif settings.starters == "staff":
-        require_staff(caller, "start a duel here")
     system = (rules or settings.rules_in(caller)).key
-    terms = Terms(system, stakes or Stakes.SPAR, honour, corners, (caller.user,), head.id if head else None)
-    await _require_unbanned(app, caller, terms)
+    switching = head.id if head else None
+    terms = Terms(system, stakes or Stakes.SPAR, honour, corners, (caller.user,), switching, caller.staff)
+    await _require_allowed(app, caller, terms)
     made = Challenge(new_id(), replace(terms, corners=await _present_corners(app, caller, terms)))
     mine = {"guild_id": caller.guild, "channel_id": caller.channel, "user_id": caller.user}
     async with app.db.transaction() as connection:
@@ -102,9 +103,11 @@ def _switchable(
     return stakes or duel.stakes
 
 
-async def _require_unbanned(app: App, caller: Caller, terms: Terms) -> None:
-    banned = (await app.servers.get(caller.guild)).bans
-    if any(corner.member in banned for corner in terms.corners):
+async def _require_allowed(app: App, caller: Caller, terms: Terms) -> None:
+    server = await app.servers.get(caller.guild)
+    if server.settings.starters == "staff" and not (terms.by_staff or terms.fight):
+        require_staff(caller, "start a duel here")
+    if any(corner.member in server.bans for corner in terms.corners):
         raise Refusal("That member is banned from Roundkeeper here, and cannot duel.")
 
 
@@ -172,7 +175,7 @@ async def accept(app: App, caller: Caller, challenge_id: int, mark: int) -> Outc
     """Begin the duel, or give the challenge to show again if a sheet changed or the other must accept."""
     async with app.fights.locks["challenge", challenge_id]:
         terms = await _own_terms(app, caller, challenge_id)
-        await _require_unbanned(app, caller, terms)
+        await _require_allowed(app, caller, terms)
         corners = await _present_corners(app, caller, terms)
         if corners != terms.corners:
             # A member's word stands only while the sheet that they face is the same.

@@ -80,7 +80,9 @@ async def test_settings_and_bans_apply_to_duels(club):
     assert (await club.click(ben, card, "Accept")).refused("banned")
     assert (await club.slash(ben, "duel", opponent=ana)).refused("banned")
     assert "declines" in await club.click(ben, card, "Decline")
+    card = (await club.slash(ben, "duel", opponent=club.gm, mode="honour")).public
     await club.slash(admin, "settings set", name="starters", value="staff")
+    assert (await club.click(club.gm, card, "Accept")).refused("Only staff")
     assert (await club.slash(ben, "duel", opponent=admin)).refused("Only staff")
 
 
@@ -136,7 +138,7 @@ async def test_honour_keeps_only_the_order_until_both_switch_to_dice(club, syste
     assert "HP" not in turn
     assert turn.buttons == ["End turn"]
     assert (await club.slash(ana, "attack", target="Ben")).refused("only the turn order")
-    assert (await club.slash(ana, "act", action="move", amount=1)).refused("")
+    assert (await club.slash(ana, "act", action=RULESETS[system].actions[0].name)).refused("turn order")
     assert (await club.click(ana, turn, "End turn")).pinged == {ben.id}
     assert (await club.slash(club.gm, "duel", opponent=ben)).refused("already has a fight")
 

@@ -163,6 +163,15 @@ async def test_a_corrupt_fight_is_logged_once_and_stops_no_other(club, caplog, c
     assert caplog.text.count("gets no reminders") == 1
 
 
+async def test_a_reminder_waits_out_a_database_outage(club):
+    await remind(club)
+    await club.skirmish()
+    await club.bot.app.db.close()
+    assert not (await wait(club, 1)).requests
+    await club.bot.app.db.open()
+    assert (await wait(club, 0)).pinged == {club.ana.id}
+
+
 async def test_with_several_processes_each_step_happens_once_and_only_on_its_own_shards(club):
     await remind(club, "skip")
     await club.skirmish()

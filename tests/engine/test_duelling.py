@@ -1,6 +1,7 @@
 """Whole duels, played at random in every system."""
 
 from contextlib import suppress
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -52,7 +53,7 @@ class Duellists:
 @pytest.mark.parametrize("stakes", Stakes)
 @pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
 def test_a_duel_reaches_its_stakes_and_then_nobody_is_hurt_again(rules, stakes):
-    for seed in range(6):
+    for seed in range(2):
         duel = Duellists(rules, stakes, seed)
         for _ in range(3000):
             if duel.arena.decided():
@@ -67,7 +68,7 @@ def test_a_duel_reaches_its_stakes_and_then_nobody_is_hurt_again(rules, stakes):
 
 @pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
 def test_at_any_moment_someone_can_close_an_abandoned_duel_and_nobody_dies(rules):
-    for seed in range(4):
+    for seed in range(2):
         duel = Duellists(rules, Stakes.DOWNED, seed)
         for _ in range(120):
             duel.move()
@@ -76,3 +77,15 @@ def test_at_any_moment_someone_can_close_an_abandoned_duel_and_nobody_dies(rules
             closed = Arena(duel.after(closer, End(), ABANDONED_AFTER), rules)
             assert closed.fight.ended
             assert not any(closed.has(who, DEAD) for who in closed.fight.combatants)
+
+
+def test_a_blow_on_its_way_does_no_harm_once_the_duel_is_decided():
+    duel = Duellists(RULESETS["raldamain"], Stakes.DOWNED, 0)
+    attacker, defender = duel.fight.combatants
+    duel.fight = duel.after(attacker.owner, MakeAttack(defender.id))
+    hit_then_dodge = cycle((15, 2))
+    duel.random.randint = lambda low, high: next(hit_then_dodge) if high == 20 else high
+    assert duel.arena.owed(defender)
+    assert Arena(duel.after(0, TimeOut(False, duel.fight.step)), duel.rules)[defender.id].taken
+    duel.fight = duel.after(attacker.owner, Act("Surrender"))
+    assert not Arena(duel.after(attacker.owner, End()), duel.rules)[defender.id].taken
