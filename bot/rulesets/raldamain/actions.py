@@ -166,7 +166,7 @@ ACTIONS = (
         "charges",
         "charge",
     ),
-    _going("Bonus Move", "Go 15 ft as a bonus action, once a turn.", "slips", "bonus"),
+    _going("Bonus Move", "Go 15 ft as a bonus action, once a turn.", "takes a bonus move of", "bonus"),
     _going(
         "Bonus Approach",
         "Take the bonus move into an enemy's reach, which lets them attack.",

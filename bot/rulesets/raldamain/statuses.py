@@ -125,7 +125,9 @@ CONDITIONS = {
     "difficult terrain": Effect(SITUATIONS["difficult terrain"], (_down("save", "dex"),)),
     SAVED: Effect("Can take a standard action at any moment, even ahead of an attack."),
     "surprised": Effect("Caught unawares, and undefended until their turn starts.", basis=Basis.RULING),
-    "aiming": Effect("The next attack ignores this many concealment dice.", basis=Basis.RULING),
+    "aiming": Effect(
+        "Each move action spent aiming cancels a concealment die on the next attack.", basis=Basis.RULING
+    ),
     "hiding": Effect(
         "The next attack is a surprise, if the GM agrees. Attacking, moving or being hit ends it.",
         basis=Basis.RULING,
