@@ -91,13 +91,10 @@ def transcribe(pages: Iterable[Page], *, secrets: bool) -> list[Record]:
     for seq, _, _, entry in pages:
         restores = standing.get(entry.restores, 0)
         if seen := retell(entry, secrets=secrets):
-            newest_seen = len(records) + 1
+            newest = len(records) + 1
             dice = [Thrown(*die) for die in seen[1]]
             sealing = restores, entry.fingerprint, entry.key
-            records.append(
-                Record(newest_seen, entry.command, entry.round, entry.epoch, seen[0], dice, *sealing)
-            )
-            newest = newest_seen
+            records.append(Record(newest, entry.command, entry.round, entry.epoch, seen[0], dice, *sealing))
         newest = standing[seq] = restores or newest
     return records
 

@@ -1,0 +1,104 @@
+"""Everything stored about a member, as one JSON file that holds nobody else's secrets."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Select, case, select
+
+from bot.engine.arena import Actor
+from bot.engine.view import View
+from bot.services.app import App
+from bot.services.authorship import everyone
+from bot.services.erasure import fights_of
+from bot.services.fight_file import standing
+from bot.services.fights import arena_of
+from bot.services.logs import uploadable
+from bot.services.transcript import retell
+from bot.storage import tables
+from bot.storage.journal import Head, Page, Unreadable
+from bot.storage.tables import audit, challenges, roll_viewers, secret_rolls
+
+_WHOLE_ROWS = (tables.bans, tables.bestiary, tables.characters, tables.drafts, tables.macros, tables.requests)
+
+
+def queries(member: int) -> dict[str, Select[Any]]:
+    """Give, by table, the query for a member's rows, less other members' ids and blind results."""
+    rolls, terms = secret_rolls.c, case((challenges.c.user_id == member, challenges.c.terms))
+    return {table.name: select(table).where(table.c.user_id == member) for table in _WHOLE_ROWS} | {
+        "audit": select(
+            audit.c.guild_id, audit.c.at, audit.c.text, (audit.c.user_id == member).label("by_you")
+        ).where((audit.c.user_id == member) | (audit.c.subject_id == member)),
+        "challenges": select(challenges.c.guild_id, challenges.c.channel_id, terms.label("terms")).where(
+            (challenges.c.user_id == member) | (challenges.c.opponent_id == member)
+        ),
+        "roll_viewers": select(roll_viewers.c.roll_id).where(roll_viewers.c.user_id == member),
+        "secret_rolls": select(
+            rolls.guild_id, rolls.at, rolls.blind, case((~rolls.blind, rolls.text)).label("text")
+        ).where(rolls.user_id == member),
+    }
+
+
+async def export(app: App, member: int) -> Mapping[str, bytes]:
+    """Gather a member's rows from every server, and their part in every fight."""
+    found: dict[str, object] = {"user_id": str(member)}
+    for name, query in queries(member).items():
+        rows = await app.db.rows(query)
+        found[name] = [{key: _readable(key, value) for key, value in row._mapping.items()} for row in rows]
+    found["fights"] = [
+        {"guild_id": str(fight.guild_id), "channel_id": str(fight.channel_id)}
+        | await _read_part(app, fight.id, member)
+        for fight in await fights_of(app, member)
+    ]
+    return await asyncio.to_thread(_written, found)
+
+
+async def _read_part(app: App, fight: int, member: int) -> dict[str, object]:
+    try:
+        head, pages = await app.fights.journal.by_id(fight), await app.fights.journal.pages(fight)
+    except Unreadable:
+        return {"unreadable": True}
+    return await asyncio.to_thread(_part_in, head, pages, member) if head else {}
+
+
+def _written(found: object) -> Mapping[str, bytes]:
+    return uploadable({"my-data.json": msgspec.json.format(msgspec.json.encode(found))}, "my-data.zip")
+
+
+def _readable(column: str, value: Any) -> object:  # noqa: ANN401 - the column decides the type
+    if column == "command":
+        return msgspec.msgpack.decode(value)
+    if column in ("sheet", "wounds") and value:
+        return msgspec.json.decode(value)
+    # Discord's ids are too long for a JavaScript number.
+    return str(value) if column.endswith("_id") and value else value
+
+
+def _part_in(head: Head, pages: Sequence[Page], member: int) -> dict[str, object]:
+    """Give the member's combatants, and the entries that they made or that name one, as they may see them."""
+    arena = arena_of(head.fight)
+    view = View(arena, secrets=arena.is_gm(Actor(member)))
+    own = {
+        who.id: who
+        for who in everyone(head.fight)
+        if (who.owner == member or who.memory.get("joined as", "").startswith(f"{member} "))
+        and (view.secrets or not who.hidden)
+    }
+    entries = []
+    for _, user, at, entry in pages:
+        by_you = member in (user, entry.asker)
+        concerned = by_you or not own.keys().isdisjoint(entry.names)
+        if concerned and (seen := retell(entry, secrets=view.secrets)):
+            events = [told.line.strip() for told in seen[0]]
+            entries.append({"at": at, "command": entry.command, "by_you": by_you, "events": events})
+    return {
+        "system": head.fight.system,
+        "gm": view.secrets,
+        "combatants": [
+            msgspec.structs.asdict(standing(view, who))
+            | {"side": who.side, "sheet": who.sheet if view.knows_numbers(who) else None}
+            for who in own.values()
+        ],
+        "entries": entries,
+    }

@@ -1,0 +1,93 @@
+"""The format of `fight.json`."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from bot.engine.state import Combatant, Fight
+from bot.engine.view import View
+from bot.services.fights import arena_of
+from bot.services.transcript import Record, nonce_of, transcribe, view_digest
+from bot.storage.journal import Page
+
+FORMAT = 1
+
+
+class Standing(Struct, frozen=True):
+    """A combatant as the fight stands. Numbers that the asker may not see are null."""
+
+    id: int
+    name: str
+    hp: int | None
+    max_hp: int | None
+    conditions: list[str]
+
+
+class Proof(Struct, frozen=True):
+    """The end card's seal, and what a file needs beside its own entries to arrive at it."""
+
+    seal: str
+    other_view: str
+    nonce: str
+
+
+class FightFile(Struct, frozen=True):
+    """A fight as one viewer may see it."""
+
+    format: int
+    system: str
+    view: Literal["players", "gm"]
+    round: int
+    turn: str | None
+    combatants: list[Standing]
+    # Null until the fight ends.
+    proof: Proof | None
+    checksum: str
+    entries: list[Record]
+
+
+def standing(view: View, who: Combatant) -> Standing:
+    """Describe one combatant."""
+    hp, most = (who.hp, view.arena.max_hp(who)) if view.knows_numbers(who) else (None, None)
+    borne = [active.condition.name.lower() for active in view.arena.conditions(who)]
+    return Standing(who.id, who.name, hp, most, borne)
+
+
+def checksum(file: FightFile) -> str:
+    """Digest a file's whole content, names included, however it is laid out."""
+    running = hashlib.sha256(msgspec.json.encode(replace(file, checksum="", entries=[])))
+    for record in file.entries:
+        running.update(msgspec.json.encode(record))
+    return running.hexdigest()
+
+
+def compose(pages: Sequence[Page], fight: Fight, *, secrets: bool) -> FightFile:
+    """Gather what a viewer may know of a fight."""
+    view, proof = View(arena_of(fight), secrets=secrets), None
+    if fight.ended:
+        seal = next(page.entry.seal for page in reversed(pages) if page.entry.key)
+        proof = Proof(seal, view_digest(pages, fight, secrets=not secrets), nonce_of(fight) * secrets)
+    file = FightFile(
+        FORMAT,
+        fight.system,
+        "gm" if secrets else "players",
+        fight.round,
+        None if fight.ended else next((who.name for who in view.acting), None),
+        [standing(view, who) for who in view.combatants],
+        proof,
+        "",
+        transcribe(pages, secrets=secrets),
+    )
+    return replace(file, checksum=checksum(file))
+
+
+def as_json(file: FightFile) -> bytes:
+    """Write a file with one entry to a line, which is compact and still easy to search."""
+    top = asdict(file)
+    entries = b",\n".join([msgspec.json.encode(record) for record in top.pop("entries")])
+    opening = msgspec.json.format(msgspec.json.encode(top)).removesuffix(b"\n}")
+    return b'%s,\n  "entries": [\n%s\n  ]\n}\n' % (opening, entries)

@@ -1,0 +1,51 @@
+"""Purges a server's data once the bot has been gone from it for long enough."""
+
+from collections.abc import Callable
+
+from sqlalchemy import delete, select, union
+
+from bot.services.app import App
+from bot.services.erasure import flush
+from bot.storage.tables import fights, metadata, removals
+
+GRACE_SECONDS = 30 * 24 * 60 * 60
+# Every other table that holds a server's data hangs from one of these, and goes with it.
+SERVER_TABLES = [table for table in metadata.sorted_tables if "guild_id" in table.c]
+
+
+async def note_removal(app: App, guild: int, now: int) -> None:
+    """Start the wait."""
+    await app.db.write(app.db.upsert(removals, {"guild_id": guild, "at": now}))
+
+
+async def note_return(app: App, guild: int) -> None:
+    """Call off the purge, if one is due."""
+    await app.db.write(delete(removals).where(removals.c.guild_id == guild))
+
+
+async def sweep(app: App, is_member: Callable[[int], bool | None], now: int) -> None:
+    """Catch up with removals and returns, and purge what is due.
+
+    `is_member` gives None for a server that this process cannot speak for, which is then left alone.
+    """
+    stored = await app.db.rows(union(*(select(table.c.guild_id) for table in SERVER_TABLES)))
+    since = {row.guild_id: row.at for row in await app.db.rows(select(removals))}
+    # Server 0 holds the macros saved in direct messages.
+    for guild in (row.guild_id for row in stored if row.guild_id):
+        match is_member(guild), since.get(guild):
+            case True, int():
+                await note_return(app, guild)
+            case False, None:
+                await note_removal(app, guild, now)
+            case False, int(removed) if now - removed >= GRACE_SECONDS:
+                await _purge(app, guild)
+
+
+async def _purge(app: App, guild: int) -> None:
+    running = await app.db.rows(select(fights.c.channel_id).where(fights.c.guild_id == guild).distinct())
+    await app.servers.apply(guild, *(delete(table).filter_by(guild_id=guild) for table in SERVER_TABLES))
+    for row in running:
+        app.fights.forget(row.channel_id)
+    app.rolls.forget()
+    app.bestiary.forget(guild=guild)
+    await flush(app.db)
