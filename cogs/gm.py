@@ -19,13 +19,13 @@ _describe_target = app_commands.describe(target="A name, several with commas, or
 _suggest_target = app_commands.autocomplete(target=suggestions.combatants)
 
 
-def _person(call: Call, member: discord.Member) -> int:
+def _person(call: Call, member: discord.abc.User) -> int:
     if member.bot or member.id in call.server.bans:
         raise Refusal("That member is a bot, or is banned from Roundkeeper here.")
     return member.id
 
 
-def _naming(reply: Reply, member: discord.Member) -> Reply:
+def _naming(reply: Reply, member: discord.abc.User) -> Reply:
     """Mention the member on the public card. The journal's text never holds a Discord id."""
     if (card := reply.public) is None:
         return reply
@@ -129,7 +129,7 @@ class GameMaster(Cog):
         member="Who shares the running of this fight", remove="Take the power away instead"
     )
     @replies
-    async def cogm(self, call: Call, member: discord.Member, remove: bool = False) -> Reply:
+    async def cogm(self, call: Call, member: discord.User, remove: bool = False) -> Reply:
         """Add or remove a co-GM."""
         return _naming(
             await play(call, table.CoGm(member.id if remove else _person(call, member), remove)), member

@@ -74,9 +74,11 @@ class Arena:
 
     def in_force(self, condition: Condition) -> Active:
         """Pair a condition with its rules; a mere label has none."""
+        return Active(condition, self._effect(condition))
+
+    def _effect(self, condition: Condition) -> Effect:
         name = condition.name
-        known = condition.effect or self.rules.conditions.get(name) or UNIVERSAL.get(name)
-        return Active(condition, known or _LABEL)
+        return condition.effect or self.rules.conditions.get(name) or UNIVERSAL.get(name) or _LABEL
 
     def conditions(self, who: Combatant) -> list[Active]:
         """List every condition in force on a combatant."""
@@ -116,7 +118,14 @@ class Arena:
 
     def is_out(self, who: Combatant) -> bool:
         """Tell whether a combatant is out of the fight."""
-        return bool(who.conditions) and any(active.effect.out for active in self.conditions(who))
+        # This is asked more than anything else, and the stored conditions nearly always settle it.
+        implies = False
+        for condition in who.conditions:
+            effect = self._effect(condition)
+            if effect.out:
+                return True
+            implies = implies or bool(effect.implies)
+        return implies and any(active.effect.out for active in self.conditions(who))
 
     def takes_turns(self, who: Combatant) -> bool:
         """Tell whether the order stops at a combatant."""

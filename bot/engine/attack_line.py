@@ -206,6 +206,8 @@ def read_attacks(text: str, rules: SheetRules, conditions: Collection[str] = ())
 
 def read_damage(text: str, rules: SheetRules) -> tuple[Damage, ...]:
     """Read extra damage, such as `1d6`, `+2` or `1d6 fire`."""
+    if not text:
+        return ()
     words = deque(_WORD.findall(within_limit(text, "damage")))
     parts: list[Damage] = []
     dice: list[str] = []

@@ -219,7 +219,7 @@ class Ruleset:
     stat_choices: Callable[[Attack], Sequence[str]] = lambda attack: ()
     # Whether two neighbours in the order share one turn.
     together: Callable[[Arena, Combatant, Combatant], bool] = lambda arena, one, other: False
-    # Conditions that follow from the numbers. It must not call `arena.conditions` or `arena.has`.
+    # Conditions that follow from the numbers. None is `out`. It must not call `arena.conditions` or `has`.
     derived: Callable[[Arena, Combatant], Sequence[str]] = lambda arena, who: ()
     # Whether a combatant is spared a condition that another would imply. It reads only the sheet.
     spared: Callable[[Combatant, str], object] = lambda who, name: False

@@ -31,10 +31,11 @@ def ready(scene: Scene, who: Combatant) -> None:
         scene.ambushers.add(who.id)
 
 
-def offered(arena: Arena, who: Combatant, target: Combatant) -> dict[str, int]:
-    """Give the facts of an open offer to attack a target, which an attack off-turn takes up."""
-    for waiting in [] if arena.on_turn(who) else arena.fight.waiting:
+def take_up(scene: Scene, who: Combatant, target: Combatant) -> dict[str, int]:
+    """Withdraw an open offer to attack a target, which an attack off-turn takes up, and give its facts."""
+    for waiting in [] if scene.on_turn(who) else scene.fight.waiting:
         if waiting.who == who.id and (facts := agenda.unpack_step(waiting.steps[0]).occasion(target)):
+            agenda.answer(scene, waiting, None)
             return dict(facts)
     return {}
 

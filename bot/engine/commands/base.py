@@ -12,7 +12,6 @@ from bot.engine.text import clean, mention
 
 MAX_NOTE = 300
 NO_DICE = "An honour duel keeps only the turn order. Switch with /duel and mode: dice."
-_HONOURABLE = {"/duel", "/init next", "/init end", "/act", "/undo", "/gm turn", "/gm skip", "/gm pause"}
 # The least and the most that each option may be, in whichever command has it.
 LIMITS = {
     "advantage": (-20, 20),
@@ -37,6 +36,10 @@ class Command(Step, frozen=True, kw_only=True):
     audited: ClassVar[bool] = False
     # What it means depends on whose turn it is.
     timely: ClassVar[bool] = False
+    # It needs no sheets, so an honour duel takes it.
+    honourable: ClassVar[bool] = False
+    # Duellists can give it during a pause, having no GM to lift one.
+    despite_pause: ClassVar[bool] = False
 
     # The turn in which it was meant, if it must not outlive that turn.
     turn: int | None = None
@@ -48,10 +51,10 @@ class Command(Step, frozen=True, kw_only=True):
             raise Refusal("That fight is over. Start another with /init start.")
         if self.turn is not None and self.turn != fight.turn:
             raise Refusal("That turn is already over. /init show brings up the current one.")
-        if fight.paused and not scene.by_gm and not (fight.duel and self.title in ("/gm pause", "/init end")):
+        if fight.paused and not scene.by_gm and not (fight.duel and self.despite_pause):
             who = "you agree to" if fight.duel else "a GM uses"
             raise Refusal(f"The fight is paused until {who} /gm resume.")
-        if fight.duel and fight.duel.honour and self.title not in _HONOURABLE:
+        if fight.duel and fight.duel.honour and not self.honourable:
             raise Refusal(NO_DICE)
         for option, (low, high) in LIMITS.items():
             if not low <= (getattr(self, option, None) or 0) <= high:

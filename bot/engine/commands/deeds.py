@@ -47,7 +47,7 @@ class MakeAttack(Command, frozen=True):
         if len(attackers) * len(targets) > MAX_STRIKES:
             raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
         _bring_forward(scene, attackers)
-        offers = {who.id: strikes.offered(scene, who, targets[0]) for who in attackers if len(targets) == 1}
+        offers = {who.id: strikes.take_up(scene, who, targets[0]) for who in attackers if len(targets) == 1}
         for who in attackers:
             strikes.ready(scene, who)
         strikes.expose(scene, [*attackers, *targets])
@@ -107,6 +107,7 @@ class Act(Command, frozen=True):
     """Take any action but a plain attack."""
 
     title = "/act"
+    honourable = True
     timely = True
 
     action: str

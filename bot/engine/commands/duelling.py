@@ -38,6 +38,7 @@ class BeginDuel(Command, frozen=True):
     """Seat both duellists and start the first turn. In an honour duel under way, it brings in the dice."""
 
     title = "/duel"
+    honourable = True
 
     corners: tuple[Corner, Corner]
     stakes: Stakes

@@ -26,6 +26,7 @@ class Next(Command, frozen=True):
     """Begin the fight, or end a turn."""
 
     title = "/init next"
+    honourable = True
     timely = True
 
     who: Who | None = None
@@ -62,6 +63,8 @@ class End(Command, frozen=True):
     """Close the fight."""
 
     title = "/init end"
+    honourable = True
+    despite_pause = True
     audited = True
 
     def run(self, scene: Scene) -> None:

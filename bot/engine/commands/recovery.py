@@ -12,6 +12,8 @@ class Recover(Command, frozen=True):
     """Carry on from an earlier state, when the `lost` states after it cannot be read."""
 
     title = "Recover"
+    honourable = True
+    despite_pause = True
     audited = True
 
     lost: int

@@ -97,6 +97,7 @@ class SetTurn(OnTargets, frozen=True):
     """Hand the turn to someone, within this round."""
 
     title = "/gm turn"
+    honourable = True
 
     def run(self, scene: Scene) -> None:
         """End the turn under way, and carry on from the one named."""
@@ -169,6 +170,7 @@ class Skip(Command, frozen=True):
     """Move past an absent player: give their default answers, or else end their turn."""
 
     title = "/gm skip"
+    honourable = True
     audited = True
     timely = True
 
@@ -202,6 +204,8 @@ class Pause(Command, frozen=True):
     """Stop or restart play for everyone but the GMs."""
 
     title = "/gm pause"
+    honourable = True
+    despite_pause = True
     audited = True
 
     paused: bool

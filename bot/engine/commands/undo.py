@@ -18,6 +18,7 @@ class Undo(Command, frozen=True):
     """Restore everything, the place in the sealed dice included."""
 
     title = "/undo"
+    honourable = True
     audited = True
 
     steps: int = 1

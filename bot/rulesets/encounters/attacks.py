@@ -19,10 +19,10 @@ def can_attack(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has an action to attack with on its turn, or the Reaction off it."""
     if not arena.on_turn(who):
         return turn.able(arena, who, turn.REACTION, "attack")
+    if turn.able(arena, who, turn.STANDARD, "attack"):
+        return True
     quick = any(each.traits.keys() & {"minor", "offhand"} for each in weapons.attacks(arena, who))
-    return turn.able(arena, who, turn.STANDARD, "attack") or (
-        quick and turn.able(arena, who, turn.MINOR, "attack")
-    )
+    return quick and turn.able(arena, who, turn.MINOR, "attack")
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:

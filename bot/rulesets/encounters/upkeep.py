@@ -71,6 +71,8 @@ def _flank(scene: Scene) -> None:
     standing = scene.standing() if scene.fight.board else []
     threats = [(each.side, each.cell, movement.threat(scene, each) // weapons.SQUARE) for each in standing]
     for who in scene.fight.combatants:
+        if not threats and not who.conditions:
+            continue
         x, y = who.cell or (0, 0)
         # Counting neighbours first spares a large fight the geometry for nearly everyone.
         near = sum(
@@ -87,6 +89,8 @@ def _flank(scene: Scene) -> None:
 
 
 def _drop_what_lapses(scene: Scene, who: Combatant) -> None:
+    if all(each.name not in ("full defense", "sustaining") for each in who.conditions):
+        return
     out = scene.is_out(who)
     if out or scene.has(who, "flanked"):
         conditions.remove(scene, who, "full defense", "Flanked", quietly=out)

@@ -54,6 +54,6 @@ def halved(harm: Harm, why: str) -> Harm:
 
 def merged(harms: Sequence[Harm]) -> Harm:
     """Make one blow of several types, for a system in which types change nothing."""
-    types = " and ".join(harm.type for harm in harms if harm.type)
+    types = " and ".join(harm.type or "untyped" for harm in harms) if harms[1:] else harms[0].type
     working = " + ".join(harm.working for harm in harms)
     return harms[0]._replace(amount=sum(harm.amount for harm in harms), type=types, working=working)

@@ -42,6 +42,8 @@ class Opportunity(Question, frozen=True):
             attack, _ = strikes.find_attack(scene, scene[self.who], self.using)
             facts = dict(self.occasion(scene[self.mover]))
             strikes.launch(scene, [[Strike(self.who, self.mover, attack, facts=facts)]])
+        else:
+            scene.say(f"{scene[self.who]} lets the opening pass")
 
     def occasion(self, target: Combatant) -> Mapping[str, int]:
         """Give the facts of the moment when the mover went by."""
