@@ -27,7 +27,7 @@ _CAUSES = {
     160005: "This thread is locked.",
     _AUTOMOD: "This server's AutoMod blocked my reply.",
 }
-_UPLOADS = (discord.ComponentType.media_gallery.value, discord.ComponentType.file.value)
+UPLOADS = (discord.ComponentType.media_gallery.value, discord.ComponentType.file.value)
 _DONE = notice("Done.")
 _NO_PINGS = discord.AllowedMentions.none()
 
@@ -88,12 +88,17 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     return arguments
 
 
-def without_files(card: Card) -> Card:
-    """Fit a card for a channel where the bot may not attach files, which would fail the whole message."""
-    if not card.files:
-        return card
-    kept = [block for block in card.blocks if block["type"] not in _UPLOADS]
-    return card._replace(blocks=[*kept, text("-# To show it all, I need Attach Files here.")], files={})
+async def post(client: discord.Client, channel_id: int, card: Card, *, may_attach: bool = True) -> None:
+    """Send a card to a channel. If its files are forbidden, which fails it all, send it without them."""
+    channel = client.get_partial_messageable(channel_id)
+    if card.files:
+        if may_attach:
+            with suppress(discord.Forbidden):
+                await channel.send(**message(card))
+                return
+        kept = [block for block in card.blocks if block["type"] not in UPLOADS]
+        card = card._replace(blocks=[*kept, text("-# To show it all, I need Attach Files here.")], files={})
+    await channel.send(**message(card))
 
 
 class Delivery:
@@ -196,10 +201,8 @@ class Delivery:
 
     async def _to_channel(self, card: Card) -> None:
         interaction = self._interaction
-        channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
-        await channel.send(
-            **message(card if interaction.app_permissions.attach_files else without_files(card))
-        )
+        may_attach = interaction.app_permissions.attach_files
+        await post(interaction.client, interaction.channel_id or 0, card, may_attach=may_attach)
 
     async def _apologise(self, failure: Exception | None) -> None:
         await self._failure(self._interaction.followup.send(ephemeral=True, **_excuse(failure)))

@@ -41,7 +41,7 @@ _DAMAGED = Card(
 
 P = ParamSpec("P")
 CogT = TypeVar("CogT", bound="Cog")
-HandlerT = TypeVar("HandlerT", bound=Callable[..., Awaitable[Reply]])
+HandlerT = TypeVar("HandlerT", bound=Callable[..., Awaitable[object]])
 Handler = Callable[Concatenate[CogT, Call, P], Awaitable[Reply]]
 Callback = Callable[Concatenate[CogT, discord.Interaction, P], Coroutine[Any, Any, None]]
 

@@ -56,7 +56,7 @@ async def test_a_slow_disk_is_acknowledged_in_time_and_each_card_comes_as_a_new_
         aimed.player.click(panel, "Ogre"),
         opening.gm.slash("init start"),
     ]
-    await opening.player.slash("roll", dice="d20")
+    await venue.room().player.slash("roll", dice="d20")
     # One fight is in memory; the other is behind a write.
     known, waiting = (room.gm.autocomplete("attack", "target", "og") for room in (typed, opening))
     await asyncio.gather(*(each.until(lambda each=each: each.requests) for each in [*sent, known, waiting]))

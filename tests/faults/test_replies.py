@@ -106,9 +106,13 @@ async def test_a_server_that_added_only_the_commands_gets_follow_ups(venue):
     assert ways(sent) == [("interactions", 200), ("webhooks", 200)]
 
 
-async def test_without_attach_files_a_channel_post_drops_its_map_and_says_why(venue):
+@pytest.mark.parametrize("forewarned", [True, False])
+async def test_without_attach_files_a_channel_post_drops_its_map_and_says_why(venue, forewarned):
     room = await venue.fight()
-    forbid(room.gm, "attach_files")
+    if forewarned:
+        forbid(room.gm, "attach_files")
+    else:
+        venue.discord.fail(403, path="/channels")
     assert "map.png" in (await room.gm.slash("map start")).files
     venue.discord.fail(404, path="/callback")
     sent = room.gm.slash("init show")

@@ -1,8 +1,5 @@
 """The process killed, stopped, doubled and restored from a backup, while fights are being played."""
 
-import asyncio
-from contextlib import asynccontextmanager
-
 import pytest
 from sqlalchemy import update
 
@@ -10,9 +7,7 @@ from bot.storage.backup import back_up, restore_from
 from bot.storage.database import Database
 from bot.storage.journal import Journal
 from bot.storage.tables import bookmarks
-from tests.faults.venue import announced, open_venue
-
-MOST_COMMANDS = 80
+from tests.faults.venue import announced, busy, open_venue
 
 
 @pytest.fixture
@@ -25,25 +20,6 @@ async def venue(tmp_path):
         venue.bot, venue.rooms = bot, [await venue.fight() for _ in range(3)]
         yield venue
         assert "Traceback" not in bot.log
-
-
-@asynccontextmanager
-async def busy(rooms):
-    """Keep commands in flight in every room, from some way in until leaving; give each room's commands."""
-    sent = {room: [room.wound() for _ in range(8)] for room in rooms}
-
-    async def keep_sending(room):
-        for oldest in range(MOST_COMMANDS):
-            await sent[room][oldest]
-            sent[room].append(room.wound())
-
-    senders = [asyncio.create_task(keep_sending(room)) for room in rooms]
-    try:
-        await asyncio.gather(*(commands[4] for commands in sent.values()))
-        yield sent
-    finally:
-        for sender in senders:
-            sender.cancel()
 
 
 async def test_kill_9_under_load_loses_nothing_answered_and_a_replay_afterwards_applies_nothing(venue):

@@ -1,5 +1,6 @@
 """A running bot, and fights in its channels whose stored records can be checked against what was answered."""
 
+import asyncio
 import itertools
 from contextlib import asynccontextmanager
 
@@ -11,6 +12,7 @@ from bot.storage.tables import fights, journal
 from tests.standin import PATIENCE, StandIn
 
 FULL_HP = 900
+MOST_COMMANDS = 80
 
 
 class Venue:
@@ -94,6 +96,25 @@ async def card_of(exchange):
     """Wait for an interaction's public card."""
     await exchange.until(lambda: announced(exchange))
     return announced(exchange)[0]
+
+
+@asynccontextmanager
+async def busy(rooms):
+    """Keep commands in flight in every room, from some way in until leaving; give each room's commands."""
+    sent = {room: [room.wound() for _ in range(8)] for room in rooms}
+
+    async def keep_sending(room):
+        for oldest in range(MOST_COMMANDS):
+            await sent[room][oldest]
+            sent[room].append(room.wound())
+
+    senders = [asyncio.create_task(keep_sending(room)) for room in rooms]
+    try:
+        await asyncio.gather(*(commands[4] for commands in sent.values()))
+        yield sent
+    finally:
+        for sender in senders:
+            sender.cancel()
 
 
 @asynccontextmanager

@@ -79,7 +79,7 @@ class Exchange(Watched):
     """An interaction, already sent. Awaiting it waits for the answer and gives the exchange back.
 
     `requests` lists all that the bot has sent for it so far, failures included. A request to a channel
-    counts towards that channel's latest interaction. To wait for more than the first answer, use
+    counts towards that channel's latest command or click. To wait for more than the first answer, use
     `await exchange.until(lambda: len(exchange.accepted) == 2)`.
     """
 

@@ -10,6 +10,7 @@ from aiohttp import web
 from tests.standin import payloads
 from tests.standin.exchange import HISTORY, Recent, Request, Watched
 from tests.standin.payloads import EPHEMERAL, LOADING
+from tests.standin.seat import AUTOCOMPLETE
 
 MESSAGE, THINKING, SILENT_DEFER, UPDATE = 4, 5, 6, 7
 # With no Via header, discord.py takes a 429 for a Cloudflare ban and does not retry.
@@ -73,7 +74,8 @@ class Rest(Watched):
     def expect(self, exchange):
         """Accept responses to an interaction."""
         self.exchanges[exchange.payload["token"]] = exchange
-        self._latest[exchange.payload["channel_id"]] = exchange
+        if exchange.payload["type"] != AUTOCOMPLETE:
+            self._latest[exchange.payload["channel_id"]] = exchange
 
     def acknowledge(self, exchange, content):
         """Answer an interaction privately, as another process on the same shard might."""

@@ -9,11 +9,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from bot.storage.tables import metadata
 from sqlalchemy import text
 
 from bot.storage import upgrade
 from bot.storage.database import Database
+from bot.storage.tables import metadata
 
 FIRST = [
     "op.execute('CREATE TABLE owners (id INTEGER PRIMARY KEY, spare TEXT)')",

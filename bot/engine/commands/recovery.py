@@ -18,11 +18,15 @@ class Recover(Command, frozen=True):
 
     lost: int
 
+    def admit(self, scene: Scene) -> None:
+        """Let a GM or either duellist do it, even in a pause, since nothing else can happen until then."""
+        duel = scene.fight.duel
+        if not (duel and scene.user in duel.members):
+            scene.require_gm("recover it")
+
     def run(self, scene: Scene) -> None:
         """Skip past every button and die that the lost steps could have shown."""
         fight = scene.fight
-        if not (fight.duel and scene.user in fight.duel.members):
-            scene.require_gm("recover it")
         fight.tokens += self.lost * _TOKENS_A_STEP
         fight.turn = scene.token()
         fight.epoch, fight.rolled = fight.epoch + self.lost + 1, {}

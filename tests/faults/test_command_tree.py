@@ -1,0 +1,54 @@
+"""The commands as published, against the limits for which Discord would reject the whole sync."""
+
+import re
+
+import pytest
+
+SUBCOMMAND, GROUP = 1, 2
+
+pytestmark = pytest.mark.asyncio(loop_scope="package")
+
+
+def nodes(tree, path=""):
+    """Yield every command, group and option, with its path."""
+    for node in tree:
+        yield f"{path} {node['name']}", node
+        yield from nodes(node.get("options", ()), f"{path} {node['name']}")
+
+
+async def test_no_command_is_too_large_or_too_deep(venue):
+    commands = venue.discord.rest.commands
+    assert 10 < len(commands) <= 100
+    for command in commands:
+        parts = dict(nodes([command]))
+        choices = [choice for part in parts.values() for choice in part.get("choices", ())]
+        words = [
+            str(each.get(key, ""))
+            for each in (*parts.values(), *choices)
+            for key in ("name", "description", "value")
+        ]
+        assert len("".join(words)) <= 8000, command["name"]
+        assert max(len(path.split()) for path in parts) <= 4
+
+
+async def test_every_name_description_and_list_of_options_is_allowed(venue):
+    for path, node in nodes(venue.discord.rest.commands):
+        options = node.get("options", ())
+        assert re.fullmatch("[a-z0-9_-]{1,32}", node["name"]), path
+        # discord.py fills a missing description with an ellipsis, and cuts a long one short with one.
+        assert 1 <= len(node["description"]) <= 100, path
+        assert not node["description"].endswith("…"), path
+        assert len({each["name"] for each in options}) == len(options) <= 25, path
+        assert len({each["type"] in (SUBCOMMAND, GROUP) for each in options}) <= 1, path
+        required = [each.get("required", False) for each in options]
+        assert required == sorted(required, reverse=True), path
+
+
+async def test_every_choice_and_bound_is_allowed(venue):
+    for path, node in nodes(venue.discord.rest.commands):
+        choices = node.get("choices", ())
+        assert len(choices) <= 25, path
+        assert not (choices and node.get("autocomplete")), path
+        assert all(1 <= len(str(each[key])) <= 100 for each in choices for key in ("name", "value")), path
+        assert all(abs(node.get(key, 0)) < 2**53 for key in ("min_value", "max_value")), path
+        assert 1 <= node.get("max_length", 1) <= 6000, path
