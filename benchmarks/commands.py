@@ -1,0 +1,166 @@
+"""Time every other command and button, in a small fight and a full one: `python -m benchmarks.commands`."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+
+from benchmarks.rig import Rig, Table, beside, done, print_table, rig
+from bot.rulesets.registry import DEFAULT_SYSTEM, RULESETS
+from tests.standin import Exchange, Seat, Upload
+
+RULES = RULESETS[DEFAULT_SYSTEM]
+REPEATS = 25
+SIZES = (10, 198)
+
+
+class Watch:
+    """Collects the time of each labelled step, and how many requests it made."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.requests: dict[str, int] = {}
+
+    async def __call__(self, label: str, sent: Exchange, requests: int = 1) -> Exchange:
+        """Time an interaction to the last request that it should make."""
+        await sent.until(lambda: len(sent.accepted) >= requests, patience=10)
+        self.seconds[label].append(sent.accepted[-1].at - sent.sent_at)
+        self.requests[label] = len(sent.accepted)
+        return sent
+
+    async def slash(self, seat: Seat, command: str, requests: int = 1, /, **options: object) -> Exchange:
+        """Time a command."""
+        return await self(f"`/{command}`", seat.slash(command, **options), requests)
+
+    async def click(
+        self, seat: Seat, shown: Exchange, button: str, requests: int = 1, label: str = ""
+    ) -> Exchange:
+        """Time a button of the last message that an interaction made."""
+        return await self(label or f"**{button}**", seat.click(shown.messages[-1], button), requests)
+
+
+async def _turn(watch: Watch, table: Table) -> None:
+    gm = table.gm
+    card = table.card = await done(table.end_turn())
+    targets = await watch.click(gm, card, "Attack")
+    first = next(part["label"] for part in _buttons(targets))
+    await watch.click(gm, targets, first, 2, "A target, to the public card")
+    await watch.slash(gm, "undo")
+    await watch.click(gm, card, "Act")
+    await watch.slash(gm, "act", action="Brace", actor=table.acting)
+    refused = await watch("A refusal that names a rule", gm.slash("act", action="Dash", actor=table.acting))
+    await watch.click(gm, refused, "Do it anyway", 2)
+    asked = await watch.slash(gm, "gm check", target=table.hero, stat="vit", dc=10, save=True)
+    await watch.click(gm, asked, "Save", 2)
+    await watch.slash(gm, "hp", target=table.foe, change="-1d4")
+    await watch("`/hp` on everyone", gm.slash("hp", target="all", change="+1d4"))
+    await watch.slash(gm, "condition add", target=table.foe, name="Dazzled", rounds=2)
+    await watch.slash(gm, "condition list")
+    await watch.slash(gm, "condition remove", target=table.foe, name="Dazzled")
+
+
+def _buttons(shown: Exchange) -> list[dict[str, str]]:
+    rows = shown.message["components"][0]["components"]
+    return [part for row in rows for part in row.get("components", ()) if "label" in part]
+
+
+async def _running(watch: Watch, table: Table) -> None:
+    gm = table.gm
+    await watch.slash(gm, "init add", 2, name="Ogre", stats="hp 30, ac 12", attacks="Club +4 2d8")
+    await watch.slash(gm, "gm set", 2, target="Ogre", stats="hp 5")
+    await watch.slash(gm, "gm hide", target="Ogre")
+    await watch.slash(gm, "gm reveal", 2, target="Ogre")
+    await watch.slash(gm, "gm kill", target="Ogre")
+    await watch.slash(gm, "gm remove", target="Ogre")
+    await watch.slash(table.players[-1], "init leave")
+    await watch.slash(table.players[-1], "init join", character="Knight")
+    for command in ("gm skip", "gm pause", "gm resume", "gm view", "gm audit", "init show"):
+        await watch.slash(gm, command)
+    await watch("Suggesting a target", gm.autocomplete("attack", "target", "ba"))
+    await watch("Suggesting an action", gm.autocomplete("act", "action", "", actor=table.foe))
+
+
+async def _on_a_map(watch: Watch, table: Table) -> None:
+    gm = table.gm
+    await watch.slash(gm, "map start", size="20")
+    await watch.slash(gm, "map terrain", to="J3:J5", kind="difficult")
+    table.card = await watch("`/init next` on a map", table.end_turn())
+    await watch.slash(gm, "map place", who=table.acting, to="J1")
+    await watch.slash(gm, "move", who=table.acting, to="K1")
+    await watch.slash(gm, "map off")
+
+
+async def _closing(watch: Watch, table: Table) -> None:
+    gm = table.gm
+    await watch.slash(gm, "init log")
+    await watch.click(gm, await watch.slash(gm, "init end"), "End fight", 2)
+    await watch.slash(gm, "gm reopen")
+
+
+async def _personal(watch: Watch, table: Table) -> None:
+    me = table.gm
+    await watch.slash(me, "roll", dice="4d6kh3")
+    await watch.slash(me, "macro save", name="Sneak", dice="3d6")
+    await watch.slash(me, "macro delete", name="Sneak")
+    panel = await watch.slash(me, "character create", name="Mira")
+    await watch("A choice in the builder", me.click(panel.message, "Strength", "+3"))
+    await watch.click(me, panel, "Save", label="Saving in the builder")
+    for command in ("character show", "character list", "character export", "settings show", "help"):
+        await watch.slash(me, command)
+    await watch.click(me, await me.slash("character delete", name="Mira"), "Delete")
+    await watch.slash(me, "rules", topic="grapple")
+    await watch.slash(me, "odds", dice="4d6kh3", target=12)
+    await watch.slash(me, "privacy export")
+
+
+async def _bestiary(watch: Watch, table: Table, size: int) -> None:
+    """Time a bestiary of 10 beside the small fight, and a full one beside the large."""
+    me = table.gm
+    rows = "".join(f"Wolf {number},9,10,Bite +2 1d6\n" for number in range(1000 if size > 10 else 10))
+    await watch.slash(me, "bestiary import", file=Upload("npcs.csv", f"name,hp,ac,attacks\n{rows}".encode()))
+    await watch.slash(me, "bestiary list")
+    await watch.slash(me, "bestiary export")
+    for _ in range(3):
+        await watch("Suggesting a saved NPC", me.autocomplete("init add", "name", "wolf 9"))
+
+
+async def _column(both: Rig, size: int) -> tuple[Watch, list[float], list[float]]:
+    table, watch = await both.table(RULES, size), Watch()
+    floor: list[float] = []
+    suggesting: list[float] = []
+    scenarios: list[Callable[[Watch, Table], Awaitable[None]]] = [
+        _turn,
+        _running,
+        _on_a_map,
+        _closing,
+        _personal,
+    ]
+    for _ in range(REPEATS):
+        for scenario in scenarios:
+            await scenario(watch, table)
+        await _bestiary(watch, table, size)
+        floor += await both.floor_times(20)
+        suggesting += await both.floor_times(20, suggestion=True)
+    return watch, floor, suggesting
+
+
+async def _measure() -> None:
+    async with rig() as both:
+        columns = [await _column(both, size) for size in SIZES]
+    rows = [
+        [label, requests, *(beside(watch.seconds[label], floor) for watch, floor, _ in columns)]
+        for label, requests in columns[0][0].requests.items()
+    ]
+    rows.append(
+        ["The floor's own fixed suggestions", 1, *(beside(fixed, floor) for _, floor, fixed in columns)]
+    )
+    head = ["", "Requests", "10 combatants", "200 combatants"]
+    print_table("Median time to the last request, and as a multiple of the floor's command", head, rows)
+
+
+def main() -> None:
+    """Print the table."""
+    asyncio.run(_measure())
+
+
+if __name__ == "__main__":
+    main()

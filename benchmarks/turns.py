@@ -1,0 +1,60 @@
+"""Time attacking and ending a turn, in each system, beside the floor: `python -m benchmarks.turns`."""
+
+import asyncio
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.rig import Rig, Table, beside, done, print_table, rig
+from bot.rulesets.registry import RULESETS
+
+WARM_UP = 150
+BATCHES = 10
+TURNS = 30
+
+
+class Samples(NamedTuple):
+    """Seconds to the reply, for each way of playing and for the floor."""
+
+    attack: list[float]
+    typed: list[float]
+    clicked: list[float]
+    floor: list[float]
+
+
+async def play(both: Rig, table: Table, batches: int, turns: int = TURNS) -> Samples:
+    """Attack and end the turn, by command and by button, in batches that alternate with the floor's."""
+    samples = Samples([], [], [], [])
+    for _ in range(batches):
+        for turn in range(turns):
+            attack = await done(table.attack())
+            await table.answer_all(attack)
+            table.card = await done(
+                table.end_turn() if turn % 2 else table.gm.click(table.card.message, "End turn")
+            )
+            samples.attack.append(attack.seconds)
+            (samples.typed if turn % 2 else samples.clicked).append(table.card.seconds)
+        samples.floor.extend(await both.floor_times(2 * turns))
+    return samples
+
+
+async def _measure() -> None:
+    rows, floors = [], []
+    async with rig() as both:
+        for size in (10, 200):
+            for rules in RULESETS.values():
+                table = await both.table(rules, size)
+                await play(both, table, 1, WARM_UP)
+                *ours, floor = await play(both, table, BATCHES)
+                rows.append([rules.title, size, *(beside(each, floor) for each in ours)])
+                floors += floor
+    head = ["System", "Combatants", "`/attack`", "`/init next`", "**End turn**"]
+    print_table(f"Median time to the reply, beside the floor's {median(floors) * 1000:.2f} ms", head, rows)
+
+
+def main() -> None:
+    """Print the table."""
+    asyncio.run(_measure())
+
+
+if __name__ == "__main__":
+    main()
