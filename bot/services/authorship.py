@@ -88,6 +88,7 @@ class Claims:
         self._sheets: dict[int, set[str]] = {}
         # For each combatant: the entry that brought it in, and whose it is.
         self._brought: dict[int, tuple[int, int]] = {}
+        self._opener = rows[0].user
         for row in rows:
             self._read(row)
         self.words = self._mine - self._shared
@@ -119,9 +120,17 @@ class Claims:
         for key in {*entry.names, *(who.id for who in everyone(state))} - self._brought.keys():
             # One command brings in both sides of a duel, and they never change hands.
             owners = (who.owner for who in everyone(state or self._last) if who.id == key)
-            self._brought[key] = seq, author if joining else next(owners, author)
+            self._brought[key] = seq, author if joining else next(owners, self._lost_owner(author))
             if self._brought[key][1] != self.member:
                 self.seen.add(fold(entry.names.get(key, "")))
+
+    def _lost_owner(self, author: int) -> int:
+        """Place a combatant that no stored state holds, as when an ended duel had switched to dice."""
+        if not (duel := self._last and self._last.duel) or self.member not in duel.members:
+            return author
+        # The challenger is named first, then the member who accepted. Any other might be the member's.
+        challenger = next((each for each in duel.members if each != self._opener), self._opener)
+        return {0: challenger, 1: self._opener}.get(len(self._brought), self.member)
 
     def _read_sheet(self, who: Combatant, own: bool, editing: bool) -> None:
         words = set(map(fold, _written_on(who)))

@@ -11,6 +11,7 @@ from bot.engine.arena import Actor
 from bot.engine.view import View
 from bot.services.app import App
 from bot.services.authorship import everyone
+from bot.services.duels import Terms
 from bot.services.erasure import fights_of
 from bot.services.fight_file import standing
 from bot.services.fights import arena_of
@@ -24,13 +25,13 @@ _WHOLE_ROWS = (tables.bans, tables.bestiary, tables.characters, tables.drafts, t
 
 
 def queries(member: int) -> dict[str, Select[Any]]:
-    """Give, by table, the query for a member's rows, less other members' ids and blind results."""
-    rolls, terms = secret_rolls.c, case((challenges.c.user_id == member, challenges.c.terms))
+    """Give, by table, the query for a member's rows, less the results of blind rolls."""
+    rolls = secret_rolls.c
     return {table.name: select(table).where(table.c.user_id == member) for table in _WHOLE_ROWS} | {
         "audit": select(
             audit.c.guild_id, audit.c.at, audit.c.text, (audit.c.user_id == member).label("by_you")
         ).where((audit.c.user_id == member) | (audit.c.subject_id == member)),
-        "challenges": select(challenges.c.guild_id, challenges.c.channel_id, terms.label("terms")).where(
+        "challenges": select(challenges.c.guild_id, challenges.c.channel_id, challenges.c.terms).where(
             (challenges.c.user_id == member) | (challenges.c.opponent_id == member)
         ),
         "roll_viewers": select(roll_viewers.c.roll_id).where(roll_viewers.c.user_id == member),
@@ -45,7 +46,9 @@ async def export(app: App, member: int) -> Mapping[str, bytes]:
     found: dict[str, object] = {"user_id": str(member)}
     for name, query in queries(member).items():
         rows = await app.db.rows(query)
-        found[name] = [{key: _readable(key, value) for key, value in row._mapping.items()} for row in rows]
+        found[name] = [
+            {key: _readable(key, value, member) for key, value in row._mapping.items()} for row in rows
+        ]
     found["fights"] = [
         {"guild_id": str(fight.guild_id), "channel_id": str(fight.channel_id)}
         | await _read_part(app, fight.id, member)
@@ -66,9 +69,13 @@ def _written(found: object) -> Mapping[str, bytes]:
     return uploadable({"my-data.json": msgspec.json.format(msgspec.json.encode(found))}, "my-data.zip")
 
 
-def _readable(column: str, value: Any) -> object:  # noqa: ANN401 - the column decides the type
+def _readable(column: str, value: Any, member: int) -> object:  # noqa: ANN401 - the column decides the type
     if column == "command":
         return msgspec.msgpack.decode(value)
+    if column == "terms":
+        terms = msgspec.json.decode(value, type=Terms)
+        own = next(corner for corner in terms.corners if corner.member == member)
+        return {"system": terms.system, "stakes": terms.stakes, "name": own.name, "sheet": own.sheet}
     if column in ("sheet", "wounds") and value:
         return msgspec.json.decode(value)
     # Discord's ids are too long for a JavaScript number.

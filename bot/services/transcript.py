@@ -21,7 +21,7 @@ _SECRET = re.compile("\x05[^\x06]*\x06")
 _OWN_WORDS = re.compile("(\x01\\d+\x02|\x03[^\x04]*\x04)")
 
 
-class Told(Struct, frozen=True, omit_defaults=True):
+class Told(Struct, frozen=True, omit_defaults=True, gc=False):
     """An event in plain text."""
 
     kind: Kind
@@ -37,7 +37,7 @@ class Told(Struct, frozen=True, omit_defaults=True):
         return f"{self.text}\n{self.working}"
 
 
-class Thrown(Struct, frozen=True):
+class Thrown(Struct, frozen=True, gc=False):
     """One die, with all that decides its face."""
 
     epoch: int
@@ -47,7 +47,7 @@ class Thrown(Struct, frozen=True):
     face: int
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """One command. Numbers count only what the viewer sees, so they have no gaps."""
 
     number: int

@@ -49,9 +49,10 @@ def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _read(data: bytes) -> FightFile:
     try:
         content = json.loads(data, object_pairs_hook=_once_each)
-        if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
+        written_in = content.get("format") if isinstance(content, dict) else None
+        if isinstance(written_in, int) and written_in > FORMAT:
             raise Refusal(f"This version reads only format {FORMAT}. A newer Roundkeeper may read that file.")
-        file = msgspec.convert(content, FightFile)
+        file = msgspec.convert(content, FightFile, strict=False)
         # Half a surrogate pair is valid JSON but cannot be digested.
         msgspec.json.encode(file)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:

@@ -6,11 +6,14 @@ import pytest
 from sqlalchemy import Boolean, LargeBinary, Text, func, insert, select
 
 from bot.engine.commands import deeds, editing, flow, joining, status, table, undo
+from bot.engine.commands.duelling import BeginDuel, Corner
 from bot.engine.refusals import Refusal
-from bot.engine.state import NOBODY, Condition, Duel, Fight, Stakes, pack
+from bot.engine.sheets import read_sheet
+from bot.engine.state import NOBODY, Condition, Fight, Stakes, pack
 from bot.rulesets.registry import RULESETS
 from bot.services import removals
 from bot.services.characters import to_json
+from bot.services.duels import Terms
 from bot.services.erasure import MEMBER_COLUMNS, erase
 from bot.services.export import export, queries
 from bot.services.verify import verify
@@ -57,10 +60,11 @@ async def _plant(app, member, words, guild):
     """Put a row naming the member in every column that can name one."""
     fight = (await app.fights.latest(caller(GM))).id
     fillers = {Text: json.dumps(words), Boolean: False, LargeBinary: pack(words)}
-    roll = tables.new_id()
+    corners = Corner(BEN, "Opponent"), Corner(member, words)
+    roll, terms = tables.new_id(), to_json(Terms("vadratha", Stakes.SPAR, True, corners, ()))
     for column in (*reversed(MEMBER_COLUMNS), tables.bans.c.user_id):
         row = {each.name: fillers.get(type(each.type), tables.new_id() % 2**31) for each in column.table.c}
-        known = {"guild_id": guild, "fight_id": fight, "roll_id": roll, column.name: member}
+        known = {"guild_id": guild, "fight_id": fight, "roll_id": roll, "terms": terms, column.name: member}
         known |= {"id": roll} if column.table is tables.secret_rolls else {}
         row |= {key: value for key, value in known.items() if key in row}
         await app.db.write(insert(column.table).values(row))
@@ -77,7 +81,7 @@ async def test_only_a_ban_outlasts_erasure_and_nobody_elses_rows_go(tmp_path):
         theirs = set(await traces(app, BYSTANDER))
         exported = json.loads((await export(app, ANA))["my-data.json"])
         assert all(len(exported[name]) >= 2 for name in queries(ANA))
-        assert "Quagga" not in str(exported)
+        assert not [each for each in ("Quagga", "Opponent", str(BEN)) if each in str(exported)]
 
         assert await erase(app, caller(ANA, guild=0)) == 1
         assert set(await traces(app, ANA, "Zanzibar")) == {"bans"}
@@ -152,13 +156,32 @@ async def test_what_a_gm_wrote_on_other_peoples_characters_is_erased_from_wounds
         assert await traces(app, GM, "Zan") == {}
 
 
+async def _honour_duel(app):
+    corners = Corner(ANA, "Zanzibar"), Corner(BEN, "Quagga")
+    await app.fights.open(caller(BEN), Fight("vadratha", 1), BeginDuel(corners, Stakes.SPAR, honour=True))
+    await do(app, ANA, flow.Next())
+
+
+@pytest.mark.parametrize(("member", "gone", "kept"), [(ANA, "Zan", "Qua"), (BEN, "Qua", "Zan")])
+async def test_an_ended_duel_that_switched_to_dice_loses_only_the_members_names(member, gone, kept):
+    async with running_app() as app:
+        await _honour_duel(app)
+        sheet = read_sheet(VADRATHA, VADRATHA.sheet.presets[0].stats, "")
+        corners = Corner(BEN, "Quartz", sheet), Corner(ANA, "Zanna", sheet)
+        await do(app, ANA, BeginDuel(corners, Stakes.SPAR))
+        await finish(app)
+        before = (await files(app, BYSTANDER))["fight.md"].decode()
+        await erase(app, caller(member))
+        assert await traces(app, member, gone) == {}
+        assert (await files(app, BYSTANDER))["fight.md"].decode().count(kept) == before.count(kept) > 1
+
+
 async def test_the_member_left_in_a_duel_can_end_it():
     async with running_app() as app:
-        duel = Fight("vadratha", 1, duel=Duel((ANA, BEN), Stakes.SPAR))
-        await app.fights.open(caller(BEN), duel, flow.Open())
+        await _honour_duel(app)
         await erase(app, caller(ANA))
         await do(app, BEN, flow.End())
-        assert await traces(app, ANA) == {}
+        assert await traces(app, ANA, "Zanzibar") == {}
         assert "Verified" in verify((await files(app, BEN))["fight.json"])
 
 

@@ -164,6 +164,11 @@ def test_anything_else_is_refused_by_name(data):
         verify(data)
 
 
+def test_a_later_format_is_named_as_the_cause():
+    with pytest.raises(Refusal, match="newer Roundkeeper"):
+        verify(b'{"format": 2}')
+
+
 def test_a_repeated_key_is_refused(log):
     with pytest.raises(Refusal, match="twice"):
         verify(json.dumps(log).replace('"face":', '"face": 20, "face":', 1).encode())
