@@ -32,6 +32,11 @@ class Active(NamedTuple):
         name = self.condition.name
         return typed(name) if self.effect is _LABEL or self.condition.effect else name.title()
 
+    @property
+    def noun(self) -> bool:
+        """Whether it is a thing that the bearer has, as an ability's own duration is."""
+        return self.effect.noun or self.condition.via == self.condition.name
+
 
 class Arena:
     """A fight together with its rules."""

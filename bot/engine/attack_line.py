@@ -29,7 +29,7 @@ _WORD = re.compile(r'"[^"]*"|[^\s,:"\[\]]+')
 # What people put round keywords: a bullet, a dash, “=”, a full stop, and brackets that hold no dice sum.
 _DECOR = re.compile(
     r'("[^"]*")|^\W*[-*•] |(?<= )-(?= (?!d?[\d(]))|(?<=[a-z]{2}) ?=|\.(?= *$)|'
-    r"(?<=crit \d\d)-20\b|(?<=\d) ?(?:ft|feet)\b|"
+    r"(?<=crit \d\d)-20\b|(?<=\d) ?(?:ft|feet|blocks?|hexes)\b|"
     r'(?<!\S)\((?!d?[\d(])([^()"]*)\)',
     re.IGNORECASE,
 )

@@ -76,7 +76,7 @@ def add(scene: Scene, who: Combatant, new: Condition, *, quietly: bool = False) 
         active = scene.in_force(admitted)
         label = not (admitted.effect or admitted.via or _built_in(scene, admitted.name))
         summary = "Only a label: it changes no rolls." if label else active.effect.summary
-        verb = "now has" if active.effect.noun else "is now"
+        verb = "now has" if active.noun else "is now"
         scene.say(f"{who} {verb} {describe(scene, active)}", summary, Kind.CONDITION)
     return admitted
 
@@ -97,7 +97,7 @@ def remove(scene: Scene, who: Combatant, name: str, why: str = "", *, quietly: b
     who.conditions.remove(condition)
     if not quietly:
         active = scene.in_force(condition)
-        verb = "no longer has" if active.effect.noun else "is no longer"
+        verb = "no longer has" if active.noun else "is no longer"
         scene.say(f"{who} {verb} {active}", why, Kind.CONDITION)
     return True
 

@@ -57,7 +57,7 @@ def take_number(words: Words, key: Key) -> int:
     if not number_follows(words):
         raise Refusal(f"“{key.name}” needs a whole number after it, as in “{key.name} {max(key.low, 2)}”.")
     number = int(words.popleft())
-    take_phrase(words, ("ft", "feet"))
+    take_phrase(words, ("ft", "feet", "block", "blocks", "hexes"))
     if not key.low <= number <= key.high:
         raise Refusal(f"“{key.name}” must be from {key.low} to {key.high}.")
     return number

@@ -1,5 +1,6 @@
 """The path that every attack and ability takes before the system decides how it turns out."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from bot.engine.state import Combatant, Urgency
 from bot.engine.text import counted, listed
 
 OPPORTUNITY = "opportunity"
+_BEFORE_STAT = re.compile(r",?(?:(?:^| )(?:by|with|using))?$")
 
 
 def ready(scene: Scene, who: Combatant) -> None:
@@ -65,7 +67,7 @@ def find_attack(arena: Arena, who: Combatant, using: str) -> tuple[Attack, str]:
     stat = stats.get(last.strip("()"))
     if stat is None or any(fold(attack.name) == fold(using) for attack in attacks):
         return pick(using, attacks, "attack", lambda attack: attack.name), ""
-    return find_attack(arena, who, name)[0], stat.name
+    return find_attack(arena, who, _BEFORE_STAT.sub("", name))[0], stat.name
 
 
 def read_facts(scene: Scene, situation: str) -> dict[str, int]:
@@ -85,7 +87,8 @@ def read_facts(scene: Scene, situation: str) -> dict[str, int]:
         pairs = read_pairs(situation, (*keys, *denials))
     except Refusal as refusal:
         known = listed((f"{key.name} N" if key.form is Form.NUMBER else key.name for key in keys), most=30)
-        raise Refusal(f"I could not read that situation. This system has {known}.") from refusal
+        advice = "For anything else, use the advantage or bonus option."
+        raise Refusal(f"I could not read that situation. This system has {known}. {advice}") from refusal
     facts = {
         name.removeprefix("no "): 0 if name[:3] == "no " else int(value) for name, value in pairs.items()
     }

@@ -21,6 +21,7 @@ from bot.engine.text import typed
 
 DECLARED = "declared"
 MAX_STRIKES = 200
+_ATTACKING = ("attack", "opportunity attack", "attack of opportunity")
 
 
 class MakeAttack(Command, frozen=True):
@@ -99,6 +100,8 @@ def find_action(arena: Arena, who: Combatant, name: str) -> Action | Attack:
     for action in actions:
         if fold(name) in action.aliases and all(fold(own.name) != fold(name) for own in who.sheet.attacks):
             return action
+    if fold(name) in _ATTACKING and all(fold(each.name) != fold(name) for each in actions):
+        raise Refusal("Use /attack for that. Off your turn it is your reaction.")
     known: list[Action | Attack] = [*who.sheet.attacks, *actions]
     return pick(name, known, "action", lambda each: each.name)
 

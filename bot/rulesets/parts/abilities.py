@@ -1,6 +1,6 @@
 """Homebrew abilities: saves, healing, durations and the conditions that they inflict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.stat_line import stat_label
 from bot.engine.state import Ask, Condition, Option
+from bot.engine.text import listed
 from bot.rulesets.parts.damage import halved, roll_damage
 
 
@@ -58,10 +59,13 @@ def land(scene: Scene, strike: Strike) -> None:
         conditions.add(scene, target, inflicted(scene, strike))
 
 
-def use(scene: Scene, strike: Strike) -> list[Step]:
-    """Play out a strike that makes no attack roll, and return the save that it calls for, if any."""
-    on = "" if strike.target == strike.attacker else f" on {scene[strike.target]}"
-    scene.say(f"{scene[strike.attacker]} uses {strike.attack}{on}")
+def _announce(scene: Scene, strikes: Sequence[Strike]) -> None:
+    user, targets = scene[strikes[0].attacker], [scene[each.target] for each in strikes]
+    on = "" if targets == [user] else f" on {listed(targets, most=6)}"
+    scene.say(f"{user} uses {strikes[0].attack}{on}")
+
+
+def _work(scene: Scene, strike: Strike) -> list[Step]:
     begin(scene, strike)
     if strike.attack.save:
         return [SavingThrow(strike.target, strike)]
@@ -69,10 +73,17 @@ def use(scene: Scene, strike: Strike) -> list[Step]:
     return []
 
 
-def cast(scene: Scene, strikes: Iterable[Strike]) -> None:
-    """Play out strikes that make no attack roll. Each target saves in its own time."""
+def use(scene: Scene, strike: Strike) -> list[Step]:
+    """Play out a strike that makes no attack roll, and return the save that it calls for, if any."""
+    _announce(scene, [strike])
+    return _work(scene, strike)
+
+
+def cast(scene: Scene, strikes: Sequence[Strike]) -> None:
+    """Play out one user's strikes that make no attack roll. Each target saves in its own time."""
+    _announce(scene, strikes)
     for strike in strikes:
-        agenda.run(scene, *use(scene, strike))
+        agenda.run(scene, *_work(scene, strike))
 
 
 def check_unrolled(scene: Scene, strike: Strike) -> None:

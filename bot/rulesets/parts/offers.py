@@ -10,6 +10,7 @@ from bot.engine.arena import Arena
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Option, Urgency
+from bot.rulesets.parts.surrender import FLED
 
 
 class Opportunity(Question, frozen=True):
@@ -31,7 +32,9 @@ class Opportunity(Question, frozen=True):
         )
         # It is still a reaction if the holder's own turn has come round meanwhile.
         off_turn = Arena(replace(scene.fight, acting=[]), scene.rules)
-        if scene.is_out(mover) or not armed or not scene.rules.can_attack(off_turn, holder):
+        # Running away is no escape from the blow that it provoked.
+        fallen = any(each.effect.out and each.condition.name != FLED for each in scene.conditions(mover))
+        if fallen or scene.decided() or not armed or not scene.rules.can_attack(off_turn, holder):
             return None
         options = (Option("attack", "Opportunity attack"), Option("pass", "Let them go"))
         return Ask(f"{holder} may make an opportunity attack on {mover}", options, "pass", Urgency.OFFER)

@@ -7,6 +7,8 @@ from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition, Urgency
 
+FLED = "fled"
+
 
 def withdraw(scene: Scene, who: Combatant, condition: str, words: str) -> None:
     """Put a combatant out of the fight by its own choice, once it has faced what it already owes."""
