@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.storage.tables import metadata
-
 from tests.standin import StandIn
 
 

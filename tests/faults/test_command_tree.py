@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-SUBCOMMAND, GROUP = 1, 2
+from tests.limits import check_request
+
+SUBCOMMAND, GROUP, STRING = 1, 2, 3
 
 pytestmark = pytest.mark.asyncio(loop_scope="package")
 
@@ -52,3 +54,20 @@ async def test_every_choice_and_bound_is_allowed(venue):
         assert all(1 <= len(str(each[key])) <= 100 for each in choices for key in ("name", "value")), path
         assert all(abs(node.get(key, 0)) < 2**53 for key in ("min_value", "max_value")), path
         assert 1 <= node.get("max_length", 1) <= 6000, path
+
+
+async def test_the_longest_text_that_discord_allows_in_any_option_gets_an_answer_that_fits(venue):
+    for path, node in nodes(venue.discord.rest.commands):
+        options = node.get("options", ())
+        required = [each for each in options if each.get("required")]
+        typed = [each for each in options if each["type"] == STRING and not each.get("choices")]
+        if not typed or any(each not in typed for each in required):
+            continue
+        room = await venue.fight()
+        for option in typed:
+            longest = ("*🐉" * 3000)[: option.get("max_length", 6000)]
+            given = {each["name"]: "Ogre" for each in required} | {option["name"]: longest}
+            sent = await room.staff.slash(path, **given)
+            assert "went wrong" not in sent.text, (path, option["name"])
+            for request in sent.requests:
+                check_request(request.path, request.body)
