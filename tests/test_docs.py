@@ -1,0 +1,269 @@
+"""The manual tells the truth about the commands, buttons, settings, limits and sheets, and its links work."""
+
+import asyncio
+import random
+import re
+from pathlib import Path
+
+import pytest
+from discord import AppCommandOptionType, app_commands
+
+from bot.dice import errors, formulas
+from bot.engine import attack_line, conditions, definitions, grid, names, roster, stat_line
+from bot.engine.commands import base, deeds, undo
+from bot.engine.refusals import Refusal
+from bot.engine.sheets import playable, read_sheet
+from bot.rulesets.registry import RULESETS
+from bot.services import characters, options, rolls
+from bot.services.caller import Caller
+from bot.services.definitions import MAX_DEFINED
+from bot.services.files import entries, transfer
+from bot.services.servers import Settings
+from bot.ui import gate
+from tests.club import Club
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+    for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+}
+# A slash and a word, as far as the end of its code span or line. A path has a second slash or a dot.
+WRITTEN = re.compile(r"(?<![^\s`*])/([a-z]+(?![\w/.-])(?:(?! /[a-z])[^`|\n])*)")
+OPTION = re.compile(r" ([a-z_]+):")
+LIMITS = {
+    f"Commands and clicks by one member in {gate.FLOOD_SECONDS} seconds": gate.FLOOD_LIMIT,
+    "Combatants in a fight": roster.MAX_COMBATANTS,
+    "Attacks in one command, counting each attacker against each target": deeds.MAX_STRIKES,
+    "Conditions on a combatant": conditions.MAX_CONDITIONS,
+    "Steps in one undo": undo.MAX_STEPS,
+    "Cells on a side of the map": grid.MAX_SIDE,
+    "Days before a reminder": options._LONGEST_REMINDER // (24 * 60),
+    "Length of a name": names.MAX_NAME,
+    "Length of a note": base.MAX_NOTE,
+    "Length of a sheet's stats, or of its attacks": stat_line.MAX_TEXT,
+    "Attacks and abilities on a sheet": attack_line.MAX_ATTACKS,
+    "Parts of one attack's damage": attack_line.MAX_DAMAGE_PARTS,
+    "Average of a condition's value": attack_line.MAX_VALUE,
+    "Characters of one member in a server": characters.MAX_CHARACTERS,
+    "Macros of one member in a server": rolls.MAX_MACROS,
+    "NPCs in a bestiary or a file": entries.MAX_ENTRIES,
+    "MiB in an imported file": transfer.MAX_BYTES / 2**20,
+    "Conditions that a server defines": MAX_DEFINED,
+    "Length of a defined condition's effect": definitions.MAX_EFFECT,
+    "Size of a modifier in that effect": definitions.MAX_MODIFIER,
+    "Length of a roll": errors.MAX_LENGTH,
+    "Nested brackets in a roll": errors.MAX_DEPTH,
+    "Sides on a die": errors.MAX_SIDES,
+    "Repeats and rolls at once": errors.MAX_ROLLS,
+    "Dice in a roll, with rerolls and explosions": errors.MAX_DICE,
+    "Digits in a total": len(str(errors.MAX_TOTAL)),
+    "Length of damage or healing dice": formulas.MAX_LENGTH,
+    "Dice in damage or healing": formulas.MAX_DICE,
+    "Rerolls or explosions of one such die": formulas.MAX_CHAIN,
+}
+MIRA = "character create name: Mira stats: str 4, agi 1, vit 3 attacks: Sword moderate melee"
+BANDITS = "init add name: Bandit count: 3 stats: hp 99, ac 10 attacks: Axe +3 1d4"
+OPENED = ["init start", BANDITS]
+MIRAS_TURN = ["gm turn target: Mira"]
+# What each guide takes for granted: at its start, and after the examples that begin with these words.
+GRANTED = {
+    "playing": {"": OPENED, "init join": MIRAS_TURN},
+    "running": {
+        "": [MIRA],
+        "init add name: Bandit": [
+            "init join",
+            "gm set target: all Bandit stats: initiative 50",
+            "init next",
+        ],
+    },
+    "map": {"": [MIRA, *OPENED, "init join", *MIRAS_TURN]},
+    "conditions": {},
+    "dice": {"": [MIRA]},
+    "duels": {"duel": [MIRA, *OPENED, "init join", *MIRAS_TURN]},
+    "files": {"": ["init start"]},
+    "odds": {},
+}
+
+
+def table(page, heading):
+    """Give the cells of each row of the tables that have a column with this heading."""
+    found = []
+    for block in re.findall(r"(?:^\|.*\n)+", PAGES[f"docs/{page}.md"], re.MULTILINE):
+        head, _, *rows = ([cell.strip() for cell in row.split("|")[1:-1]] for row in block.splitlines())
+        found += rows if heading in head else []
+    return found
+
+
+def spans(text):
+    return re.findall("`(.+?)`", text)
+
+
+REFERENCE = {spans(name)[0][1:]: (listed, who) for name, listed, who, _ in table("commands", "Options")}
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    """Every command and group of the real bot, by its full name."""
+
+    async def load():
+        club = Club(f"sqlite:///{tmp_path_factory.mktemp('tree')}/fights.db")
+        await club.open()
+        found = {each.qualified_name: each for each in club.bot.tree.walk_commands()}
+        await club.close()
+        return found
+
+    return asyncio.run(load())
+
+
+def read(line, tree):
+    """Split a written command into its name and its options."""
+    start, *rest = OPTION.split(line)
+    words = start.split()
+    grouped = isinstance(tree.get(words[0]), app_commands.Group)
+    name = " ".join(words[: 1 + grouped]).rstrip(".,;")
+    return name, {option: value.strip() for option, value in zip(rest[::2], rest[1::2], strict=True)}
+
+
+def parameters(command):
+    return {each.display_name: each for each in getattr(command, "parameters", ())}
+
+
+async def give(club, member, command, written):
+    """Give a command whose options are written as text."""
+    readers = {
+        AppCommandOptionType.integer: int,
+        AppCommandOptionType.boolean: {"True": True, "False": False}.__getitem__,
+        AppCommandOptionType.user: lambda _: club.ben,
+    }
+    typed = {
+        "text" if option == "dice" else option: readers.get(parameters(command)[option].type, str)(value)
+        for option, value in written.items()
+    }
+    return await club.slash(member, command.qualified_name, **typed)
+
+
+def test_the_reference_has_every_command_with_its_options_and_no_others(tree):
+    real = {
+        name: ", ".join(
+            f"**`{option}`**" if each.required else f"`{option}`"
+            for option, each in parameters(command).items()
+        )
+        for name, command in tree.items()
+        if isinstance(command, app_commands.Command)
+    }
+    assert {name: listed for name, (listed, _) in REFERENCE.items()} == real
+
+
+async def test_the_reference_says_whom_each_command_refuses(club, tree):
+    await club.skirmish()
+    await club.slash(club.gm, "map start")
+    samples = {"target": "Ana", "to": "A1", "kind": "wall", "change": "-1", "feet": "9"}
+    refusals = {
+        "Player": (club.bystander, "You have nobody|someone in this fight|their player or a GM"),
+        "GM": (club.ana, "Only a GM"),
+        "Staff": (club.gm, "Only staff"),
+    }
+    for name, (_, who) in REFERENCE.items():
+        permissions = (tree[name].root_parent or tree[name]).default_permissions
+        assert (who == "Manage Server") == bool(permissions and permissions.manage_guild), name
+        # Only a fight that has ended can be reopened.
+        if who not in ("Anyone", "Manage Server") and name != "gm reopen":
+            member, words = refusals[who]
+            needed = {key: samples.get(key, "Ana") for key, p in parameters(tree[name]).items() if p.required}
+            seen = await give(club, member, tree[name], needed)
+            assert seen.public is None, name
+            assert re.search(words, seen.private.text), name
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_and_option_that_a_page_writes_exists(page, tree):
+    known = {option for command in tree.values() for option in parameters(command)}
+    unknown = []
+    for line in WRITTEN.findall(PAGES[page]):
+        name, written = read(line, tree)
+        if name not in tree or written.keys() - parameters(tree[name]).keys():
+            unknown.append(f"/{line}")
+    alone = re.findall(r"(?<!\S)`([a-z_]+):[^`:/]+`", PAGES[page])
+    assert unknown + [option for option in alone if option not in known] == []
+
+
+@pytest.mark.parametrize("page", GRANTED)
+async def test_a_guides_examples_work_in_the_order_given(page, club, tree, monkeypatch):
+    await club.roll_freely(random.Random(1))
+    refused, tell = [], gate.tell
+    monkeypatch.setattr(gate, "tell", lambda words: refused.append(words) or tell(words))
+    granted = dict(GRANTED[page])
+    script = list(granted.pop("", ()))
+    for found in WRITTEN.finditer(text := PAGES[f"docs/{page}.md"]):
+        if OPTION.search(line := found[1]) or text[found.start() - 1] == "\n":
+            script.append(line)
+            script += next((granted.pop(start) for start in list(granted) if line.startswith(start)), ())
+            # These are alternatives, and each spends the turn's action.
+            script += ["undo"] * line.startswith(("attack", "act"))
+    assert script
+    assert not granted
+    for line in script:
+        name, written = read(line, tree)
+        seen = await give(club, club.admin, tree[name], written)
+        assert not refused, line
+        assert "🚫" not in seen, line
+
+
+def anchors(text):
+    headings = re.findall("^#+ (.+)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_and_picture_resolves(page):
+    broken = []
+    for link in re.findall(r'(?:\]\(|(?:src|href)=")(?!https?:)([^)"\s]+)', PAGES[page]):
+        file, _, anchor = link.partition("#")
+        target = (ROOT / page).parent / file if file else ROOT / page
+        if not target.exists() or (anchor and anchor not in anchors(target.read_text("utf-8"))):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_reference_names_every_button_with_a_fixed_label():
+    source = "".join(path.read_text("utf-8") for path in (*ROOT.glob("bot/ui/*.py"), *ROOT.glob("cogs/*.py")))
+    listed = set(re.findall(r"\*\*(.+?)\*\*", str(table("commands", "Control"))))
+    assert set(re.findall(r'\bbutton\(\s*"(.+?)"', source)) - listed == set()
+    answers = {"Dodge", "Roll"}
+    assert {label for label in listed - answers if f'"{label}"' not in source} == set()
+
+
+def test_the_limits_are_the_real_ones():
+    assert {what: int(most.replace(",", "")) for what, most in table("commands", "At most")} == LIMITS
+
+
+def test_the_settings_are_the_real_ones_with_their_defaults():
+    real = options.all_settings(Caller(guild=1, channel=2, user=3, once=4, now=5), {})
+    defaults = {each.name: each.get(Settings()) for each in real if "." not in each.name}
+    assert dict(spans(name + default) for name, default, _ in table("running", "Default")) == defaults
+
+
+def test_the_map_has_each_systems_kinds_of_move():
+    listed = [tuple(spans(kinds)) for _, _, kinds in table("map", "A cell is")]
+    assert listed == [rules.ground.kinds for rules in RULESETS.values()]
+
+
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+def test_every_sample_attack_is_playable_in_every_system(rules):
+    [(stats, attacks)] = [spans(" ".join(row)) for row in table("sheets", "`stats`") if row[0] == rules.title]
+    assert len(playable(rules, read_sheet(rules, stats, attacks)).attacks) == 2
+    examples = [spans(example)[0] for example, _ in table("sheets", "Example")]
+    assert len(playable(rules, read_sheet(rules, stats, ";".join(examples))).attacks) == len(examples) > 0
+
+
+def test_the_sample_stat_lines_are_one_sheet():
+    first, *others = PAGES["docs/sheets.md"].split("```")[1].strip().splitlines()
+    rules = RULESETS["vadratha"]
+    assert [read_sheet(rules, line) for line in others] == [read_sheet(rules, first)] * 3
+
+
+@pytest.mark.parametrize(("stats", "attacks"), [("agi - 1", ""), ("", "Axe 1d8 +1")])
+def test_what_the_sheets_page_calls_ambiguous_is_refused(stats, attacks):
+    assert stats + attacks in spans(PAGES["docs/sheets.md"].replace("```", ""))
+    with pytest.raises(Refusal, match="could"):
+        read_sheet(RULESETS["vadratha"], stats, attacks)
