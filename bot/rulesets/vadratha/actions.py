@@ -2,29 +2,33 @@
 
 from collections.abc import Callable
 
-from bot.engine import conditions, health, strikes
+from bot.engine import conditions, health, positions, strikes
 from bot.engine.arena import Arena
 from bot.engine.effects import Basis, Edge
+from bot.engine.events import Kind
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.engine.text import typed
-from bot.rulesets.parts.surrender import SURRENDER, withdraw
-from bot.rulesets.vadratha import downed, gear, grappling, movement, turn
+from bot.rulesets.parts.surrender import FLED, SURRENDER, withdraw
+from bot.rulesets.vadratha import downed, gear, grappling, movement, opportunity, turn
 from bot.rulesets.vadratha.turn import BONUS, FREE, MAIN
 
 
-def _until_next_turn(scene: Scene, who: Combatant, condition: Condition) -> None:
+def _until_next_turn(scene: Scene, who: Combatant, condition: Condition, *, quietly: bool = False) -> None:
     condition.clock = conditions.lasting(scene, who, Edge.START, 1)
-    conditions.add(scene, who, condition)
+    conditions.add(scene, who, condition, quietly=quietly)
 
 
 def _brace(scene: Scene, deed: Deed) -> None:
     who = deed.actor
-    _until_next_turn(scene, who, Condition("braced"))
-    if gear.raised_shield(who.sheet, gear.hands_left(who)) == "heavy":
-        _until_next_turn(scene, who, Condition("shielded"))
+    shielded = gear.raised_shield(who.sheet, gear.hands_left(who)) == "heavy"
+    _until_next_turn(scene, who, Condition("braced"), quietly=shielded)
+    if shielded:
+        _until_next_turn(scene, who, Condition("shielded"), quietly=True)
+        effect = "The next attack roll against them has disadvantage, and mundane ranged attacks are stopped."
+        scene.say(f"{who} is now Braced and Shielded (until next turn)", effect, Kind.CONDITION)
 
 
 def _hold(kind: str) -> Callable[[Scene, Deed], None]:
@@ -56,6 +60,13 @@ def _could_hold(arena: Arena, who: Combatant) -> list[str]:
     return stowed + [gear.EMPTY_HANDS] * (held is not None)
 
 
+def _ready(scene: Scene, who: Combatant) -> None:
+    """Check that someone may flee or use an item, which for the downed waits on their Resolve check."""
+    strikes.ready(scene, who)
+    if any(each.who == who.id and each.ask.topic == downed.RESOLVE for each in scene.fight.waiting):
+        raise Refusal(f"{who} must make the Resolve check first. Press Resolve, or use /defend.")
+
+
 def _feebly(scene: Scene, who: Combatant) -> None:
     """Charge a stable character the one thing a round that they can manage."""
     scene.require(not who.tally.get("feeble"), f"{who} is down, and can manage only one thing a round.")
@@ -64,7 +75,7 @@ def _feebly(scene: Scene, who: Combatant) -> None:
 
 def _consume(scene: Scene, deed: Deed) -> None:
     who, target = deed.actor, deed.target if deed.targets else deed.actor
-    strikes.ready(scene, who)
+    _ready(scene, who)
     strikes.expose(scene, [who, target])
     if scene.has(who, "stable"):
         _feebly(scene, who)
@@ -81,14 +92,15 @@ def _consume(scene: Scene, deed: Deed) -> None:
 
 def _flee(scene: Scene, deed: Deed) -> None:
     who = deed.actor
-    strikes.ready(scene, who)
-    if scene.has(who, "fled"):
+    _ready(scene, who)
+    if scene.has(who, FLED):
         raise Refusal(f"{who} has already fled.")
     if scene.has(who, "stable"):
         _feebly(scene, who)
     else:
         scene.allow(who, "act", "move")
-    withdraw(scene, who, "fled", "flees the fight")
+        opportunity.provoke(scene, who, [] if who.hidden else positions.threatening(scene, who))
+    withdraw(scene, who, FLED, "flees the fight")
 
 
 def _is(condition: str) -> Callable[[Arena, Combatant], object]:
@@ -107,15 +119,24 @@ ACTIONS = (
         movement.move,
         tags=("move",),
         amount="Blocks moved",
+        aliases=("walk", "run", "movement"),
         offered=lambda arena, who: not arena.fight.board and turn.blocks_left(arena, who),
     ),
-    Action("Dash", "Main Action: gain a second Movement Action.", MAIN, movement.dash, tags=("move",)),
+    Action(
+        "Dash",
+        "Main Action: gain a second Movement Action.",
+        MAIN,
+        movement.dash,
+        tags=("move",),
+        aliases=("sprint",),
+    ),
     Action(
         "Brace",
         "Main Action: the next attack roll against you, before your next turn, has disadvantage. "
         "With a heavy shield, mundane ranged attacks cannot touch you until then.",
         MAIN,
         _brace,
+        aliases=("defend", "block", "guard"),
     ),
     Action(
         "Grapple",
@@ -123,6 +144,7 @@ ACTIONS = (
         MAIN,
         grappling.grapple,
         target="Grapple whom?",
+        aliases=("grab",),
     ),
     Action(
         "Escape",
@@ -130,7 +152,7 @@ ACTIONS = (
         MAIN,
         grappling.escape,
         offered=_is("grappled"),
-        aliases=("escape grapple",),
+        aliases=("escape grapple", "break free"),
     ),
     Action(
         "Hold Action",
@@ -138,7 +160,8 @@ ACTIONS = (
         MAIN,
         _hold("main"),
         note="What is the trigger?",
-        aliases=("hold",),
+        offered=Arena.on_turn,
+        aliases=("hold", "ready"),
     ),
     Action(
         "Shove",
@@ -147,8 +170,11 @@ ACTIONS = (
         grappling.shove,
         target="Shove whom?",
         accepts=("amount",),
+        aliases=("push",),
     ),
-    Action("Leap", "Bonus Action: go 2 more blocks.", BONUS, movement.leap, tags=("move",)),
+    Action(
+        "Leap", "Bonus Action: go 2 more blocks.", BONUS, movement.leap, tags=("move",), aliases=("jump",)
+    ),
     Action(
         "Leap Up",
         "Bonus Action: get up a slope at most 1 block taller than you.",
@@ -162,8 +188,9 @@ ACTIONS = (
         None,
         _consume,
         accepts=("target", "amount"),
+        labels={"amount": "HP healed, if any"},
         offered=_can_consume,
-        aliases=("consumable", "item", "potion"),
+        aliases=("consumable", "item", "use item", "potion", "drink", "drink potion"),
     ),
     Action(
         "Hold Bonus Action",
@@ -171,8 +198,11 @@ ACTIONS = (
         BONUS,
         _hold("bonus"),
         note="What is the trigger?",
+        offered=Arena.on_turn,
     ),
-    Action("Interaction", "Bonus Action: gain a second Free Action.", BONUS, _interaction),
+    Action(
+        "Interaction", "Bonus Action: gain a second Free Action.", BONUS, _interaction, offered=Arena.on_turn
+    ),
     Action(
         "Climb",
         "Climb a slope. Each block of height costs a block of movement.",
@@ -191,7 +221,7 @@ ACTIONS = (
         note="Swap to what?",
         notes=_could_hold,
         offered=_could_hold,
-        aliases=("swap weapon", "draw"),
+        aliases=("swap weapon", "switch", "switch weapon", "draw", "equip"),
     ),
     Action(
         "Free Action",
@@ -205,6 +235,7 @@ ACTIONS = (
         None,
         grappling.release,
         offered=_is("grappling"),
+        aliases=("let go",),
         basis=Basis.RULING,
     ),
     Action(
@@ -213,9 +244,9 @@ ACTIONS = (
         None,
         _flee,
         offered=lambda arena, who: (
-            not arena.has(who, "fled")
-            and (arena.has(who, "stable") or not arena.hindrance(who, "act", "move"))
+            not arena.has(who, FLED) and (arena.has(who, "stable") or not arena.hindrance(who, "act", "move"))
         ),
+        aliases=("run away", "crawl", "crawl away"),
     ),
     Action(
         "Succumb",

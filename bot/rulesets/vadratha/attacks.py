@@ -1,6 +1,7 @@
 """Declaring an attack, rolling it against AC, and its damage."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -17,25 +18,35 @@ from bot.engine.text import counted
 from bot.rulesets.parts import abilities
 from bot.rulesets.parts.damage import roll_damage
 from bot.rulesets.parts.rolling import best_of_two
-from bot.rulesets.vadratha import gear, movement, turn
+from bot.rulesets.parts.surrender import FLED
+from bot.rulesets.vadratha import gear, movement, opportunity, turn
 from bot.rulesets.vadratha.sheet import COSTS, allowed_stats
 
 
-def _rolls_to_hit(attack: Attack) -> bool:
-    return bool(gear.damage_die(attack)) or abilities.rolls_to_hit(attack)
+def _ready(who: Combatant) -> Attack | None:
+    """Give the weapon in hand or, until one is drawn, a plain attack such as “Axe +3 1d8” listed first."""
+    first = next(iter(who.sheet.attacks), None)
+    if first and first.to_hit is not None and "in hand" not in who.memory:
+        plain = first.damage and not first.cooldown and _cost(first) == turn.MAIN
+        return first if plain else gear.in_hand(who)
+    return gear.in_hand(who)
+
+
+def _cost(attack: Attack) -> Cost:
+    return next(({kind: 1} for kind in COSTS if kind in attack.traits), turn.MAIN)
 
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List what a combatant can attack with, starting with what is in hand."""
-    own, held = who.sheet.attacks, gear.in_hand(who)
+    own, ready = who.sheet.attacks, _ready(who)
     named = {fold(attack.name) for attack in own}
     always = [attack for attack in (gear.UNARMED, gear.IMPROVISED) if fold(attack.name) not in named]
-    return sorted([*own, *always], key=lambda attack: (attack is not held, attack.benign))
+    return sorted([*own, *always], key=lambda attack: (attack is not ready, attack.benign))
 
 
 def stat_choices(attack: Attack) -> Sequence[str]:
     """List the stats that an attack may be made with."""
-    if attack.to_hit is not None or not _rolls_to_hit(attack):
+    if attack.to_hit is not None or not gear.rolls_to_hit(attack):
         return ()
     return (attack.stat,) if attack.stat else allowed_stats(attack)
 
@@ -57,29 +68,22 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     """Check and pay for one use of an attack, and fix its modifiers."""
     first = volley[0]
     who, attack = scene[first.attacker], first.attack
-    cost: Cost = next(({kind: 1} for kind in COSTS if kind in attack.traits), turn.MAIN)
+    cost = _cost(attack)
     off_turn = not scene.on_turn(who) and not turn.holds(who, cost) and cost != turn.REACTION
-    opportunity = bool(first.facts.get(strikes.OPPORTUNITY, off_turn and _rolls_to_hit(attack)))
-    if opportunity:
-        scene.require(
-            not scene.on_turn(who) or first.facts.get("provoked"),
-            f"An opportunity attack is a Reaction, which {who} takes outside their own turn.",
-        )
-        melee = _rolls_to_hit(attack) and not gear.is_ranged(attack)
-        scene.require(
-            melee, f"Off their turn, {who} can make only a melee opportunity attack or a held action."
-        )
-        scene.say(f"{who} takes an opportunity attack")
+    if first.facts.get(strikes.OPPORTUNITY, off_turn and gear.rolls_to_hit(attack)):
+        cost = opportunity.take(scene, first)
     _draw(scene, who, attack)
     tags = ["attack"] * (not attack.benign) + ["gestures"] * ("gestures" in attack.traits)
-    strikes.charge(scene, who, turn.REACTION if opportunity else cost, *tags)
+    strikes.charge(scene, who, cost, *tags)
     if "moved" in first.facts:
         _declare_moved(scene, who, first.facts["moved"])
     for strike in volley:
         _check_range(scene, strike)
     volley = [replace(each, facts={"shielded": 1}) if _shielded(scene, each) else each for each in volley]
-    if not _rolls_to_hit(attack):
+    if not gear.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
+        if len(volley) > 1 and "area" not in attack.traits:
+            scene.say(f"Declared for {who}: {attack} reaches {len(volley)} targets at once")
         return list(volley)
     scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
     return [_aim(scene, strike) for strike in volley]
@@ -111,13 +115,13 @@ def _check_range(scene: Scene, strike: Strike) -> None:
     if gear.is_ranged(attack):
         furthest = attack.traits.get("ranged") or (gear.MOLDS[weight].range if weight else None)
     else:
-        furthest = gear.MELEE_RANGE if _rolls_to_hit(attack) or "melee" in attack.traits else None
+        furthest = gear.MELEE_RANGE if gear.rolls_to_hit(attack) or "melee" in attack.traits else None
     if furthest is not None and strike.distance is not None:
         away = f"{scene[strike.target]} is {counted(strike.distance, 'block')} away"
         scene.require(strike.distance <= furthest, f"{attack} has a range of {furthest} blocks, and {away}.")
     target = scene[strike.target]
     scene.require(not strike.facts.get("blocked"), f"A wall stands between them and {target}.")
-    scene.require(not scene.has(target, "fled"), f"{target} has fled.")
+    scene.require(strike.facts.get("provoked") or not scene.has(target, FLED), f"{target} has fled.")
 
 
 def _shielded(arena: Arena, strike: Strike) -> bool:
@@ -166,16 +170,24 @@ def _choose_stat(who: Combatant, strike: Strike) -> str:
 
 def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
     """Play out each strike in turn."""
-    for strike in declared:
-        who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-        if strike.facts.get("shielded"):
-            why = "Bracing with a heavy shield stops mundane ranged attacks."
-            scene.say(f"{target} blocks the {attack} of {who}", why, Kind.MISS)
-        elif not _rolls_to_hit(attack):
-            abilities.cast(scene, [strike])
+    for (_, blocked), group in groupby(declared, lambda each: (each.attacker, each.facts.get("shielded"))):
+        volley = list(group)
+        if blocked:
+            for strike in volley:
+                _block(scene, strike)
+        elif gear.rolls_to_hit(volley[0].attack):
+            for strike in volley:
+                _roll(scene, strike)
+                abilities.begin(scene, strike)
         else:
-            _roll(scene, strike)
-            abilities.begin(scene, strike)
+            abilities.cast(scene, volley)
+
+
+def _block(scene: Scene, strike: Strike) -> None:
+    why = "Bracing with a heavy shield stops mundane ranged attacks."
+    scene.say(
+        f"{scene[strike.target]} blocks the {strike.attack} of {scene[strike.attacker]}", why, Kind.MISS
+    )
 
 
 def _roll(scene: Scene, strike: Strike) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.engine.sheet import Attack, Sheet
 from bot.engine.state import Combatant
+from bot.rulesets.parts import abilities
 
 MELEE_RANGE = 2
 BASE_AC = 5
@@ -59,6 +60,11 @@ def damage_die(attack: Attack) -> int:
     if weight := mold(attack):
         return MOLDS[weight].die
     return 4 if attack == UNARMED else 6 if attack == IMPROVISED else 0
+
+
+def rolls_to_hit(attack: Attack) -> bool:
+    """Tell whether an attack is rolled against AC."""
+    return bool(damage_die(attack)) or abilities.rolls_to_hit(attack)
 
 
 def weapons(sheet: Sheet) -> list[Attack]:

@@ -1,15 +1,14 @@
 """Moving, declared or on the map, and how it limits shooting."""
 
 from bot.engine import positions
-from bot.engine.arena import Arena
 from bot.engine.grid import Shape, Terrain, cell_name
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import counted
-from bot.rulesets.parts import budget, offers
-from bot.rulesets.vadratha import gear, grappling, turn
+from bot.rulesets.parts import budget
+from bot.rulesets.vadratha import gear, grappling, opportunity, turn
 
 LEAP = 2
 
@@ -22,7 +21,7 @@ def _count(scene: Scene, who: Combatant, blocks: int) -> None:
 
 def cover_ground(scene: Scene, who: Combatant, blocks: int) -> None:
     """Spend movement."""
-    if not who.tally.get("held dash"):
+    if turn.HELD_MOVE not in who.tally:
         budget.require_turn(scene, who)
     left = turn.blocks_left(scene, who)
     scene.require(blocks <= left, f"{who} has {counted(left, 'block')} of movement left, not {blocks}.")
@@ -34,10 +33,10 @@ def cover_ground(scene: Scene, who: Combatant, blocks: int) -> None:
 
 
 def _spend_declared(scene: Scene, deed: Deed, verb: str) -> None:
-    if (deed.amount or 0) < 1:
+    if (blocks := deed.amount or 0) < 1:
         raise Refusal("The amount is a number of blocks, at least 1.")
-    cover_ground(scene, deed.actor, deed.amount or 0)
-    scene.say(f"{deed.actor} {verb} {counted(deed.amount or 0, 'block')}")
+    cover_ground(scene, deed.actor, blocks)
+    scene.say(f"{deed.actor} {verb} {counted(blocks, 'block')}")
 
 
 def move(scene: Scene, deed: Deed) -> None:
@@ -52,12 +51,18 @@ def climb(scene: Scene, deed: Deed) -> None:
     _spend_declared(scene, deed, "climbs")
 
 
+def _grant(scene: Scene, who: Combatant, kind: str, blocks: int) -> None:
+    """Add movement. A held action gives only its own, not what was left of the turn."""
+    if not scene.on_turn(who):
+        who.tally[turn.HELD_MOVE] = 1
+        who.budget |= {"blocks": 0, "leap": 0}
+    who.budget[kind] = who.budget.get(kind, 0) + blocks
+
+
 def dash(scene: Scene, deed: Deed) -> None:
     """Gain another Movement Action."""
     who = deed.actor
-    if not scene.on_turn(who):
-        who.tally["held dash"], who.budget["blocks"] = 1, 0
-    who.budget["blocks"] += turn.SPEED
+    _grant(scene, who, "blocks", turn.SPEED)
     scene.say(f"{who} dashes, with {counted(turn.blocks_left(scene, who), 'block')} to move")
 
 
@@ -65,9 +70,7 @@ def leap(scene: Scene, deed: Deed) -> None:
     """Go two more blocks: at once, or with the next move on a map."""
     who = deed.actor
     if scene.fight.board:
-        who.budget["leap"] = who.budget.get("leap", 0) + LEAP
-        who.tally["held dash"] = int(not scene.on_turn(who))
-        who.budget["blocks"] *= scene.on_turn(who)
+        _grant(scene, who, "leap", LEAP)
     else:
         _count(scene, who, LEAP)
     scene.say(f"{who} leaps an extra {LEAP} blocks")
@@ -79,16 +82,6 @@ def leap_up(scene: Scene, deed: Deed) -> None:
     scene.say(f"{deed.actor} leaps up a slope at most 1 block taller than they are")
 
 
-def _melee_attack(arena: Arena, who: Combatant) -> str:
-    """Name what a combatant would strike a passer-by with: what is in hand, a natural attack, or a fist."""
-    wielded = gear.in_hand(who) if gear.hands_left(who) >= 0 else None
-    for each in arena.rules.attacks(arena, who):
-        special = each.save or each.cooldown or "gestures" in each.traits or gear.is_ranged(each)
-        if not special and (each == wielded if gear.mold(each) else each.damage or gear.damage_die(each)):
-            return each.name
-    return ""
-
-
 def _travel(scene: Scene, trip: Trip) -> None:
     who = trip.mover
     cover_ground(scene, who, trip.cost)
@@ -98,8 +91,7 @@ def _travel(scene: Scene, trip: Trip) -> None:
         taken = {*positions.occupied(scene, but=captive), trip.route[-1]}
         captive.cell = positions.board_of(scene).muster(0, [trip.route[-1]], taken)
         scene.say(f"{captive} is dragged along")
-    holders = [(each, _melee_attack(scene, each)) for each in trip.left if each is not captive]
-    offers.offer(scene, who, holders, provoked=1)
+    opportunity.provoke(scene, who, (each for each in trip.left if each is not captive))
 
 
 GROUND = Ground(

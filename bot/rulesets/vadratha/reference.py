@@ -2,6 +2,7 @@
 
 from bot.engine.effects import Basis, Effect, Modifier
 from bot.engine.ruleset import Fact, HouseRule, Rule
+from bot.rulesets.parts.surrender import FLED
 
 CONDITIONS = {
     "braced": Effect(
@@ -25,12 +26,12 @@ CONDITIONS = {
         "chooses Succumb or a GM uses /gm kill.",
         implies=("downed",),
     ),
-    "fled": Effect("Has got away from the fight.", forbids=("act",), out=True),
+    FLED: Effect("Has got away from the fight.", forbids=("act",), out=True),
 }
 
 FACTS = {
     "moved": Fact("Blocks moved this turn in all, which limits ranged weapons.", numbered=True),
-    "opportunity": Fact("An opportunity attack, even though you are holding an action."),
+    "opportunity": Fact("An opportunity attack, though you are holding an action or the map offers none."),
     "blocked": Fact(
         "A wall is in the way. The map works this out; “no blocked” overrides it.", basis=Basis.RULING
     ),
@@ -138,7 +139,8 @@ RULES = (
     Rule(
         "Opportunity attack",
         "It is a melee attack with what is in hand, and you declare it by attacking off-turn. Being "
-        "shoved provokes none.",
+        "shoved provokes none. A map offers it instead, also when someone flees. In a duel it takes your "
+        "opponent's consent unless they have moved.",
         _OURS,
     ),
     Rule(

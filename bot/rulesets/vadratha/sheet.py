@@ -75,7 +75,12 @@ def _attack_gaps(attack: Attack) -> Iterator[str]:
     for rivals in (tuple(gear.MOLDS), ("melee", "ranged", "thrown"), COSTS):
         if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
             yield f"“{attack.name}” cannot be both {listed(both)}."
-    if not gear.mold(attack):
+    if attack == Attack(attack.name, traits=attack.traits) and not gear.mold(attack):
+        yield (
+            f"“{attack.name}” needs a mold after its name (light, moderate or heavy), as in "
+            "“Sword moderate melee”, or its own dice, as in “Claw +3 1d8”."
+        )
+    elif not gear.mold(attack):
         yield from ability_gaps(attack)
     elif attack.save or (attack.benign and not attack.damage):
         yield f"“{attack.name}” is a weapon mold, which rolls to hit. Write the ability as its own entry."
@@ -143,7 +148,7 @@ SHEET = SheetRules(
         *_FOR_NPCS,
     ),
     traits=(
-        *(Key(word, Form.FLAG) for word in (*gear.MOLDS, "melee")),
+        *(Key(word, Form.FLAG, ("medium",) * (word == "moderate")) for word in (*gear.MOLDS, "melee")),
         Key("ranged", Form.RATED, ("range", "projectile"), low=1),
         *(Key(word, Form.FLAG) for word in ("thrown", "magical", "gestures", "area", *COSTS)),
     ),

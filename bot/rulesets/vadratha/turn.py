@@ -10,6 +10,8 @@ from bot.engine.text import counted
 from bot.rulesets.parts import budget
 
 SPEED = 8
+# Keys of a combatant's tally, which is cleared as their turn starts.
+HELD_MOVE, UNSPENT_REACTION = "held move", "unspent reaction"
 NAMES = {"main": "Main Action", "bonus": "Bonus Action", "free": "Free Action", "reaction": "Reaction"}
 MAIN, BONUS, FREE, REACTION = ({kind: 1} for kind in NAMES)
 
@@ -21,6 +23,7 @@ def refresh(scene: Scene, who: Combatant) -> None:
 
 def start_turn(scene: Scene, who: Combatant) -> None:
     """Refresh, and let Brace and held actions lapse."""
+    who.tally[UNSPENT_REACTION] = who.budget["reaction"]
     refresh(scene, who)
     conditions.count_down(scene, who, Edge.START)
     conditions.tick(scene, who, Edge.START)
@@ -53,7 +56,8 @@ def _due(arena: Arena, who: Combatant, cost: Cost) -> Cost:
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
     """Tell whether a combatant could pay now."""
     due = _due(arena, who, cost)
-    return (arena.on_turn(who) or due == REACTION) and budget.covers(who, due)
+    in_time = arena.on_turn(who) or due == REACTION or (not due and HELD_MOVE in who.tally)
+    return in_time and budget.covers(who, due)
 
 
 def pay(scene: Scene, who: Combatant, cost: Cost) -> None:

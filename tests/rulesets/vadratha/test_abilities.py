@@ -92,3 +92,10 @@ def test_an_ability_costs_the_action_that_it_names():
     table.hp("Bo", "-9")
     table.act("Ana", "Salve", "Bo", dice=[2, 3])
     assert (table["Bo"].hp, table["Ana"].budget["main"], table["Ana"].budget["bonus"]) == (16, 1, 0)
+
+
+@pytest.mark.parametrize(("area", "marked"), [("", True), ("area", False)])
+def test_several_targets_are_marked_as_declared_unless_the_ability_has_an_area(area, marked):
+    told = fight(attacks=f"Mend heal 2 {area}").act("Ana", "Mend", "Bo, Orc")
+    assert ("Mend reaches 2 targets at once" in told) == marked
+    assert told.count("is healed for 2") == 2

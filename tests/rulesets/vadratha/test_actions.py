@@ -218,3 +218,17 @@ def test_a_consumable_takes_the_bonus_action_and_heals_no_further_than_the_maxim
     table.hp("Ana", "-3")
     table.act("Ana", "Use Consumable", amount=10, by="Ana")
     assert (table["Ana"].hp, table["Ana"].budget["bonus"]) == (20, 0)
+
+
+@pytest.mark.parametrize(
+    ("word", "told", "options"),
+    [
+        ("grab", "grapples Orc", {"target": "Orc", "dice": [15, 2]}),
+        ("push", "shoves Orc", {"target": "Orc", "dice": [15, 2]}),
+        ("jump", "leaps", {}),
+        ("run", "moves 3 blocks", {"amount": 3}),
+        ("guard", "Braced", {}),
+    ],
+)
+def test_an_action_answers_to_its_everyday_name(word, told, options):
+    assert told in fight("str 2").act("Ana", word, **options)

@@ -158,3 +158,19 @@ def test_house_rule_a_heavy_shot_is_plain_only_in_a_turn_spent_standing_still():
     assert "disadvantage" not in still.attack("Ana", "Orc", dice=[2])
     with broken("has shot this turn"):
         still.act("Ana", "Move", amount=1)
+
+
+@pytest.mark.parametrize(
+    ("attacks", "used"),
+    [
+        ("Axe +3 1d8; Bow light ranged", "Axe"),
+        ("Zap +3 1d8 cooldown 2; Bow light ranged", "Bow"),
+        ("Longsword medium melee", "Longsword"),
+    ],
+)
+def test_an_unnamed_attack_is_the_first_plain_one_on_the_sheet(attacks, used):
+    assert f"misses Orc with {used}\n" in fight(attacks=attacks).attack("Ana", "Orc", dice=[1])
+
+
+def test_an_opportunity_attack_with_no_map_is_marked_as_declared():
+    assert "Declared: Orc is leaving their reach" in fight().attack("Bo", "Orc", dice=[1])

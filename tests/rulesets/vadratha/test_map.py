@@ -101,3 +101,38 @@ def test_someone_grappled_by_the_scenery_is_not_dragged_by_whoever_was_acting():
     table = mapped("T1")
     table.afflict("Bo", "grappled")
     assert "dragged" not in table.do(Walk("D9", "Ana"))
+
+
+def test_an_off_turn_attack_that_the_map_did_not_offer_must_be_declared():
+    table = mapped()
+    with broken("the map offers them no opportunity attack"):
+        table.attack("Orc", "Ana")
+    assert "Declared for Orc: opportunity" in table.attack("Orc", "Ana", situation="opportunity", dice=[1])
+
+
+def test_an_offer_taken_late_spends_the_old_reaction_and_only_once():
+    table = mapped()
+    for cell in ("B5", "C5", "B5"):
+        table.do(Walk(cell, "Ana"))
+    table.until("Orc", 1)
+    table.defend("Orc", "attack", dice=[1])
+    assert (table["Orc"].budget["reaction"], table["Orc"].budget["main"], table.questions) == (1, 1, [])
+
+
+@pytest.mark.parametrize("first", [[], ["A5"]])
+def test_fleeing_is_no_escape_from_an_opportunity_attack(first):
+    table = mapped()
+    for cell in first:
+        table.do(Walk(cell, "Ana"))
+    table.act("Ana", "Flee")
+    assert "Orc hits Ana" in table.defend("Orc", "attack", dice=[19])
+
+
+def test_a_held_leap_moves_only_its_own_two_blocks():
+    table = mapped("T1")
+    table.act("Ana", "Hold Bonus Action", note="it charges")
+    table.next()
+    table.act("Ana", "Leap")
+    with broken("2 blocks of movement left, not 3"):
+        table.do(Walk("D8", "Ana"))
+    assert "moves 2 blocks" in table.do(Walk("D7", "Ana"))

@@ -67,7 +67,8 @@ def test_an_illegal_build_is_refused_to_a_player_and_open_to_a_gm(stats, why):
         ("Maul heavy melee agi", "attacks with STR"),
         ("Bow light ranged str", "attacks with AGI"),
         ("Axe light heavy", "cannot be both"),
-        ("Stick", "does nothing"),
+        ("Stick", "needs a mold after its name"),
+        ("Stare int cooldown 2", "does nothing"),
     ],
 )
 def test_weapons_must_fit_their_slots_and_molds(attacks, why):
