@@ -150,6 +150,11 @@ def _take_key(words: Words, known: Mapping[str, Key]) -> Key:
     if len(owners) == 1:
         words.appendleft(value)
         return known[owners.pop()]
+    if phrase and known[phrase].form is Form.CHOICE and value.isalpha():
+        # “medium armour” is better answered with the kinds of armour than with the list of stats.
+        take_phrase(words, known)
+        words.appendleft(value)
+        return known[phrase]
     raise _unknown(value, known)
 
 

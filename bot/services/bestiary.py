@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 from sqlalchemy import bindparam, delete, insert, select
 
 from bot.engine.names import fold
@@ -10,7 +10,7 @@ from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Ruleset
 from bot.engine.sheets import read_sheet
 from bot.engine.stat_line import read_pairs, sheet_keys, with_pairs, write_stats
-from bot.services.caller import Caller
+from bot.services.caller import MEMORY_SECONDS, Caller
 from bot.services.files.entries import MAX_ENTRIES, Entry
 from bot.services.locks import Locks
 from bot.storage.database import Database
@@ -36,8 +36,8 @@ class Bestiary:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._locks = Locks()
-        self._names: LRUCache[tuple[int, int, str], dict[str, str]] = LRUCache(
-            _CACHED_NAMES, lambda names: 2 + len(names)
+        self._names: TTLCache[tuple[int, int, str], dict[str, str]] = TTLCache(
+            _CACHED_NAMES, MEMORY_SECONDS, getsizeof=lambda names: 2 + len(names)
         )
         self._forgettings = 0
 

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from bot.engine.arena import Actor
 
+# How long a member's own words stay cached. Another process may erase them, and cannot tell this one.
+MEMORY_SECONDS = 300
+
 
 class Caller(NamedTuple):
     """The member behind one interaction. Outside a server, `guild` is 0."""

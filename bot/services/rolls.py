@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 from sqlalchemy import delete, insert, select
 
 from bot import dice
@@ -16,7 +16,7 @@ from bot.engine.sheet import Sheet
 from bot.engine.stat_line import spellings
 from bot.engine.text import clean
 from bot.rulesets.registry import RULESETS
-from bot.services.caller import Caller
+from bot.services.caller import MEMORY_SECONDS, Caller
 from bot.services.characters import Characters
 from bot.services.fights import Fights, arena_of
 from bot.services.locks import Locks
@@ -62,7 +62,7 @@ class Rolls:
         self._fights = fights
         self._characters = characters
         self._faces = faces
-        self._macros: LRUCache[tuple[int, int], dict[str, Macro]] = LRUCache(_CACHED_MEMBERS)
+        self._macros: TTLCache[tuple[int, int], dict[str, Macro]] = TTLCache(_CACHED_MEMBERS, MEMORY_SECONDS)
         self._locks = Locks()
 
     async def read(self, caller: Caller, text: str) -> Reading:
