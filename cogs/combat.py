@@ -45,7 +45,7 @@ class Combat(Cog):
         target: str,
         using: str = "",
         attacker: str | None = None,
-        advantage: Modifier = 0,
+        advantage: app_commands.Range[int, -20, 20] = 0,
         bonus: Modifier = 0,
         damage: str = "",
         distance: Distance | None = None,

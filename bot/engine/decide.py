@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.dice import DiceError
 from bot.engine import agenda
 from bot.engine.commands.base import Command
@@ -11,7 +13,7 @@ from bot.engine.ruleset import Ruleset
 from bot.engine.scene import Context, Scene
 from bot.engine.sealed import Die
 from bot.engine.state import Fight, pack, unpack
-from bot.engine.text import spell_out
+from bot.engine.text import mentioned, spell_out
 
 
 class Decision(NamedTuple):
@@ -37,7 +39,7 @@ def decide(fight: Fight, rules: Ruleset, command: Command, context: Context) -> 
         raise Refusal(_in_plain_text(scene, str(refusal))) from None
     after = scene.fight
     after.touched = context.now
-    return Decision(after, scene.events, scene.names, scene.dice, scene.hushed or command.secret)
+    return Decision(after, _veiled(scene), scene.names, scene.dice, scene.hushed or command.secret)
 
 
 def play(scene: Scene, command: Command) -> None:
@@ -50,6 +52,15 @@ def play(scene: Scene, command: Command) -> None:
         agenda.review(scene)
         scene.rules.reconcile(scene)
     scene.enforce()
+
+
+def _veiled(scene: Scene) -> list[Event]:
+    """Give the events. In a command among the hidden, a line that names nobody is about them too."""
+    if not scene.named or not all(was_hidden and who.hidden for who, was_hidden in scene.named):
+        return scene.events
+    return [
+        each if mentioned(each.text + each.working) else replace(each, hidden=True) for each in scene.events
+    ]
 
 
 def _in_plain_text(scene: Scene, line: str) -> str:

@@ -52,6 +52,7 @@ def find_all(scene: Scene, wanted: Who) -> list[Combatant]:
         parts = [part for part in dict.fromkeys(plain(wanted).split(",")) if part.strip()] or [""]
         found = list({who.id: who for part in parts for who in _named(part, known)}.values())
     scene.hushed |= any(who.hidden for who in found)
+    scene.named += [(who, who.hidden) for who in found]
     return found
 
 

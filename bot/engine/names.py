@@ -46,6 +46,7 @@ def pick(text: str, things: Iterable[T], kind: str, name: Callable[[T], str] = s
     if wanted in by_name:
         return by_name[wanted]
     begun = [thing for folded, thing in by_name.items() if wanted and folded.startswith(wanted)]
+    begun = begun or [thing for folded, thing in by_name.items() if folded.replace(" ", "") == wanted]
     if len(begun) == 1:
         return begun[0]
     shown = clean(text)[:MAX_NAME]

@@ -50,6 +50,8 @@ class Scene(Arena):
         self.names: dict[int, str] = {}
         # The command named a hidden combatant, so its options must not be shown.
         self.hushed = False
+        # Everyone whom the command named, and whether each was hidden at the time.
+        self.named: list[tuple[Combatant, bool]] = []
         self._broken: list[str] = []
         # Those who left during this command can still be spoken of.
         self.departed: dict[int, Combatant] = {}

@@ -32,7 +32,7 @@ from bot.storage.tables import new_id
 
 # The cache is sized in combatants, at about 2.5 KB each.
 _CACHED_COMBATANTS = 8000
-_NO_FIGHT = "There is no fight here. Start one with /init start."
+_NO_FIGHT = "There is no fight here. Start one with /init start, or take up the last with /gm reopen."
 _OVER = "That fight is over. Start another with /init start."
 _DONE = "That has already been done."
 _TAKEN = "This channel already has a fight. /init show brings it up, and /init end closes it."

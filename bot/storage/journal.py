@@ -11,7 +11,7 @@ from msgspec import Struct
 from sqlalchemy import Row, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.engine.events import Event
+from bot.engine.events import Event, Kind
 from bot.engine.sealed import Die
 from bot.engine.state import Fight, pack, unpack
 from bot.engine.text import spell_out
@@ -61,7 +61,9 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def headline(self) -> str:
         """The first thing that players were told, or "" if it is hidden."""
-        public = (spell_out(event.text, self.names) for event in self.events if not event.hidden)
+        # For a command that was allowed, what it did says more than the fact that it was allowed.
+        told = sorted(self.events, key=lambda event: bool(self.asker) and event.kind is Kind.OVERRULE)
+        public = (spell_out(event.text, self.names) for event in told if not event.hidden)
         return next(public, "" if self.hidden else self.command)
 
 

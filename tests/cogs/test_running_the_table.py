@@ -115,3 +115,30 @@ async def test_suggestions_complete_lists_and_keep_an_npc_s_attacks_to_its_gm(cl
     assert "Axe" in await club.suggest(club.gm, "attack", "using", attacker="Bandit 1")
     assert await club.suggest(club.ana, "attack", "using", attacker="Bandit 1") == []
     assert await club.suggest(club.ana, "act", "note", action="Swap") == ["Hatchet", "Empty hands"]
+
+
+async def test_a_group_attack_leaves_out_those_who_have_had_their_turn(club):
+    await club.skirmish()
+    await club.slash(club.gm, "gm turn", target="bandit2")
+    attacked = await club.slash(club.gm, "attack", attacker="all Bandit", target="Ana", dice=[1])
+    assert "Bandit 2 misses Ana" in attacked.public
+    assert (await club.combatant("Bandit 1")).budget["reaction"] == 1
+
+
+async def test_someone_brought_back_from_the_dead_has_1_hp(club):
+    await club.skirmish()
+    await club.slash(club.gm, "gm kill", target="Ben")
+    assert "1/24 HP" in await club.slash(club.gm, "condition remove", target="Ben", name="dead")
+
+
+async def test_undoing_an_override_names_what_it_allowed(club):
+    await club.skirmish()
+    refused = await club.slash(club.gm, "act", action="Move", actor="Ana", amount=30)
+    await club.click(club.gm, refused.private, "Do it anyway")
+    assert "Undone: Ana moves 30 blocks" in await club.slash(club.gm, "undo")
+
+
+async def test_a_standing_order_with_no_method_also_answers_an_open_check(club):
+    await club.skirmish()
+    await club.slash(club.gm, "gm check", target="Ben", stat="wis", dc=10)
+    assert "Ben passes the WIS check" in await club.slash(club.ben, "defend", always=True, dice=[8])

@@ -72,7 +72,8 @@ class Defend(Command, frozen=True):
         """Do whichever of the three fits."""
         waiting, choice = self._question(scene)
         if self.always is not None:
-            self._set_order(scene, scene[waiting.who] if waiting else lookup.own_one(scene, self.who), choice)
+            order = choice if self.method or choice in order_topics(scene) else ""
+            self._set_order(scene, scene[waiting.who] if waiting else lookup.own_one(scene, self.who), order)
         if waiting:
             _give(scene, waiting, choice)
         elif self.always is None:

@@ -48,6 +48,9 @@ class MakeAttack(Command, frozen=True):
         if len(attackers) * len(targets) > MAX_STRIKES:
             raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
         _bring_forward(scene, attackers)
+        if fold(str(self.attacker)).startswith("all "):
+            # On its own turn, a group leaves out those who have already had theirs.
+            attackers = [who for who in attackers if scene.on_turn(who)] or attackers
         offers = {who.id: strikes.take_up(scene, who, targets[0]) for who in attackers if len(targets) == 1}
         for who in attackers:
             strikes.ready(scene, who)

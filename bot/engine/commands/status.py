@@ -115,3 +115,5 @@ class RemoveCondition(Command, frozen=True):
             elif _decides_fate(scene, condition) or condition.source not in (None, who.id):
                 scene.require_leave(f"shed {scene.in_force(condition)}")
             conditions.remove(scene, who, name)
+            if condition.name == DEAD and who.hp <= 0:
+                health.heal(scene, who, 1 - who.hp, "Brought back")
