@@ -1,18 +1,23 @@
 """What `/rules` can explain, gathered from the tables that the rules run on."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.engine.effects import UNIVERSAL, Basis, Effect
 from bot.engine.names import fold, pick
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import HouseRule, Ruleset
-from bot.engine.state import Fight
+from bot.engine.state import Condition, Fight
 from bot.engine.text import listed
 from bot.services.servers import Settings
 
 ACTION, CONDITION, FACT, HOUSE_RULE, RULE = KINDS = ("Action", "Condition", "Situation", "House rule", "Rule")
+# This many conditions with one first word are variants of a single rule.
+_FAMILY = 5
 
 
 class Passage(NamedTuple):
@@ -49,22 +54,30 @@ class Rulebook:
         """Give all that is said about a topic, found by its name, another name or a beginning."""
         wanted = _key(typed)
         aliases = {alias: _key(each.topic) for each in self.passages for alias in each.aliases}
-        if wanted not in self._topics and wanted in aliases:
-            return self._topics[aliases[wanted]]
+        for name in (wanted, self._as_condition(wanted)):
+            if passages := self._topics.get(name) or self._topics.get(aliases.get(name, "")):
+                return passages
         begun = any(topic.startswith(wanted) for topic in self._topics)
         if not begun and (near := self.mentioning(wanted)):
             raise Refusal(f"No topic has that name, but it comes up under {listed(near)}.")
         return self._topics[pick(wanted, self._topics, f"{self.rules.title} topic")]
 
+    def _as_condition(self, words: str) -> str:
+        """Give the system's own name for a condition, as `/condition add` would read it."""
+        with suppress(Refusal):
+            return _key(self.rules.read_condition(Condition(words)).name)
+        return words
+
     def mentioning(self, words: str) -> list[str]:
         """List the other topics that hold these words, starting with those that have them in the name."""
         wanted = _key(words)
         others = {topic: passages for topic, passages in self._topics.items() if topic != wanted}
-        named = [topic for topic in others if wanted in topic]
+        holds = re.compile(rf"(?<!\w){re.escape(wanted)}").search
+        named = [topic for topic in others if holds(topic)]
         told = [
             topic
             for topic, passages in others.items()
-            if any(wanted in each.text.casefold() for each in passages)
+            if any(holds(each.text.casefold()) for each in passages)
         ]
         return [others[topic][0].topic for topic in dict.fromkeys([*named, *told])]
 
@@ -72,15 +85,25 @@ class Rulebook:
 def _fixed(rules: Ruleset) -> Iterator[Passage]:
     for action in rules.actions:
         yield Passage(action.name, ACTION, action.summary, action.basis, action.aliases)
-    for name, effect in _conditions(rules).items():
-        basis = effect.basis if name in rules.conditions else Basis.RULING
-        yield Passage(name.title(), CONDITION, effect.summary, basis)
+    effects = _conditions(rules)
+    for name, *variants in _families(effects):
+        basis = effects[name].basis if name in rules.conditions else Basis.RULING
+        kinds = listed((each.partition(" ")[2] for each in variants), "or", most=len(variants))
+        typed = f" It can also be {name.partition(' ')[0]} {kinds}." if variants else ""
+        yield Passage(name.title(), CONDITION, effects[name].summary + typed, basis, tuple(variants))
     for name, fact in rules.facts.items():
         how = f" Declare it on /attack with situation: {name}{' N' * fact.numbered}."
         leave = " A player needs the GM's leave." * fact.needs_leave
         yield Passage(name.title(), FACT, fact.summary + how + leave, fact.basis, fact.aliases)
     for rule in rules.rules:
         yield Passage(rule.topic, RULE, rule.text, rule.basis)
+
+
+def _families(names: Iterable[str]) -> Iterator[list[str]]:
+    """Group the variants of one condition, such as every kind of persistent damage, behind the first."""
+    for _, group in groupby(names, lambda name: name.partition(" ")[0]):
+        kin = list(group)
+        yield from [kin] if len(kin) >= _FAMILY else ([name] for name in kin)
 
 
 def _conditions(rules: Ruleset) -> Mapping[str, Effect]:

@@ -10,7 +10,7 @@ from bot.engine.effects import Effect
 from bot.engine.refusals import Refusal
 from bot.rulesets.registry import RULESETS
 from bot.services.caller import Caller
-from bot.services.rulebook import Rulebook
+from bot.services.rulebook import CONDITION, Rulebook
 from bot.services.servers import Settings
 from bot.storage.tables import bans
 from bot.ui.card import MAX_TEXT
@@ -62,7 +62,9 @@ def test_every_page_of_help_is_short(rules):
 @every_system
 def test_everything_in_the_tables_is_listed_and_explained_whole_with_credit(rules):
     book = Rulebook(rules, Settings())
-    tables = {**rules.conditions, **rules.facts, **rules.house_rules}
+    folded = {alias for each in book.passages if each.kind == CONDITION for alias in each.aliases}
+    conditions = {name: each for name, each in rules.conditions.items() if name not in folded}
+    tables = {**conditions, **rules.facts, **rules.house_rules}
     said = [(each.name, each.summary) for each in rules.actions] + [
         (each.topic, each.text) for each in rules.rules
     ]
@@ -83,6 +85,21 @@ def test_a_topic_is_found_by_alias_or_beginning_and_a_miss_says_where_to_look():
     for miss, advice in (("piercing", "under Armour piercing"), ("grapel", "Did you mean grapple")):
         with pytest.raises(Refusal, match=advice):
             book.look_up(miss)
+
+
+def test_a_condition_is_found_by_any_word_that_would_put_it_on_someone():
+    encounters, runes = (Rulebook(RULESETS[key], Settings()) for key in ("encounters", "runes"))
+    assert encounters.look_up("burning")[0].topic == "Burned"
+    assert runes.look_up("poisoned")[0].topic == "Poison"
+    persistent = runes.look_up("persistent fire 1d6")[0]
+    assert "fire" in persistent.text
+    assert [each for each in runes.titles if each.startswith("Persistent")] == [persistent.topic]
+
+
+def test_a_word_is_not_found_inside_another():
+    book = Rulebook(RULESETS["raldamain"], Settings())
+    assert "Take Cover" in book.mentioning("cover")
+    assert "Take Cover" not in book.mentioning("over")
 
 
 async def test_each_line_says_where_it_comes_from(club):
