@@ -19,9 +19,11 @@ class Overrules(Cog):
     @pressed("allow")
     async def allow(self, call: Call, request: int) -> Reply:
         """Carry it out."""
-        return await announce(
-            call, await call.app.requests.allow(call.caller, request), retiring=control("allow", request)
-        )
+        reply = await announce(call, await call.app.requests.allow(call.caller, request))
+        if call.on_panel:
+            return reply
+        verdict = text(f"✅ Allowed by <@{call.caller.user}>")
+        return reply._replace(update=call.without_controls(control("allow", request), verdict))
 
     @pressed("refuse")
     async def refuse(self, call: Call, request: int) -> Reply:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from bot.engine import lookup
-from bot.engine.arena import Arena
+from bot.engine.arena import Actor, Arena
 from bot.engine.commands.deeds import Act, MakeAttack
 from bot.engine.commands.mapping import Walk
 from bot.engine.refusals import Refusal
@@ -43,7 +43,13 @@ def _candidates(call: Call, arena: Arena, who: int) -> list[Combatant]:
     mine = [each for each in lookup.played_by(arena, actor) if each.id in arena.fight.acting]
     if candidates := mine or [each for each in acting if lookup.controls(arena, actor, each)]:
         return candidates
+    _require_a_part(arena, actor)
     raise Refusal("It is not your turn. Press React for what you can do off-turn.")
+
+
+def _require_a_part(arena: Arena, actor: Actor) -> None:
+    if not arena.is_gm(actor) and not lookup.played_by(arena, actor):
+        raise Refusal("You are not in this fight." + " /init join brings you in." * (not arena.fight.duel))
 
 
 def _tagged(wanted: int, things: Iterable[T], name: Callable[[T], str]) -> T:
@@ -69,7 +75,8 @@ class TurnButtons(Cog):
             return call.panel(pickers.who_panel("attack", fight, turn, candidates, page))
         if not (attacks := arena.rules.attacks(arena, first)):
             raise Refusal(f"{first.name} has no attacks.")
-        return call.panel(pickers.attack_panel(arena, (fight, turn, first.id), attacks[0], "", 0))
+        attack = pickers.first_choice(first, attacks)
+        return call.panel(pickers.attack_panel(arena, (fight, turn, first.id), attack, "", 0))
 
     @pressed("arm")
     async def arm(self, call: Call, fight: int, turn: int, who: int) -> Reply:
@@ -105,7 +112,7 @@ class TurnButtons(Cog):
             target or typed["target"],
             f"{using} {stat}".strip(),
             who,
-            advantage=whole_number(typed.get("advantage", ""), "Advantage", -99, 99) or 0,
+            advantage=whole_number(typed.get("advantage", ""), "Advantage", -20, 20) or 0,
             bonus=whole_number(typed.get("bonus", ""), "The bonus", -99, 99) or 0,
             distance=whole_number(typed.get("distance", ""), "The distance", 0, 9999),
             situation=typed.get("situation", ""),
@@ -129,7 +136,8 @@ class TurnButtons(Cog):
         actor, turn = call.caller.actor, arena.fight.turn
         hidden = [each for each in lookup.known_to(arena, actor) if each.hidden]
         waiting = [each for each in lookup.played_by(arena, actor) if each.id not in arena.fight.acting]
-        first, *others = candidates = [_own(call, arena, who)] if who else [*hidden, *waiting] or _nobody()
+        # With nobody waiting for a turn, the member most likely wants the actions of the one they are taking.
+        first, *others = candidates = ([] if who else [*hidden, *waiting]) or _candidates(call, arena, who)
         if others:
             return call.panel(pickers.who_panel("react", fight, turn, candidates, page))
         return call.panel(pickers.action_panel(arena, (fight, turn, first.id), 0))
@@ -150,6 +158,8 @@ class TurnButtons(Cog):
         arena, where, typed = await _arena(call, fight, turn), (fight, turn, who), call.fields
         action = _tagged(wanted, arena.rules.actions, lambda each: each.name)
         actor = _own(call, arena, who)
+        if action.name in pickers.NO_WAY_BACK:
+            return call.panel(pickers.confirm_panel(actor, where, action))
         notes = action.notes(arena, actor) if action.notes else ()
         if action.target and not target:
             return call.panel(pickers.target_panel(arena, where, action, page))
@@ -165,6 +175,11 @@ class TurnButtons(Cog):
             fight,
         )
 
+    @pressed("sure")
+    async def confirm(self, call: Call, fight: int, turn: int, who: int, wanted: int) -> Reply:
+        """Take an action that was asked about twice."""
+        return await play(call, Act(_tagged(wanted, pickers.NO_WAY_BACK, str), actor=who, turn=turn), fight)
+
     @pressed("move")
     async def move(self, call: Call, fight: int, turn: int, who: int = 0, page: int = 0) -> Reply:
         """Ask where on the map to go."""
@@ -178,7 +193,3 @@ class TurnButtons(Cog):
     async def walk(self, call: Call, fight: int, turn: int, who: int) -> Reply:
         """Go there."""
         return await play(call, Walk(call.fields["to"], who, call.fields.get("kind", ""), turn=turn), fight)
-
-
-def _nobody() -> list[Combatant]:
-    raise Refusal("React is for off-turn actions, and nobody of yours is waiting for a turn.")

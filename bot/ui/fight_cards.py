@@ -1,10 +1,10 @@
 """The card that answers a command in a fight. It is the same in every system."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.dice import escape
 from bot.engine.arena import Actor
-from bot.engine.state import Fight, Stakes, Waiting
+from bot.engine.state import Fight, Stakes, Urgency, Waiting
 from bot.engine.text import listed
 from bot.engine.view import Line, View, narrate
 from bot.services.fights import Outcome, arena_of
@@ -21,6 +21,7 @@ from bot.ui.card import (
     control,
     divider,
     fitted,
+    notice,
     paged,
     rows,
     size,
@@ -63,7 +64,7 @@ async def _table(
     view: View, head: Head, questions: Sequence[Waiting], pings: Sequence[int], *, whole: bool, mapped: bool
 ) -> tuple[list[Block], dict[str, bytes]]:
     """Lay out what follows the story: the whole tracker, or only what the actor has left."""
-    blocks = tracker.question_blocks(view, head.id, questions)
+    blocks = [*tracker.question_blocks(view, head.id, questions), divider()] if questions else []
     files: dict[str, bytes] = {}
     if whole:
         blocks.append(text(f"{tracker.heading(view, pings)}\n{tracker.order(view)}"))
@@ -75,12 +76,27 @@ async def _table(
     return [*blocks, *rows(tracker.turn_buttons(view, head.id)), *_end_offer(view, head)], files
 
 
+def _present(fight: Fight) -> list[int]:
+    return [who.id for who in fight.combatants if not who.hidden]
+
+
+def _overdue(view: View, known: Collection[int]) -> list[Waiting]:
+    """List the earlier questions that stand between those now acting and their turn."""
+    return [
+        waiting
+        for waiting in view.questions
+        if waiting.token in known
+        and waiting.who in view.arena.fight.acting
+        and waiting.ask.urgency not in (Urgency.OFFER, Urgency.RULING)
+    ]
+
+
 def _layout(fight: Fight) -> object:
     return fight.board, [who.cell for who in fight.combatants if not who.hidden]
 
 
 async def public_card(outcome: Outcome, by: int | None) -> Card | None:
-    """Tell the channel what happened, unless all of it is hidden."""
+    """Tell the channel what happened, unless there is nothing for it to see."""
     before, head, entry = outcome.before, outcome.head, outcome.entry
     if entry.hidden:
         return None
@@ -95,13 +111,16 @@ async def public_card(outcome: Outcome, by: int | None) -> Card | None:
     # While a side shares a turn, those still to act have already been pinged.
     passed_on = fight.round != before.round or not {*fight.acting} <= {*before.acting}
     pings = _turn_pings(view, by) if new_turn and passed_on else []
-    whole = new_turn or fight.round == 0
+    whole = new_turn or fight.round == 0 or _present(fight) != _present(before)
     mapped = fight.board is not None and (new_turn or _layout(fight) != _layout(before))
-    blocks, files = await _table(view, head, questions, pings, whole=whole, mapped=mapped)
+    if not (lines or questions or whole or mapped) and view.arena.victors() is None:
+        return None
+    shown = [*_overdue(view, known), *questions] if new_turn else questions
+    blocks, files = await _table(view, head, shown, pings, whole=whole, mapped=mapped)
     if entry.fingerprint:
         blocks.append(text(f"-# Sealed dice, fingerprint `{entry.fingerprint}`"))
     asked = [tracker.answerer(view, waiting) for waiting in questions]
-    colour = Colour.WAITING if questions else colour_of(lines)
+    colour = Colour.WAITING if shown else colour_of(lines)
     return Card(_led_by(lines, blocks), colour, [*pings, *asked], files)
 
 
@@ -109,7 +128,7 @@ def private_card(outcome: Outcome, actor: Actor) -> Card:
     """Tell whoever gave a secret command what it did, with the secrets if they are a GM."""
     entry, gm = outcome.entry, arena_of(outcome.head.fight).is_gm(actor)
     lines = worth_telling(narrate(entry.events, entry.names, secrets=gm))
-    return Card(_led_by(lines, []) or [text("Done.")], Colour.QUIET)
+    return Card(_led_by(lines, []), Colour.QUIET) if lines else notice("Done.")
 
 
 async def standing_card(head: Head, pings: Sequence[int] = (), lead: str = "") -> Card:
@@ -139,13 +158,17 @@ def _summary(view: View, outcome: Outcome, lines: Sequence[Line]) -> Card:
     for who in sorted(view.combatants, key=lambda each: (each.npc, -each.dealt)):
         fate = [*view.conditions(who)] if arena.is_out(who) else [view.health(who)]
         name = f"~~{escape(who.name)}~~" if arena.is_out(who) else f"**{escape(who.name)}**"
-        tally.append(f"{name} · dealt {who.dealt} · took {who.taken} · {clip(escape(', '.join(fate)), 100)}")
+        tally.append(
+            f"{name} · {clip(escape(', '.join(fate)), 100)}\n-# dealt {who.dealt} · took {who.taken}"
+        )
     honour = head.fight.duel is not None and head.fight.duel.honour
-    blocks = [text(fitted(tally, 2200))] if tally and not honour else []
+    *last_events, ending = lines
+    blocks = [text(f"### 🏁 {escape(ending.text)}\n{clip(escape(ending.working), 400)}".strip())]
+    blocks += [divider(), text(fitted(tally, 2000))] if tally and not honour else []
     proofs = (("Dice key", outcome.entry.key), ("Log seal", outcome.entry.seal))
     small_print = [f"-# {label} `{value}`" for label, value in proofs if value]
     blocks.append(text("\n".join([*small_print, "-# /init log has the story, and every die to check."])))
     spar = head.fight.duel is not None and head.fight.duel.stakes is Stakes.SPAR
     if not spar and any(who.character and who.taken for who in (*view.combatants, *head.fight.bench)):
         blocks += rows([button("Keep wounds", control("wounds", head.id))])
-    return Card(_led_by(lines, blocks))
+    return Card(_led_by(last_events, blocks))

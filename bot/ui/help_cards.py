@@ -23,8 +23,8 @@ _VALUES = {Form.NUMBER: " N", Form.RATED: " [N]", Form.TAGGED: " TYPE"}
 def _start(rules: Ruleset) -> str:
     foe = rules.sheet.foe
     return f"""### Your first fight
-1. `/init start` opens a {rules.title} fight, with you as its GM.
-2. `/init add name:{foe.name} stats:{foe.stats} attacks:{foe.attacks}`
+1. `/init start` opens a {rules.title} fight, with you as its GM. `system` picks other rules.
+2. Add a foe: `/init add name:{foe.name} stats:{foe.stats} attacks:{foe.attacks}`
 3. Players press **Join** and pick a ready-made character, such as the {rules.sheet.presets[0].name}.
 4. Press **Begin**.
 5. Whoever is up presses **Attack**, picks a target, then presses **End turn**.
@@ -34,9 +34,10 @@ def _start(rules: Ruleset) -> str:
 def _playing(rules: Ruleset) -> str:
     return f"""### Playing
 - **Join**, or `/init join`, brings in your character or a ready-made one.
-- On your turn press **Attack** or **Act**, then **End turn**.
+- On your turn press **Attack** or **Act**, then **End turn**. **More options** adds a bonus or advantage.
 - Or type `/attack target:{rules.sheet.foe.name}`, which also takes \
 `advantage`, `distance` and a `situation` such as `{next(iter(rules.facts))}`.
+- **React** has what you can do off-turn. For a wrong target or a forgotten bonus, a GM can `/undo`.
 - Answer a defence or save with its button. `/defend always:True` answers for you from then on.
 - `/hp` and `/condition add` record anything else. If a rule stops you, press **Ask the GM**.
 - `/init show` brings the tracker back, and `/init log` has every roll.

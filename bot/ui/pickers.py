@@ -15,6 +15,7 @@ from bot.ui.card import (
     MAX_CHOICES,
     Block,
     Card,
+    Colour,
     Field,
     Form,
     Style,
@@ -29,6 +30,8 @@ from bot.ui.card import (
 )
 
 _PER_PAGE = 20
+# These take a combatant out of the fight, so one slip of the thumb must not be enough.
+NO_WAY_BACK = ("Surrender", "Flee")
 
 # A fight, its turn and who acts: how every control on these panels begins.
 Where = tuple[int, int, int]
@@ -48,7 +51,7 @@ def _grid(
 def _targets(arena: Arena, who: Combatant, *, friendly: bool) -> Iterator[tuple[Combatant, Style]]:
     """List the likeliest targets first. Hidden ones are named by command, so that no slip reveals them."""
     others = [each for each in arena.fight.combatants if not each.hidden and each is not who]
-    others.sort(key=lambda each: (arena.is_out(each), (each.side == who.side) != friendly))
+    others.sort(key=lambda each: (arena.is_out(each), (each.side == who.side) != friendly, each.id))
     if friendly:
         yield who, Style.GO
     for each in others:
@@ -77,6 +80,11 @@ def _attack_choices(arena: Arena, who: Combatant, current: tuple[Attack, str]) -
                 choice(label, f"{tag(attack.name)} {stat}".strip(), summary, chosen=(attack, stat) == current)
             )
     return choices
+
+
+def first_choice(who: Combatant, attacks: Sequence[Attack]) -> Attack:
+    """Pick the attack that a panel opens with: the system's first that is not cooling down."""
+    return min(attacks, key=lambda attack: (attack.benign, attack.name in who.cooldowns))
 
 
 def attack_panel(arena: Arena, where: Where, attack: Attack, stat: str, page: int) -> Card:
@@ -144,6 +152,16 @@ def action_panel(arena: Arena, where: Where, page: int) -> Card:
         else "There is nothing they can do now."
     )
     return Card(_grid(f"**{escape(who.name)}**\n-# {escape(advice)}", buttons, page, ("act", *where)))
+
+
+def confirm_panel(who: Combatant, where: Where, action: Action) -> Card:
+    """Ask again before an action that ends a combatant's fight."""
+    buttons = [
+        button(f"Yes, {action.name.lower()}", control("sure", *where, tag(action.name)), Style.DANGER),
+        button("Back", control("react", *where)),
+    ]
+    prompt = f"**{action.name} as {escape(who.name)}?**\n-# {action.summary}"
+    return Card([text(prompt), *rows(buttons)], Colour.BAD)
 
 
 def target_panel(arena: Arena, where: Where, action: Action, page: int) -> Card:

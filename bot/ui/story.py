@@ -48,14 +48,15 @@ def _outcome(line: Line) -> str:
 
 
 def story(lines: Sequence[Line], room: int) -> str:
-    """Write events in the room there is, giving up arithmetic before outcomes."""
+    """Write events in the room there is, outcomes first, giving up arithmetic before anything else."""
     told = "\n".join(
         f"{_outcome(line)}\n-# {clip(escape(line.working), _LONGEST_LINE)}"
         if line.working
         else _outcome(line)
-        for line in lines
+        for line in sorted(lines, key=lambda line: line.kind is Kind.OVERRULE)
     )
     if size(told) <= room:
         return told
+    # Here an override keeps its place at the top, where it cannot be cut.
     pointer = "\n-# Every roll is in /init log."
     return fitted([_outcome(line) for line in lines], room - len(pointer)) + pointer

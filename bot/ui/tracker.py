@@ -21,21 +21,24 @@ _ACTORS_SHOWN = 4
 
 
 def entry(view: View, who: Combatant, *, full: bool = False) -> str:
-    """Write one combatant's line of the order; `full` adds its numbers and every condition."""
+    """Write one combatant's line of the order; `full` gives every condition, and its numbers beneath."""
     fight = view.arena.fight
     sheetless = fight.duel is not None and fight.duel.honour
     notes = [] if sheetless else [view.health(who)]
-    notes += [each for each in view.conditions(who) if each.lower() not in notes]
+    band = "".join(notes).partition(" (")[0]
+    notes += [each for each in view.conditions(who) if each.lower() != band]
     if who.cell is not None:
         notes.append(cell_name(who.cell))
-    if full and not sheetless:
-        notes += [*view.numbers(who), who.side, *["hidden"] * who.hidden]
     name, details = escape(who.name), clip(escape(" · ".join(notes)), 1000 if full else 160)
     if who.id in fight.acting:
         name = f"▶ **{name}**"
     elif view.arena.is_out(who):
         name = f"~~{name}~~"
-    return f"`{who.initiative:>2}` {name} · {details}" if details else f"`{who.initiative:>2}` {name}"
+    line = f"`{who.initiative:>2}` {name} · {details}" if details else f"`{who.initiative:>2}` {name}"
+    if not full or sheetless:
+        return line
+    numbers = " · ".join([*view.numbers(who), who.side, *["hidden"] * who.hidden])
+    return f"{line}\n-# {clip(escape(numbers), 1000)}"
 
 
 def order(view: View) -> str:

@@ -38,7 +38,7 @@ async def test_a_whole_fight_by_commands(club):
     asked = await club.slash(gm, "init end")
     summary = await club.click(gm, asked.private, "End fight")
     assert "The fight ends after 1 round" in summary.public
-    assert "**Ogre** · dealt 26 · took 8" in summary.public
+    assert "**Ogre** · badly hurt\n-# dealt 26 · took 8" in summary.public
     assert (await club.fight()).ended
 
 

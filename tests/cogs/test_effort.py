@@ -1,0 +1,76 @@
+"""What each everyday task costs in commands, clicks, cards, pings and requests, in every system."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from bot.rulesets.registry import RULESETS
+
+pytestmark = pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+
+# Last to act and too tough to fall, so that no roll changes the counts.
+DUMMY = {"name": "Dummy", "stats": "hp 99", "attacks": "Jinx save dc 10 1d1", "initiative": -99}
+
+
+class Meter:
+    """Plays through the club and adds up the effort. A card is a new public message."""
+
+    def __init__(self, club):
+        self.club, self.spent = club, Counter()
+
+    def _add(self, seen, **how):
+        edits = sum(each.json.get("type") == 7 for each in seen.requests if each.json)
+        cards = sum(not each.private for each in seen.messages[edits:])
+        self.spent += Counter(how, cards=cards, pings=len(seen.pinged), requests=len(seen.requests))
+        return seen
+
+    async def slash(self, member, command, **options):
+        return self._add(await self.club.slash(member, command, **options), commands=1)
+
+    async def click(self, member, message, label):
+        return self._add(await self.club.click(member, message, label), clicks=1)
+
+    def read(self):
+        spent, self.spent = self.spent, Counter()
+        return dict(spent)
+
+
+async def test_each_task_takes_no_more_effort_than_promised(club, rules):
+    await club.roll_freely(Random(1))
+    meter, gm, ana, ben = Meter(club), club.gm, club.ana, club.ben
+
+    lobby = (await meter.slash(gm, "init start", system=rules.key)).public
+    await meter.slash(gm, "init add", **DUMMY)
+    presets = (await meter.click(ana, lobby, "Join")).private
+    await meter.click(ana, presets, presets.buttons[0])
+    turn = (await meter.click(gm, lobby, "Begin")).public
+    assert meter.read() == {"commands": 2, "clicks": 3, "cards": 4, "pings": 1, "requests": 7}
+
+    targets = (await meter.click(ana, turn, "Attack")).private
+    assert "d20 [" in (await meter.click(ana, targets, "Dummy")).public
+    assert meter.read() == {"clicks": 2, "cards": 1, "requests": 3}
+
+    await club.slash(gm, "undo")
+    attacked = (await meter.slash(ana, "attack", target="Dummy")).public
+    assert "d20 [" in attacked
+    assert meter.read() == {"commands": 1, "cards": 1, "requests": 1}
+
+    assert (await meter.click(ana, attacked, "End turn")).pinged == {gm.id}
+    assert meter.read() == {"clicks": 1, "cards": 1, "pings": 1, "requests": 1}
+
+    asked = (await club.slash(gm, "attack", target="Ana")).public
+    assert "d20 [" in (await meter.click(ana, asked, "Save")).public
+    assert meter.read() == {"clicks": 1, "cards": 1, "requests": 2}
+
+    await club.slash(ben, "init join", character=rules.sheet.presets[0].name)
+    await club.slash(ben, "defend", method="save", always=True)
+    for _ in range(3):
+        await club.slash(gm, "init next")
+    assert "d20 [" in (await meter.slash(gm, "attack", target="Ben")).public
+    assert meter.read() == {"commands": 1, "cards": 1, "requests": 1}
+
+    foe = rules.sheet.foe
+    added = await meter.slash(gm, "init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=5)
+    assert f"{foe.name} 5" in added.public
+    assert meter.read() == {"commands": 1, "cards": 1, "requests": 2}
