@@ -16,7 +16,7 @@ from bot.services.options import find_system
 
 WELCOME = """**Welcome to the Roundkeeper demo.** Nothing here reaches Discord, and nothing is kept.
 - Press **Attack** on the card below, choose a target, then press **End turn**.
-- You are the GM, who can press anyone's buttons. Switch viewer to see what a player sees.
+- You are the GM, who can press anyone's buttons. Change **Viewing as** to see what a player sees.
 - Type `/` and pick from the list for more. `/help` is a good start."""
 
 
@@ -27,7 +27,8 @@ async def _set_the_table(
     channel = guild.create_text_channel("arena")
     staff = guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user("GM"), roles=[staff])
-    await gm.slash(channel, "init start", system=rules.key)
+    await gm.slash(channel, "settings set", name="system", value=rules.key)
+    await gm.slash(channel, "init start")
     players = []
     for number, preset in enumerate((rules.sheet.presets[0], rules.sheet.presets[-1]), 1):
         player = guild.add_member(env.create_user(f"Player {number}"))

@@ -55,6 +55,19 @@ def test_an_attack_is_two_clicks_in_the_demo(system):
             page.screenshot(path=Path(folder) / f"{system}.png")
 
 
+def test_the_builder_s_menus_follow_a_preset():
+    with demo() as page:
+        page.get_by_role("textbox", name="Message").fill("/character create")
+        page.get_by_role("option").first.click()
+        page.get_by_label("name, required").fill("Mira")
+        page.get_by_role("button", name="Send").click()
+        page.get_by_text("Or start from a preset").click()
+        page.get_by_role("option").filter(has_text="Duellist").click()
+        panel = page.get_by_role("article").filter(has_text="Rapier")
+        panel.wait_for()
+        assert "Agility: +5" in panel.inner_text()
+
+
 def _anyone(system):
     sheet = RULESETS[system].sheet
     return "|".join(each.name for each in (*sheet.presets, sheet.foe))

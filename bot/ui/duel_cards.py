@@ -6,8 +6,8 @@ from bot.dice import escape
 from bot.engine.commands.duelling import Corner, describe_terms
 from bot.rulesets.registry import RULESETS
 from bot.services.duels import Challenge, Terms
-from bot.ui.card import Card, Colour, Style, button, choice, control, menu, paged, rows, text
-from bot.ui.sheet_cards import sheet_text
+from bot.ui.card import Card, Colour, Style, button, control, menu, paged, rows, text
+from bot.ui.sheet_cards import preset_choices, sheet_text
 
 _SHEET_ROOM = 1550
 
@@ -35,10 +35,7 @@ def challenge_card(challenge: Challenge, lead: str = "") -> Card:
         blocks += map(text, shown)
         if shown != [_corner(terms, corner) for corner in terms.corners]:
             buttons.append(button("Whole sheets", control("duel_sheets", challenge.id, 0)))
-        presets = (
-            choice(each.name, each.name, f"{each.stats}; {each.attacks}") for each in rules.sheet.presets
-        )
-        blocks.append(menu(control("duel_preset", challenge.id), "Fight as a preset", presets))
+        blocks.append(menu(control("duel_preset", challenge.id), "Fight as a preset", preset_choices(rules)))
     waiting = " and ".join(f"<@{member}>" for member in terms.undecided)
     return Card([*blocks, text(f"-# Waiting for {waiting}"), *rows(buttons)], Colour.WAITING, terms.undecided)
 

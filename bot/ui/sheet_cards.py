@@ -1,13 +1,18 @@
 """A character's sheet, the guided builder, and the choice of presets."""
 
+from functools import cache
+from random import randrange
+
 from bot.dice import escape
 from bot.engine.attack_line import write_attacks, write_keywords
 from bot.engine.names import MAX_NAME
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Ruleset
 from bot.engine.sheet import Menu, Sheet
+from bot.engine.sheets import read_sheet
 from bot.engine.stat_line import MAX_TEXT, write_stats
 from bot.engine.text import spell_out
+from bot.rulesets.registry import RULESETS
 from bot.services.characters import Character
 from bot.services.drafts import Draft
 from bot.ui.card import (
@@ -21,6 +26,7 @@ from bot.ui.card import (
     choice,
     clip,
     control,
+    divider,
     fitted,
     menu,
     rows,
@@ -52,6 +58,20 @@ def character_card(character: Character, lead: str = "", *, approval: bool = Fal
     return Card([text("\n".join([lead, sheet_text(character.name, rules, character.sheet), footer]).strip())])
 
 
+@cache
+def _blurb(system: str, preset: str) -> str:
+    """Sum up a preset by its chief numbers and the names of its attacks."""
+    rules = RULESETS[system]
+    typed = next(each for each in rules.sheet.presets if each.name == preset)
+    sheet = read_sheet(rules, typed.stats, typed.attacks)
+    return " · ".join([*rules.sheet.summary(sheet), ", ".join(each.name for each in sheet.attacks)])
+
+
+def preset_choices(rules: Ruleset) -> list[Block]:
+    """List a system's presets for a menu."""
+    return [choice(each.name, each.name, _blurb(rules.key, each.name)) for each in rules.sheet.presets]
+
+
 def _choice(draft: Draft, menu_: Menu, value: str) -> Block:
     label, chosen = f"{menu_.label}: {value}", menu_.get(draft.sheet) == value
     try:
@@ -61,27 +81,35 @@ def _choice(draft: Draft, menu_: Menu, value: str) -> Block:
     return choice(label, value, menu_.options[value], chosen=chosen)
 
 
+def _renumbered(menus: list[Block]) -> list[Block]:
+    """Give menus new ids, since the demo shows the last pick in a menu it knows, whatever the sheet says."""
+    for number, row in enumerate(menus, randrange(2**8, 2**30)):
+        row["components"][0]["id"] = number
+    return menus
+
+
 def builder_card(draft: Draft, page: int, problem: str = "") -> Card:
     """Show one page of the builder. A choice that the rules forbid is locked, with the reason."""
     rules = draft.rules.sheet
     shown, here = rules.pages[page], (draft.id, page)
     remarks = escape(" · ".join(rules.remarks(draft.sheet)))
-    head = [sheet_text(draft.name, draft.rules, draft.sheet, 2400), f"**{remarks}**" if remarks else ""]
-    step = f"{shown.title}, step {page + 1} of {len(rules.pages)}. {shown.advice}"
-    blocks = [text("\n".join([*filter(None, head), f"-# {escape(step)}"]))]
+    step = f"**{shown.title}**, step {page + 1} of {len(rules.pages)}"
+    guide = [step, f"-# {escape(shown.advice)}", *[f"**{remarks}**"] * bool(remarks)]
+    blocks = [text(sheet_text(draft.name, draft.rules, draft.sheet, 2400)), divider(), text("\n".join(guide))]
     if problem:
         blocks.append(text(f"🔒 {clip(escape(problem), 600)}"))
-    for index, each in enumerate(shown.menus):
-        blocks.append(
-            menu(
-                control("build", *here, index),
-                each.label,
-                (_choice(draft, each, value) for value in each.options),
-            )
+    menus = [
+        menu(
+            control("build", *here, index),
+            each.label,
+            (_choice(draft, each, value) for value in each.options),
         )
+        for index, each in enumerate(shown.menus)
+    ]
     if page == 0:
-        presets = (choice(each.name, each.name, f"{each.stats}; {each.attacks}") for each in rules.presets)
-        blocks.append(menu(control("build_from", *here), "Or start from a preset", presets))
+        menus.append(
+            menu(control("build_from", *here), "Or start from a preset", preset_choices(draft.rules))
+        )
     sides = [
         (to, label) for to, label in ((page - 1, "◀ {}"), (page + 1, "{} ▶")) if 0 <= to < len(rules.pages)
     ]
@@ -93,7 +121,7 @@ def builder_card(draft: Draft, page: int, problem: str = "") -> Card:
         button("Type it", control("build_form", *here)),
         button("Save", control("build_save", *here), Style.GO),
     ]
-    return Card([*blocks, *rows(buttons)], Colour.WAITING if problem else Colour.NEUTRAL)
+    return Card([*blocks, *_renumbered(menus), *rows(buttons)], Colour.WAITING if problem else Colour.NEUTRAL)
 
 
 def builder_form(draft: Draft, page: int) -> Form:
@@ -120,7 +148,7 @@ def builder_form(draft: Draft, page: int) -> Form:
 def preset_panel(rules: Ruleset, fight: int, side: str = "") -> Card:
     """Offer ready-made characters to someone who has none."""
     presets = rules.sheet.presets
-    lines = [f"**{each.name}**\n-# {escape(each.stats)}; {escape(each.attacks)}" for each in presets]
+    lines = [f"**{each.name}**\n-# {escape(_blurb(rules.key, each.name))}" for each in presets]
     buttons = [
         button(each.name, control("preset", fight, index, side), Style.GO)
         for index, each in enumerate(presets)
