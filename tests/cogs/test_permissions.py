@@ -1,0 +1,287 @@
+"""Every command, button, form and suggestion, tried by every kind of member."""
+
+from typing import NamedTuple
+from unittest.mock import patch
+
+import pytest
+import pytest_asyncio
+import simcord
+from discord import app_commands
+
+from bot.services.files import transfer
+from bot.services.files.entries import Entry
+from bot.services.simulation import forecast
+from bot.services.worker import Worker
+from bot.ui import gate
+from bot.ui.card import tag
+from tests.hall import CHARACTER, DRAFT, HIDDEN, MACRO, MARKS, NPC, NPC_ATTACK, Hall
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+# Who gets through. The outsider does so only to what belongs to their own server.
+OWNER = {"owner"}
+MANAGERS = {"manager", "outsider"}
+STAFF_HERE = {"staff", "manager"}
+STAFF = STAFF_HERE | MANAGERS
+GMS = STAFF_HERE | {"gm"}
+PLAYER = GMS | OWNER
+MEMBERS = PLAYER | {"bystander", "former"}
+ANYONE = MEMBERS | {"outsider"}
+EVEN_BANNED = ANYONE | {"banned"}
+
+# Who may be shown each of the names that the hall has planted, beyond those in plain view.
+KEPT = {CHARACTER: OWNER | STAFF_HERE, DRAFT: OWNER, MACRO: OWNER, NPC: OWNER, HIDDEN: GMS}
+KEPT |= {NPC_ATTACK: GMS, "Spamming": STAFF_HERE | {"banned"}}
+READERS = {mark: KEPT.get(mark, MEMBERS | {"banned"}) for mark in MARKS}
+
+
+class Row(NamedTuple):
+    allowed: set
+    # Options for a command; for a control, its arguments, drawn from the ids of the hall's real controls.
+    given: dict | str = {}
+    room: str = "arena"
+    # For a control: what was picked or typed.
+    sent: dict = {}
+
+
+[SHEETS] = transfer.export("characters", "json", [Entry("New", "vadratha", "str 1", "")]).items()
+MIRA, BANDIT = {"target": "Mira"}, {"target": "Bandito"}
+COMMANDS = {
+    "help": Row(EVEN_BANNED),
+    "rules": Row(EVEN_BANNED),
+    "privacy export": Row(EVEN_BANNED),
+    "privacy delete": Row(EVEN_BANNED),
+    "roll": Row(ANYONE, {"text": "d20"}),
+    "odds": Row(ANYONE, {"text": "d2"}),
+    "macro save": Row(ANYONE, {"name": "Jab", "text": "d4"}),
+    "macro list": Row(ANYONE),
+    "macro delete": Row(OWNER, {"name": "zapz"}),
+    "character create": Row(ANYONE, {"name": "New", "stats": "str 1"}),
+    "character import": Row(ANYONE, {"file": SHEETS}),
+    "character list": Row(ANYONE),
+    **{
+        f"character {verb}": Row(OWNER, {"name": "quill"})
+        for verb in ("show", "edit", "use", "delete", "export")
+    },
+    "character ability": Row(OWNER, {"name": "Zap", "effect": "+1 1d4", "character": "quill"}),
+    "character wounds": Row(OWNER, room="ended"),
+    "character rest": Row(OWNER, {"name": "quill"}),
+    "bestiary save": Row(ANYONE, {"name": "Rat", "stats": "hp 2"}),
+    "bestiary import": Row(ANYONE, {"file": ("b.csv", b"name,hp\nRat,2\n")}),
+    "bestiary list": Row(OWNER),
+    "bestiary export": Row(OWNER),
+    "bestiary delete": Row(OWNER, {"name": NPC}),
+    "duel": Row(ANYONE, {"opponent": "rival"}, "idle"),
+    "init start": Row(ANYONE, room="idle"),
+    "init join": Row(MEMBERS, {"character": "Knight"}),
+    "init show": Row(MEMBERS),
+    "init log": Row(MEMBERS),
+    "init next": Row(PLAYER),
+    "init leave": Row(PLAYER, {"who": "Mira"}),
+    "init add": Row(GMS, {"name": "Rat", "stats": "hp 2"}),
+    "init end": Row(GMS),
+    "attack": Row(PLAYER, {"attacker": "Mira", **BANDIT}),
+    "act": Row(PLAYER, {"actor": "Mira", "action": "Brace"}),
+    "defend": Row(PLAYER, {"who": "Ana"}, "asked"),
+    "move": Row(PLAYER, {"who": "Mira", "to": "A2"}, "mapped"),
+    "hp": Row(PLAYER, {**MIRA, "change": "-1"}),
+    "hp: someone else's": Row(GMS, {**BANDIT, "change": "-1"}),
+    "hp: in a pause": Row(GMS, {**MIRA, "change": "-1"}, "paused"),
+    "undo": Row(GMS),
+    "condition add": Row(PLAYER, {**MIRA, "name": "Damp"}),
+    "condition add: someone else's": Row(GMS, {**BANDIT, "name": "Damp"}),
+    "condition remove": Row(PLAYER, {**MIRA, "name": "Cheerful"}),
+    "condition remove: put on by another": Row(GMS, {**MIRA, "name": "Muddy"}),
+    "condition list": Row(MEMBERS),
+    "condition list: hidden": Row(GMS, {"target": "skul"}),
+    "condition define": Row(STAFF, {"name": "Itch", "effect": "attack -2"}),
+    "condition forget": Row(STAFF_HERE, {"name": "hexm"}),
+    "map show": Row(MEMBERS, room="mapped"),
+    "map start": Row(GMS, {"size": "4"}),
+    "map place": Row(GMS, {"who": "Mira", "to": "A2"}, "mapped"),
+    "map terrain": Row(GMS, {"to": "B2", "kind": "cover"}, "mapped"),
+    "map off": Row(GMS, room="mapped"),
+    **{f"gm {verb}": Row(GMS, BANDIT) for verb in ("remove", "hide", "kill", "turn")},
+    **{f"gm {verb}": Row(GMS) for verb in ("skip", "pause", "view", "simulate")},
+    "gm set": Row(GMS, {**MIRA, "stats": "hp 1"}),
+    "gm reveal": Row(GMS, {"target": "all hidden"}),
+    "gm assign": Row(GMS, {**MIRA, "member": "rival"}),
+    "gm cogm": Row(GMS, {"member": "rival"}),
+    "gm check": Row(GMS, {**MIRA, "stat": "str"}),
+    "gm fall": Row(GMS, {"target": "Ana", "feet": 10}, "asked"),
+    "gm resume": Row(GMS, room="paused"),
+    "gm reopen": Row(GMS, room="ended"),
+    "gm approve": Row(STAFF),
+    "gm audit": Row(STAFF),
+    "gm ban": Row(STAFF, {"member": "rival", "reason": "Rude"}),
+    "gm unban": Row(STAFF),
+    "gm unban: someone": Row(STAFF_HERE, {"member": "troll"}),
+    "settings show": Row(MANAGERS),
+    "settings set": Row(MANAGERS, {"name": "approval", "value": "on"}),
+}
+
+FIGHT, TURN, AS_MIRA = "{strike[0]}", "{strike[0]}:{strike[1]}", "{strike[0]}:{strike[1]}:{strike[2]}"
+ARMED, DRAFTED, SHEET = f"{AS_MIRA}:{{strike[3]}}:", "{build_save[0]}:0", "{approve[0]}:{approve[1]}"
+ON_CARDS = {
+    "join": Row(MEMBERS, "{answer[0]}", "asked"),
+    "next": Row(PLAYER, TURN),
+    "attack": Row(PLAYER, TURN),
+    "act": Row(PLAYER, TURN),
+    "react": Row(PLAYER, FIGHT),
+    "move": Row(PLAYER, "{move[0]}:{move[1]}", "mapped"),
+    "answer": Row(PLAYER, "{answer[0]}:{answer[1]}:{answer[2]}", "asked"),
+    "roster": Row(MEMBERS, f"{FIGHT}:0:0"),
+    "end": Row(GMS, TURN),
+    "wounds": Row(OWNER, "{wounds[0]}", "ended"),
+    "allow": Row(GMS, "{allow[0]}"),
+    "refuse": Row(PLAYER, "{allow[0]}"),
+    "reveal": Row(GMS, "{reveal[0]}"),
+    "duel_accept": Row(OWNER, "{duel_accept[0]}:{duel_accept[1]}", "idle"),
+    "duel_decline": Row(OWNER, "{duel_accept[0]}", "idle"),
+    "duel_preset": Row(OWNER, "{duel_accept[0]}", "idle", {"chosen": "Knight"}),
+    "duel_sheets": Row(MEMBERS, "{duel_accept[0]}:0", "idle"),
+}
+ON_PANELS = {
+    "help": Row(EVEN_BANNED, "", sent={"chosen": "start"}),
+    "rules": Row(EVEN_BANNED, "vadratha:0"),
+    "privacy-keep": Row(EVEN_BANNED, ""),
+    "privacy-delete": Row(OWNER, "{approve[0]}"),
+    "macros": Row(ANYONE, "0"),
+    "bestiary": Row(OWNER, "vadratha:0"),
+    "delete_character": Row(OWNER, "{approve[1]}"),
+    "build": Row(OWNER, f"{DRAFTED}:0", sent={"chosen": "1"}),
+    "build_from": Row(OWNER, DRAFTED, sent={"chosen": "Knight"}),
+    **{verb: Row(OWNER, DRAFTED) for verb in ("build_page", "build_form", "build_save")},
+    "build_typed": Row(OWNER, DRAFTED, sent={"fields": {"name": "New", "stats": "str 1", "attacks": ""}}),
+    "preset": Row(MEMBERS, f"{FIGHT}:0:party"),
+    "roster: with secrets": Row(MEMBERS, f"{FIGHT}:1:0"),
+    "conditions": Row(MEMBERS, f"{FIGHT}:0:0"),
+    "attack: as Mira": Row(PLAYER, AS_MIRA),
+    "attack: as the hidden": Row(GMS, f"{TURN}:{{hidden[0]}}"),
+    "react: as the hidden": Row(GMS, f"{TURN}:{{hidden[0]}}"),
+    "arm": Row(PLAYER, AS_MIRA, sent={"chosen": str(tag("Axe"))}),
+    "aim": Row(PLAYER, f"{ARMED}:0"),
+    "detail": Row(PLAYER, ARMED),
+    "strike": Row(PLAYER, f"{ARMED}:{{strike[5]}}"),
+    "strike: by form": Row(PLAYER, f"{ARMED}:0", sent={"fields": BANDIT}),
+    "do": Row(PLAYER, f"{AS_MIRA}:{tag('Brace')}"),
+    "do: by form": Row(PLAYER, f"{AS_MIRA}:{tag('Move')}:0:0", sent={"fields": {"amount": "1"}}),
+    "sure": Row(PLAYER, f"{AS_MIRA}:{tag('Surrender')}"),
+    "walk": Row(PLAYER, "{move[0]}:{move[1]}:{walker[0]}", "mapped", {"fields": {"to": "A2"}}),
+    "ask": Row(OWNER, "{ask[0]}"),
+    "recover": Row(GMS, "", "damaged"),
+    "pending": Row(STAFF, "0:0"),
+    "review": Row(STAFF_HERE, "", sent={"chosen": "{approve[0]} {approve[1]}"}),
+    "review_page": Row(STAFF_HERE, f"{SHEET}:0"),
+    "approve": Row(STAFF_HERE, f"{SHEET}:{{approve[2]}}"),
+    "bans": Row(STAFF, "0"),
+    "audit": Row(STAFF, "0:0"),
+    "settings": Row(MANAGERS, "0"),
+}
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def hall(tmp_path_factory):
+    async def at_once(worker, member, job):
+        return job(fights=2) if job.func is forecast.simulate else job()
+
+    hall = Hall(tmp_path_factory.mktemp("hall") / "fights.db")
+    # SimCord otherwise sleeps 50 ms after each suggestion, to see whether the bot has finished.
+    brisk = patch.dict(simcord.Env._settle_internal.__kwdefaults__, idle=0.001)
+    with brisk, patch.object(gate, "FLOOD_LIMIT", 10**6), patch.object(Worker, "run", at_once):
+        await hall.open()
+        yield hall
+        await hall.close()
+
+
+def roles(row):
+    """List who tries a row. Staff and the former GM do so wherever they might differ from a bystander."""
+    tried = ["owner", "bystander", "gm", "outsider", "banned"]
+    if "bystander" not in row.allowed:
+        tried += ["staff", "former"]
+    return [*tried, "manager"] if row.allowed == MANAGERS else tried
+
+
+def check(hall, role, row, tried, typed=()):
+    said = f"{role} got {tried.seen}"
+    assert tried.refused == (role not in row.allowed), said
+    assert not {mark for mark in tried.marks if role not in READERS[mark] and mark not in typed}, said
+    if tried.refused:
+        assert tried.seen.public is None, said
+        assert tried.seen.private, said
+        asks = "Ask the GM" in tried.seen.private.buttons
+        assert not {each for each in tried.changed if not (asks and each[0] == "requests")}, said
+    if tried.seen.public:
+        assert not [mark for mark in KEPT if mark in tried.seen.public and row != COMMANDS["gm reveal"]], said
+    if role == "outsider":
+        assert not tried.removed, said
+        assert not [each for each in tried.changed if hall.home & set(each)], said
+
+
+def leaves(hall):
+    found = hall.bot.tree.walk_commands()
+    return {each.qualified_name: each for each in found if isinstance(each, app_commands.Command)}
+
+
+async def test_the_tables_leave_out_no_command_and_no_control(hall):
+    assert {name.split(":")[0] for name in COMMANDS} == set(leaves(hall))
+    assert {name.split(":")[0] for name in (*ON_CARDS, *ON_PANELS)} == set(hall.bot.gate._controls)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+async def test_a_command_admits_only_those_entitled_and_refuses_the_rest_in_private(hall, name):
+    row = COMMANDS[name]
+    for role in roles(row):
+        people = {"rival": hall.rival(role), "troll": hall.troll.user}
+        options = {option: people.get(value, value) for option, value in row.given.items()}
+        given = hall.slash(
+            hall.members[role], name.split(":")[0], channel=hall.room(role, row.room), **options
+        )
+        check(hall, role, row, await hall.attempt(given), row.given.values())
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.logs_errors] * (name == "recover"))
+        for name in ON_CARDS | ON_PANELS
+    ],
+)
+async def test_a_control_admits_only_those_entitled_and_refuses_the_rest_in_private(hall, name):
+    row = (ON_CARDS | ON_PANELS)[name]
+    control_id = f"{name.split(':')[0]}:{row.given.format(**hall.ids)}" if row.given else name
+    sent = row.sent | {"chosen": row.sent.get("chosen", "").format(**hall.ids)}
+    for role in roles(row):
+        pressed = hall.press(role, row.room, control_id, panel=name in ON_PANELS, **sent)
+        check(hall, role, row, await hall.attempt(pressed))
+
+
+async def test_suggestions_offer_each_member_only_what_they_may_read(hall):
+    # Options that share a source of suggestions are tried once.
+    sources = {
+        option.autocomplete: (name, option.display_name, set(command._params))
+        for name, command in leaves(hall).items()
+        for option in command._params.values()
+        if option.autocomplete
+    }
+    offered = {role: set() for role in hall.members}
+    for name, option, others in sources.values():
+        filled = {each: "skul" for each in others - {option} if each in ("attacker", "actor")}
+        for role, member in hall.members.items():
+            tried = await hall.attempt(
+                member.autocomplete(hall.room(role, "arena"), name, option, "", **filled)
+            )
+            assert not tried.changed
+            assert role != "banned" or name == "rules" or not tried.seen, (name, option)
+            offered[role] |= tried.marks
+    in_view, gm_only = {"Mira", "Bandito", "Hexmark"}, {HIDDEN, NPC_ATTACK}
+    assert offered == {
+        "owner": in_view | {CHARACTER, MACRO, NPC},
+        "bystander": in_view,
+        "former": in_view,
+        "gm": in_view | gm_only,
+        "staff": in_view | gm_only | {CHARACTER},
+        "manager": in_view | gm_only | {CHARACTER},
+        "banned": {"Hexmark"},
+        "outsider": set(),
+    }
