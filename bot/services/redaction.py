@@ -1,4 +1,7 @@
-"""Rewrites a fight's entries and states without one member. No die, number or combatant id changes."""
+"""Rewrites a fight's entries and states without one member. No die, number or combatant id changes.
+
+It knows no rule system. One that puts a member's words in a key of its own marks them, as it would in a line.
+"""
 
 from collections.abc import Iterator
 from itertools import count
@@ -15,9 +18,7 @@ from bot.services.authorship import Claims, Stored, everyone
 from bot.storage.journal import Entry, squeeze
 
 # The fields of parked steps that hold a typed name without its marks.
-_NAMING_FIELDS = frozenset({"name", "inflicts", "using", "poison", "via", "note"})
-# The first words of the keys, in a combatant's memory or tally, that go on to name an attack.
-_ATTACK_KEYS = ("unloaded", "offhand")
+_NAMING_FIELDS = frozenset({"name", "inflicts", "using", "via", "note"})
 
 
 class Redaction:
@@ -106,12 +107,8 @@ class Redaction:
         who.sheet = replace(who.sheet, attacks=tuple(attacks))
         who.conditions = [self.condition(each) for each in who.conditions]
         who.cooldowns = {self._words(name): left for name, left in who.cooldowns.items()}
-        who.tally = {self._key(key): number for key, number in who.tally.items()}
-        who.memory = {self._key(key): self._memory(value) for key, value in who.memory.items()}
-
-    def _key(self, key: str) -> str:
-        state, _, weapon = key.partition(" ")
-        return f"{state} {self._words(weapon)}" if state in _ATTACK_KEYS else key
+        who.tally = {self._line(key): number for key, number in who.tally.items()}
+        who.memory = {self._line(key): self._memory(value) for key, value in who.memory.items()}
 
     def _memory(self, value: str) -> str:
         # The rules keep numbers here too, which a note of the same digits must not disturb.
@@ -120,9 +117,7 @@ class Redaction:
     def condition(self, condition: Condition) -> Condition:
         """Rewrite a condition, on a combatant or among a character's wounds."""
         name, via = self._words(condition.name), self._words(condition.via)
-        data = condition.data
-        if condition.name == "disarmed":
-            data = {self._words(weapon): number for weapon, number in data.items()}
+        data = {self._line(key): number for key, number in condition.data.items()}
         return replace(condition, name=name, via=via, data=data, detail=self._line(condition.detail))
 
     def _question(self, waiting: Waiting) -> None:

@@ -22,11 +22,11 @@ from bot.rulesets.encounters import (
 )
 from bot.rulesets.encounters.actions import ACTIONS
 from bot.rulesets.encounters.sheet import SHEET
+from bot.rulesets.parts import mana, order
 
 
 def _numbers(arena: Arena, who: Combatant) -> list[str]:
-    mana = [f"{who.pools['mp']}/{who.sheet['mp']} MP"] if who.sheet["mp"] else []
-    return [f"AC {rolling.defence(arena, who).total}", *mana]
+    return [f"AC {rolling.defence(arena, who).total}", *mana.shown(who)]
 
 
 ENCOUNTERS = Ruleset(
@@ -46,7 +46,7 @@ ENCOUNTERS = Ruleset(
         Advantage.STACKED_THREE if house.get("advantage_stacks") == "yes" else Advantage.FLAT_THREE
     ),
     arrive=upkeep.arrive,
-    initiative=initiative.stat,
+    initiative=order.always_by("dex"),
     arrange=initiative.arrange,
     together=initiative.together,
     start_turn=upkeep.start_turn,
@@ -62,9 +62,9 @@ ENCOUNTERS = Ruleset(
     harm=damage.harm,
     heal=dying.heal,
     hp_edited=dying.hp_edited,
-    derived=lambda arena, who: ("bloodied",) if damage.bloodied(arena, who) else (),
+    derived=damage.bloodied,
     spared=lambda who, name: traits.unharmed(who, name, None),
-    read_condition=effects.read,
+    read_condition=effects.SYNONYMS.read,
     admit=afflictions.admit,
     reconcile=upkeep.reconcile,
     actions_left=turn.actions_left,

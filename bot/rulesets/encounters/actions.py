@@ -1,18 +1,20 @@
 """The table of everything but attacks and spells that a combatant can do."""
 
-from collections.abc import Callable
 from functools import partial
 
-from bot.engine import conditions, strikes
+from bot.engine import conditions
 from bot.engine.arena import Arena
 from bot.engine.effects import Basis
 from bot.engine.refusals import Refusal
-from bot.engine.ruleset import Action, Deed, Strike
+from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Combatant, Condition
 from bot.rulesets.encounters import manoeuvres, mounting, movement, spells, traits, turn, weapons
 from bot.rulesets.encounters.turn import MINOR, MOVE, REACTION, STANDARD
+from bot.rulesets.parts import budget
+from bot.rulesets.parts.aiming import attack_with
+from bot.rulesets.parts.deeds import when
 from bot.rulesets.parts.surrender import SURRENDER
 
 
@@ -20,7 +22,7 @@ def _full_defense(scene: Scene, deed: Deed) -> None:
     who = deed.actor
     scene.require(who.sheet["shield"], f"Full Defense needs a shield, and {who} has none.")
     conditions.add(
-        scene, who, Condition("full defense", clock=turn.until_next_turn(scene, who)), quietly=True
+        scene, who, Condition("full defense", clock=budget.until_next_turn(scene, who)), quietly=True
     )
     scene.say(f"{who} takes Full Defense", "+3 AC until their next turn")
 
@@ -29,22 +31,18 @@ def _help(scene: Scene, deed: Deed) -> None:
     who, ally = deed.actor, deed.target
     scene.require(who.side == ally.side, f"Help is for allies, and {ally} is on another side.")
     scene.say(f"{who} helps {ally}")
-    conditions.add(scene, ally, Condition("helped", source=who.id, clock=turn.until_next_turn(scene, who)))
+    conditions.add(scene, ally, Condition("helped", source=who.id, clock=budget.until_next_turn(scene, who)))
 
 
 def _off_hand(scene: Scene, deed: Deed) -> None:
     who = deed.actor
     if (weapon := weapons.off_hand(scene, who)) is None:
         raise Refusal(f"{who} has no weapon marked “offhand”. Use /attack with situation: offhand.")
-    strikes.ready(scene, who)
-    strikes.expose(scene, [who, deed.target])
-    strikes.launch(
-        scene, [[Strike(who.id, deed.target.id, weapon, distance=deed.distance, facts={"offhand": 1})]]
-    )
+    attack_with(scene, deed, weapon, offhand=1)
 
 
 def _reload(scene: Scene, deed: Deed) -> None:
-    if (weapon := weapons.spent(scene, deed.actor)) is None:
+    if (weapon := weapons.to_reload(scene, deed.actor)) is None:
         raise Refusal(f"{deed.actor} has nothing to reload.")
     del deed.actor.memory[weapons.unloaded(weapon)]
     scene.say(f"{deed.actor} reloads {weapon}")
@@ -71,10 +69,6 @@ def _douse(scene: Scene, deed: Deed) -> None:
 
 def _mount(scene: Scene, deed: Deed) -> None:
     manoeuvres.scale(scene, deed, max(("climbing", "jumping"), key=lambda skill: deed.actor.sheet[skill]))
-
-
-def _is(*names: str) -> Callable[[Arena, Combatant], object]:
-    return lambda arena, who: any(arena.has(who, name) for name in names)
 
 
 def _can_walk(arena: Arena, who: Combatant) -> object:
@@ -167,7 +161,7 @@ ACTIONS = (
         None,
         _off_hand,
         target="Attack whom?",
-        offered=lambda arena, who: turn.able(arena, who, MINOR, "attack") and weapons.off_hand(arena, who),
+        offered=lambda arena, who: budget.able(arena, who, MINOR, "attack") and weapons.off_hand(arena, who),
         aliases=("offhand", "off hand", "offhand attack"),
     ),
     Action(
@@ -197,7 +191,7 @@ ACTIONS = (
         "Minor Action: recover what you dropped.",
         MINOR,
         _pick_up,
-        offered=_is("disarmed"),
+        offered=when("disarmed"),
         basis=Basis.RULING,
     ),
     Action(
@@ -205,7 +199,7 @@ ACTIONS = (
         "Minor Action, with water at hand: end Burned and Muddied, and become Wet.",
         MINOR,
         _douse,
-        offered=_is("burned", "muddied"),
+        offered=when("burned", "muddied"),
         aliases=("wash", "extinguish"),
         basis=Basis.RULING,
     ),
@@ -215,7 +209,7 @@ ACTIONS = (
         {},
         movement.stand,
         ("move",),
-        offered=_is("prone"),
+        offered=when("prone"),
         aliases=("stand up", "get up"),
     ),
     Action(
@@ -227,7 +221,11 @@ ACTIONS = (
         aliases=("prone", "fall prone"),
     ),
     Action(
-        "Reload", "Move Action: ready a weapon that needs reloading.", MOVE, _reload, offered=weapons.spent
+        "Reload",
+        "Move Action: ready a weapon that needs reloading.",
+        MOVE,
+        _reload,
+        offered=weapons.to_reload,
     ),
     Action(
         "Tumble",
@@ -258,21 +256,21 @@ ACTIONS = (
         {},
         mounting.shake_off,
         tags=("move",),
-        offered=_is("mounted"),
+        offered=when("mounted"),
     ),
     Action(
         "Stay Mounted",
         "Reaction: an Endurance check keeps you on the creature that you are mounting.",
         REACTION,
         mounting.stay_mounted,
-        offered=_is("mounting"),
+        offered=when("mounting"),
     ),
     Action(
         "Dismount",
         "Climb down from a creature, at no cost.",
         {},
         mounting.dismount,
-        offered=_is("mounting"),
+        offered=when("mounting"),
         basis=Basis.RULING,
     ),
     Action(

@@ -10,7 +10,8 @@ from bot.engine.events import Kind
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
-from bot.rulesets.encounters import dying, mounting, spells, traits, turn, weapons
+from bot.rulesets.encounters import dying, mounting, spells, traits, weapons
+from bot.rulesets.parts import budget
 
 _USUAL_DIE = 4
 # Marks a condition whose onset is still to come, since that must be told after the condition itself.
@@ -54,9 +55,9 @@ def _shaped(scene: Scene, who: Combatant, new: Condition, old: Condition | None)
         case "disarmed":
             if (weapon := weapons.droppable(scene, who)) is None:
                 return unaffected(scene, who, new, "There is no weapon to drop.")
-            new.data |= {**(old.data if old else {}), weapon.name: 1}
+            new.data |= {**(old.data if old else {}), str(weapon): 1}
         case "surprised":
-            new.clock = turn.until_next_turn(scene, who)
+            new.clock = budget.until_next_turn(scene, who)
         case "dying" | "drowning" if old:
             new.data, new.detail = old.data, old.detail
     if new.name in dying.STATES:

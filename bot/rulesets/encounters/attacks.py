@@ -1,6 +1,6 @@
 """Declaring an attack or ability: its cost, its range and its modifiers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,20 +9,19 @@ from bot.engine.arena import Arena
 from bot.engine.rolls import Term
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
-from bot.engine.stat_line import stat_label
 from bot.engine.state import Combatant
 from bot.rulesets.encounters import hits, mounting, occasions, spells, turn, weapons
-from bot.rulesets.parts import abilities
+from bot.rulesets.parts import abilities, aiming, budget, walls
 
 
 def can_attack(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has an action to attack with on its turn, or the Reaction off it."""
     if not arena.on_turn(who):
-        return turn.able(arena, who, turn.REACTION, "attack")
-    if turn.able(arena, who, turn.STANDARD, "attack"):
+        return budget.able(arena, who, turn.REACTION, "attack")
+    if budget.able(arena, who, turn.STANDARD, "attack"):
         return True
     quick = any(each.traits.keys() & {"minor", "offhand"} for each in weapons.attacks(arena, who))
-    return quick and turn.able(arena, who, turn.MINOR, "attack")
+    return quick and budget.able(arena, who, turn.MINOR, "attack")
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
@@ -45,34 +44,28 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     if not abilities.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
         return volley
-    scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
+    aiming.require_one_target(scene, volley)
     who.memory[weapons.LAST_USED] = attack.name
     return [aim(scene, strike) for strike in volley]
 
 
 def check_range(scene: Scene, strike: Strike) -> None:
     """Require that the target is near enough, with no wall between."""
-    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    furthest = weapons.reach(who, attack) if weapons.is_melee(attack) else attack.traits.get("ranged")
-    if furthest and strike.distance is not None:
-        limit = scene.discreet(who, f", which reaches {furthest} ft")
-        scene.require(
-            strike.distance <= furthest,
-            f"{target} is {strike.distance} ft away: too far for {attack}{limit}.",
-        )
-    scene.require(not strike.facts.get("blocked"), f"A wall stands between {who} and {target}.")
+    who, attack, distance = scene[strike.attacker], strike.attack, strike.distance
+    if distance is not None:
+        furthest = weapons.reach(who, attack) if weapons.is_melee(attack) else attack.traits.get("ranged")
+        if furthest and distance > furthest:
+            scene.require(False, aiming.out_of_range(scene, strike, f"{distance} ft", f"{furthest} ft"))
+    walls.require_clear(scene, strike)
 
 
 def aim(scene: Scene, strike: Strike) -> Strike:
     """Fix everything that adds to an attack roll, but for the target's Weakness."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    scene.require(who is not target, f"{who} cannot attack themselves.")
-    by_stat = attack.to_hit is None and attack.stat
+    aiming.require_another(scene, strike)
     tags = (attack.stat, "melee" if weapons.is_melee(attack) else "ranged")
     terms = [
-        Term(stat_label(attack.stat), who.sheet[attack.stat])
-        if by_stat
-        else Term("to hit", attack.to_hit or 0),
+        aiming.to_hit(who, attack, attack.stat),
         *strike.terms,
         *(each for each in scene.terms(who, "attack", *tags) if each.label != "Flanked"),
         *(replace(each, label=f"target {each.label}") for each in scene.terms(target, "attacked", *tags)),
@@ -87,30 +80,50 @@ def aim(scene: Scene, strike: Strike) -> Strike:
 def _circumstances(arena: Arena, strike: Strike) -> Iterator[Term]:
     """List the advantage that turns on who is attacking whom, or on a declared fact."""
     who, target = arena[strike.attacker], arena[strike.target]
-    if strike.facts.get("flanked", arena.has(who, "flanked")):
+    # No condition implies any of these, so the stored ones settle them.
+    mine = {each.name: each for each in who.conditions}
+    theirs = {each.name for each in target.conditions}
+    if strike.facts.get("flanked", "flanked" in mine):
         yield Term("Flanked", advantage=-1)
-    if strike.facts.get("surprise") and not arena.has(target, "surprised"):
+    if strike.facts.get("surprise") and "surprised" not in theirs:
         yield Term("target Surprised", advantage=1)
-    if (rage := arena.has(who, "enraged")) and rage.source != target.id:
+    if "enraged" in mine and mine["enraged"].source != target.id:
         yield Term("Enraged", advantage=-1)
     if (creature := mounting.host(arena, who)) and arena.has(creature, "thrashing"):
         yield Term("mount Thrashing", advantage=-1)
-    for each, label, advantage in ((who, "Invisible", 1), (target, "target Invisible", -1)):
-        if arena.has(each, "invisible") and not (arena.has(each, "muddied") or arena.has(each, "wet")):
-            yield Term(label, advantage=advantage)
+    if _unseen(mine):
+        yield Term("Invisible", advantage=1)
+    if _unseen(theirs):
+        yield Term("target Invisible", advantage=-1)
+
+
+def _unseen(borne: Container[str]) -> bool:
+    return "invisible" in borne and "muddied" not in borne and "wet" not in borne
 
 
 def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
-    """Play out each strike in turn, and only then say what the spells cost."""
-    for strike in declared:
+    """Play out each attacker's strikes, and only then say what the spells cost."""
+    volleys = aiming.volleys(declared)
+    for volley in volleys:
+        if abilities.rolls_to_hit(volley[0].attack):
+            for strike in volley:
+                hits.play(scene, strike)
+                abilities.begin(scene, strike)
+        else:
+            _cast(scene, volley)
+    for first, *_ in volleys:
+        spells.account(scene, scene[first.attacker], first.attack)
+
+
+def _cast(scene: Scene, volley: Sequence[Strike]) -> None:
+    """Play out an ability with no attack roll. Verbal aid other than healing is lost on the Deafened."""
+    heard = []
+    for strike in volley:
         who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
         aid = attack.benign or (who.side == target.side and not attack.damage and not attack.save)
-        if abilities.rolls_to_hit(attack):
-            hits.play(scene, strike)
-            abilities.begin(scene, strike)
-        elif aid and not attack.heal and "verbal" in attack.traits and scene.has(target, "deafened"):
+        if aid and not attack.heal and "verbal" in attack.traits and scene.has(target, "deafened"):
             scene.say(f"{target} gains nothing from {attack}", "It is verbal, and they are Deafened.")
         else:
-            abilities.cast(scene, [strike])
-    for caster, attack in {strike.attacker: strike.attack for strike in declared}.items():
-        spells.account(scene, scene[caster], attack)
+            heard.append(strike)
+    if heard:
+        abilities.cast(scene, heard)

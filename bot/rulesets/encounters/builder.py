@@ -3,19 +3,11 @@
 from msgspec.structs import replace
 
 from bot.engine.sheet import Attack, Damage, Menu, Page, Sheet
-from bot.engine.stat_line import with_pairs
 from bot.rulesets.encounters.traits import SIZES
 from bot.rulesets.parts.damage import DAMAGE_TYPES
-from bot.rulesets.parts.menus import choice_menu, number_menu
+from bot.rulesets.parts.menus import choice_menu, flag_menu, number_menu, stat_menus
+from bot.rulesets.parts.sheets import SIX_STATS
 
-ABILITIES = {
-    "str": "strength",
-    "dex": "dexterity",
-    "con": "constitution",
-    "int": "intelligence",
-    "wis": "wisdom",
-    "cha": "charisma",
-}
 SKILLS = ("acrobatics", "climbing", "jumping", "endurance", "sight", "hearing")
 TRAITS = {"resist": "Resistance", "weak": "Weakness", "immune": "Immunity", "absorb": "Absorption"}
 _NONE = "none"
@@ -56,18 +48,11 @@ def _trait_menu(trait: str, label: str) -> Menu:
     return Menu(label, dict.fromkeys((_NONE, *DAMAGE_TYPES), ""), get, put)
 
 
-_SHIELD = Menu(
-    "Shield",
-    {"no": "", "yes": "Allows Full Defense"},
-    get=lambda sheet: "yes" if sheet["shield"] else "no",
-    put=lambda sheet, value: with_pairs(sheet, {"shield": int(value == "yes")}),
-)
-
 PAGES = (
     Page(
         "Abilities",
         "Choose each modifier as your table agreed. The rules set no budget.",
-        tuple(number_menu(short, long.title(), range(8, -5, -1)) for short, long in ABILITIES.items()),
+        stat_menus(SIX_STATS, range(8, -5, -1)),
     ),
     Page(
         "Body",
@@ -78,7 +63,7 @@ PAGES = (
             number_menu("mp", "MP", range(25), signed=False),
             number_menu("ac", "AC", range(5, 26), signed=False),
             number_menu("armour", "Armour bonus", range(11)),
-            _SHIELD,
+            flag_menu("shield", "Allows Full Defense"),
             number_menu("speed", "Speed in feet", range(10, 65, 5), signed=False),
         ),
     ),

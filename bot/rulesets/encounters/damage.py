@@ -11,14 +11,14 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Combatant
 from bot.rulesets.encounters import dying, traits
-from bot.rulesets.parts.damage import halved, merged
+from bot.rulesets.parts.damage import doubled, halved, merged
 
 _BREAKS_ICE = ("slashing", "bludgeoning")
 
 
-def bloodied(arena: Arena, who: Combatant) -> bool:
-    """Tell whether a combatant is still up, on half its HP or less."""
-    return 0 < 2 * who.hp <= who.sheet["hp"]
+def bloodied(arena: Arena, who: Combatant) -> tuple[str, ...]:
+    """Give Bloodied to a combatant who is still up, on half its HP or less."""
+    return ("bloodied",) if 0 < 2 * who.hp <= who.sheet["hp"] else ()
 
 
 def shatter(scene: Scene, who: Combatant, kinds: Iterable[str], attack: Attack | None) -> bool:
@@ -29,16 +29,11 @@ def shatter(scene: Scene, who: Combatant, kinds: Iterable[str], attack: Attack |
     )
 
 
-def doubled(part: Harm, words: str) -> Harm:
-    """Double damage, adding these words to its arithmetic."""
-    return part._replace(amount=2 * part.amount, working=part.working + words)
-
-
 def harm(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> None:
     """Work out each type of a blow by itself, then apply the whole."""
     if shatter(scene, who, (part.type for part in blow if part.amount), blow[0].attack):
         blow = [doubled(part, ", doubled (Frozen)") for part in blow]
-    was_bloodied = bloodied(scene, who)
+    was_bloodied = bool(bloodied(scene, who))
     absorbed: list[Harm] = []
     taken: list[Harm] = []
     for part in blow:

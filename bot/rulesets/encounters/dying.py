@@ -6,6 +6,7 @@ from bot.engine.effects import DEAD
 from bot.engine.events import Kind
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
+from bot.rulesets.parts.death import DeathRuling, has_a_fate
 
 DC = 10
 NEEDED = 3
@@ -18,10 +19,10 @@ def heal(scene: Scene, who: Combatant, amount: int, working: str) -> None:
     """Restore HP, which brings the fallen back into the fight."""
     health.gain(scene, who, amount, working)
     if amount:
-        recover(scene, who)
+        _recover(scene, who)
 
 
-def recover(scene: Scene, who: Combatant) -> None:
+def _recover(scene: Scene, who: Combatant) -> None:
     """End Dying or Stable for someone who has been healed."""
     for state in STATES:
         conditions.remove(scene, who, state, "Healed")
@@ -31,7 +32,7 @@ def hp_edited(scene: Scene, who: Combatant, before: int) -> None:
     """Treat a GM's edit as the damage or healing that it amounts to."""
     who.hp = max(who.hp, 0)
     if who.hp > before:
-        recover(scene, who)
+        _recover(scene, who)
     elif before and not who.hp:
         struck_down(scene, who)
 
@@ -48,22 +49,17 @@ def struck_down(scene: Scene, who: Combatant) -> None:
         _record(scene, who, dying, "failed", "Damage while down")
 
 
-def matters(who: Combatant) -> bool:
-    """Tell whether a combatant's fate is played out once it is down, as a nameless NPC's is not."""
-    return not who.npc or bool(who.sheet["named"])
-
-
 def _saving(scene: Scene, who: Combatant) -> Condition | None:
     """Find a combatant's Dying condition, if Death Saves are still to decide it."""
     dying = conditions.stored(who, "dying")
-    rolls = scene.house("death_saves") == "three" and matters(who)
+    rolls = scene.house("death_saves") == "three" and has_a_fate(who)
     return dying if dying and rolls and dying.data.get("failed", 0) < NEEDED else None
 
 
-def linger(scene: Scene, who: Combatant) -> None:
+def call_for_save(scene: Scene, who: Combatant) -> None:
     """Call for the Death Save of a turn, once any left over from the last has been rolled."""
     agenda.settle(scene, who, Urgency.FATE)
-    if scene.house("death_saves") == "gm" and matters(who):
+    if scene.house("death_saves") == "gm" and has_a_fate(who):
         scene.say(f"{who} is Dying", "The GM decides what comes of it.")
     agenda.run(scene, DeathSave(who.id))
 
@@ -99,20 +95,13 @@ class DeathSave(Question, frozen=True):
             _record(scene, who, dying, "passed" if face >= DC else "failed", f"d20 [{face}] against DC {DC}")
 
 
-class ThirdFailure(Question, frozen=True):
+class ThirdFailure(DeathRuling, frozen=True):
     """The confirmation of a death after three failures."""
 
-    def ask(self, scene: Scene) -> Ask | None:
-        """Ask while they are still Dying."""
-        who = scene[self.who]
-        options = (Option("die", "Confirm death"), Option("spare", "Spare them"))
-        ask = Ask(f"{who} has failed three Death Saves. Do they die?", options, "spare", Urgency.RULING)
-        return ask if conditions.stored(who, "dying") else None
+    def peril(self, scene: Scene, who: Combatant) -> str:
+        """Stand while they are still Dying."""
+        return f"{who} has failed three Death Saves. Do they die?" if conditions.stored(who, "dying") else ""
 
-    def answer(self, scene: Scene, choice: str) -> None:
-        """Record the death, or leave them Stable."""
-        who = scene[self.who]
-        if choice == "die":
-            health.kill(scene, who)
-        if not scene.has(who, DEAD):
-            conditions.add(scene, who, Condition("stable"))
+    def spare(self, scene: Scene, who: Combatant) -> None:
+        """Leave them Stable."""
+        conditions.add(scene, who, Condition("stable"))

@@ -1,10 +1,7 @@
 """The table of conditions. Dead, the thirtieth, is common to every system."""
 
-from msgspec.structs import replace
-
 from bot.engine.effects import Basis, Edge, Effect, Modifier, Tick
-from bot.engine.names import fold
-from bot.engine.state import Condition
+from bot.rulesets.parts.synonyms import Synonyms
 
 _EXPOSED = Modifier(("attacked",), advantage=1)
 _HAMPERED = Modifier(("attack",), advantage=-1)
@@ -114,36 +111,27 @@ CONDITIONS = {
     ),
 }
 
-_OTHER_NAMES = {
-    "burned": ("burn", "burning", "burnt", "on fire"),
-    "frozen": ("freeze",),
-    "muddied": ("muddy",),
-    "blinded": ("blind",),
-    "charmed": ("charm",),
-    "dizzied": ("dizzy",),
-    "deafened": ("deaf",),
-    "frightened": ("afraid", "fear", "scared"),
-    "grappled": ("grapple", "grabbed"),
-    "lacerated": ("bleed", "bleeding", "laceration"),
-    "poisoned": ("poison",),
-    "rend": ("rended", "rent"),
-    "silenced": ("silence",),
-    "sleeping": ("asleep", "sleep"),
-    "slowed": ("slow",),
-    "stunned": ("stun",),
-    "surprised": ("surprise",),
-    "weakened": ("weaken",),
-    "wet": ("drenched", "soaked"),
-    "full defense": ("full defence",),
-}
-_MEANT = {other: name for name, others in _OTHER_NAMES.items() for other in others}
-
-
-def proper(name: str) -> str:
-    """Give the folded name of a condition, reading an everyday word as the one it means."""
-    return _MEANT.get(fold(name), fold(name))
-
-
-def read(draft: Condition) -> Condition:
-    """Rename a condition typed by an everyday word, which would otherwise be a label that does nothing."""
-    return replace(draft, name=_MEANT.get(fold(draft.name), draft.name))
+SYNONYMS = Synonyms(
+    {
+        "burned": ("burn", "burning", "burnt", "on fire"),
+        "frozen": ("freeze",),
+        "muddied": ("muddy",),
+        "blinded": ("blind",),
+        "charmed": ("charm",),
+        "dizzied": ("dizzy",),
+        "deafened": ("deaf",),
+        "frightened": ("afraid", "fear", "scared"),
+        "grappled": ("grapple", "grabbed"),
+        "lacerated": ("bleed", "bleeding", "laceration"),
+        "poisoned": ("poison",),
+        "rend": ("rended", "rent"),
+        "silenced": ("silence",),
+        "sleeping": ("asleep", "sleep"),
+        "slowed": ("slow",),
+        "stunned": ("stun",),
+        "surprised": ("surprise",),
+        "weakened": ("weaken",),
+        "wet": ("drenched", "soaked"),
+        "full defense": ("full defence",),
+    }
+)

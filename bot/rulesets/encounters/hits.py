@@ -16,7 +16,8 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Damage
 from bot.rulesets.encounters import afflictions, damage, effects, mounting, occasions, rolling, traits
 from bot.rulesets.parts import abilities
-from bot.rulesets.parts.damage import roll_damage
+from bot.rulesets.parts.damage import doubled, roll_damage
+from bot.rulesets.parts.defence import say_miss
 
 
 class Outcome(NamedTuple):
@@ -25,6 +26,8 @@ class Outcome(NamedTuple):
     hit: bool
     # The face was in the critical range.
     natural: bool
+    # The damage type or condition of the attack that its target is weak to, if any.
+    weak: str
     working: str
 
 
@@ -36,10 +39,10 @@ def _conducts(arena: Arena, strike: Strike) -> bool:
     return "lightning" in _kinds(strike) and arena.has(arena[strike.target], "wet") is not None
 
 
-def weakness(arena: Arena, strike: Strike) -> str:
+def _weakness(arena: Arena, strike: Strike) -> str:
     """Name a damage type or condition of a strike that its target is weak to."""
     target, attack = arena[strike.target], strike.attack
-    for kind in (*_kinds(strike), effects.proper(attack.inflicts)):
+    for kind in (*_kinds(strike), effects.SYNONYMS.proper(attack.inflicts)):
         weak = target.sheet[f"weak {kind}"] or (kind == "lightning" and _conducts(arena, strike))
         if weak and not traits.unharmed(target, kind, attack):
             return kind
@@ -49,7 +52,7 @@ def weakness(arena: Arena, strike: Strike) -> str:
 def roll_to_hit(scene: Scene, strike: Strike) -> Outcome:
     """Roll against the target's defence. Players see the sum as it would be without an NPC's traits."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    face, weak = scene.die(who, 20), weakness(scene, strike)
+    face, weak = scene.die(who, 20), _weakness(scene, strike)
     seen = [Term("target Wet", advantage=1)] if _conducts(scene, strike) else []
     real = [Term("Weakness", advantage=1)] if weak else []
     if seen and weak == "lightning":
@@ -62,15 +65,17 @@ def roll_to_hit(scene: Scene, strike: Strike) -> Outcome:
     against = next((name for name in traits.DEFENCES if f"vs {name}" in attack.traits), "ac")
     defence = rolling.defence(scene, target, against)
     natural = face >= min(attack.traits.get("crit", 20), who.sheet["crit"] or 20)
-    return Outcome(natural or roll.total >= defence.total, natural, f"{working}{defence}")
+    working += defence.against(scene, target)
+    return Outcome(natural or roll.total >= defence.total, natural, weak, working)
 
 
 def play(scene: Scene, strike: Strike) -> None:
     """Roll an attack, and apply all that a hit brings."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    outcome, weak = roll_to_hit(scene, strike), weakness(scene, strike)
+    outcome = roll_to_hit(scene, strike)
+    weak = outcome.weak
     if not outcome.hit:
-        scene.say(f"{who} misses {target} with {occasions.means(strike)}", outcome.working, Kind.MISS)
+        say_miss(scene, strike, occasions.means(strike), outcome.working)
         return
     # Only a Weakness that comes of being Wet is plain to see.
     wet = weak == "lightning" and _conducts(scene, strike)
@@ -83,7 +88,7 @@ def play(scene: Scene, strike: Strike) -> None:
     if critical or weak:
         added = told(f", with an extra die ({cause})") if extra else ""
         words = f"{added}, doubled (critical)" if critical else told(f", doubled ({cause})")
-        harms = [damage.doubled(each, words) for each in harms]
+        harms = [doubled(each, words) for each in harms]
     health.harm(scene, target, *harms)
     land(scene, strike)
 
@@ -107,7 +112,7 @@ def land(scene: Scene, strike: Strike) -> None:
 
 def _confirmed(scene: Scene, strike: Strike) -> bool:
     """Roll the attack again for a condition that its target resists."""
-    target, name = scene[strike.target], effects.proper(strike.attack.inflicts)
+    target, name = scene[strike.target], effects.SYNONYMS.proper(strike.attack.inflicts)
     if not target.sheet[f"resist {name}"] or traits.immune(target, name, strike.attack):
         return True
     again = roll_to_hit(scene, strike)

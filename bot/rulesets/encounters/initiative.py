@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.engine.arena import Arena
-from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import listed, typed
@@ -11,13 +10,6 @@ from bot.rulesets.parts import order
 
 _SEAT = "seat"
 _PLACED_ON = "placed on"
-
-
-def stat(arena: Arena, who: Combatant, asked: str) -> str:
-    """Name the stat that initiative rolls with."""
-    if asked not in ("", "dex"):
-        raise Refusal("Combat Encounters always rolls initiative with DEX. Leave out the skill.")
-    return "dex"
 
 
 def together(arena: Arena, one: Combatant, other: Combatant) -> bool:

@@ -9,6 +9,7 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Combatant
 from bot.rulesets.encounters import attacks, hits, mounting, rolling, traits, turn, weapons
+from bot.rulesets.parts import holds
 
 GRAPPLE = Attack("Grapple", stat="str", inflicts="grappled")
 TRIP = Attack("Trip", stat="str", inflicts="prone")
@@ -55,13 +56,13 @@ def scale(scene: Scene, deed: Deed, skill: str) -> None:
 
 def grappler(arena: Arena, who: Combatant) -> Combatant | None:
     """Find who is holding a combatant."""
-    held = conditions.stored(who, "grappled")
-    return arena.present.get(held.source or 0) if held and held.source != who.id else None
+    holder = holds.tied_to(arena, who, "grappled")
+    return None if holder is who else holder
 
 
 def captives(arena: Arena, of: Combatant) -> list[Combatant]:
     """List those whom a combatant is holding."""
-    return [who for who in arena.fight.combatants if who.conditions and grappler(arena, who) is of]
+    return [who for who in arena.fight.combatants if grappler(arena, who) is of]
 
 
 def escape(scene: Scene, deed: Deed) -> None:
@@ -69,15 +70,9 @@ def escape(scene: Scene, deed: Deed) -> None:
     who, holder = deed.actor, grappler(scene, deed.actor)
     if holder is None or holder.hidden != who.hidden:
         raise Refusal(f"Nobody here is holding {who}. A GM can end any other hold with /condition remove.")
-    mine, theirs = (
-        checks.roll_stat(scene, who, "str", "check", "escape"),
-        checks.roll_stat(scene, holder, "str", "check"),
-    )
-    if mine.total >= theirs.total:
-        scene.say(f"{who} escapes {holder}", f"{mine} against {theirs}", Kind.PASS)
-        conditions.remove(scene, who, "grappled", quietly=True)
-    else:
-        scene.say(f"{who} fails to escape {holder}", f"{mine} against {theirs}", Kind.FAIL)
+    mine = checks.roll_stat(scene, who, "str", "check", "escape")
+    theirs = checks.roll_stat(scene, holder, "str", "check")
+    holds.struggle(scene, who, holder, holds.Contest(mine, theirs))
 
 
 def release(scene: Scene, deed: Deed) -> None:

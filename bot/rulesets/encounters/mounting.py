@@ -11,6 +11,8 @@ from bot.engine.ruleset import Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option
 from bot.rulesets.encounters import rolling, turn
+from bot.rulesets.parts import budget
+from bot.rulesets.parts.holds import tied_to
 
 HOLD = "stay mounted"
 TOPIC = "mount"
@@ -19,8 +21,7 @@ _JUMP, _FALL = "jump", "fall"
 
 def host(arena: Arena, who: Combatant) -> Combatant | None:
     """Find the creature that a combatant is clinging to."""
-    mounting = conditions.stored(who, "mounting")
-    return arena.present.get(mounting.source or 0) if mounting else None
+    return tied_to(arena, who, "mounting")
 
 
 def climbers(arena: Arena, of: Combatant) -> list[Combatant]:
@@ -76,7 +77,9 @@ def dismount(scene: Scene, deed: Deed) -> None:
 def thrash(scene: Scene, who: Combatant) -> None:
     """Mark a creature as trying to dislodge its climbers, until its next turn."""
     known = conditions.stored(who, "thrashing") is not None
-    conditions.add(scene, who, Condition("thrashing", clock=turn.until_next_turn(scene, who)), quietly=known)
+    conditions.add(
+        scene, who, Condition("thrashing", clock=budget.until_next_turn(scene, who)), quietly=known
+    )
 
 
 def shake_off(scene: Scene, deed: Deed) -> None:
@@ -93,7 +96,7 @@ def shake_off(scene: Scene, deed: Deed) -> None:
 
 def jolt(scene: Scene, climber: Combatant, creature: Combatant) -> None:
     """Ask a climber to hold on, or drop one that has no Reaction to do it with."""
-    if turn.able(scene, climber, turn.REACTION, HOLD):
+    if budget.able(scene, climber, turn.REACTION, HOLD):
         agenda.run(scene, StayMounted(climber.id, creature.id))
     else:
         _fall(scene, climber, creature, "No Reaction to hold on with")
@@ -136,7 +139,7 @@ class StayMounted(Question, frozen=True):
         if host(scene, who) is not creature:
             return None
         options = [Option(HOLD, "Stay Mounted"), Option(_JUMP, "Jump clear"), Option(_FALL, "Let go")]
-        options = options if turn.able(scene, who, turn.REACTION, HOLD) else options[-1:]
+        options = options if budget.able(scene, who, turn.REACTION, HOLD) else options[-1:]
         prompt = (
             f"{who}, you are being thrown from {creature}. Your Reaction buys an Endurance or Jumping check"
         )
@@ -145,7 +148,7 @@ class StayMounted(Question, frozen=True):
     def answer(self, scene: Scene, choice: str) -> None:
         """Spend the Reaction and roll, or fall."""
         who, creature = scene[self.who], scene[self.creature]
-        if choice == _FALL or not turn.able(scene, who, turn.REACTION, HOLD):
+        if choice == _FALL or not budget.able(scene, who, turn.REACTION, HOLD):
             _fall(scene, who, creature, "")
         else:
             turn.pay(scene, who, turn.REACTION)

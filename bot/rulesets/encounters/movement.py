@@ -11,45 +11,34 @@ from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.rulesets.encounters import manoeuvres, mounting, occasions, stunts, turn, weapons
 from bot.rulesets.encounters.weapons import SQUARE
+from bot.rulesets.parts import walls
+from bot.rulesets.parts.deeds import at_least_one, refuse_on_map
 
 
 def _cover_ground(scene: Scene, who: Combatant, feet: int) -> None:
-    turn.spend_movement(scene, who, feet * turn.price(scene, who))
+    turn.spend_movement(scene, who, feet * turn.foot_cost(scene, who))
     who.tally["moved"] = 1
-
-
-def _feet(amount: int | None) -> int:
-    if amount is None or amount < 1:
-        raise Refusal("The amount is a number of feet, at least 1.")
-    return amount
-
-
-def _off_the_map(scene: Scene, kind: str) -> None:
-    if scene.fight.board:
-        raise Refusal(
-            f"This fight is on a map. Use /move with the cell to go to{kind and f', and kind: {kind}'}."
-        )
 
 
 def move(scene: Scene, deed: Deed) -> None:
     """Move a declared distance, on the ground or over a mounted creature."""
-    who, feet = deed.actor, _feet(deed.amount)
+    who, feet = deed.actor, at_least_one(deed.amount, "feet")
     if not mounting.host(scene, who):
-        _off_the_map(scene, "")
+        refuse_on_map(scene)
     _cover_ground(scene, who, feet)
     scene.say(f"{who} moves {feet} ft", turn.pace(scene, who))
 
 
 def dash(scene: Scene, who: Combatant) -> None:
     """Gain a speed's worth of feet."""
-    turn.stride(who)
+    turn.grant_stride(who)
     more = scene.discreet(who, f", for {turn.speed(scene, who)} ft more")
     scene.say(f"{who} dashes{more}", turn.pace(scene, who))
 
 
 def shift(scene: Scene, deed: Deed) -> None:
     """Take one careful step."""
-    _off_the_map(scene, "shift")
+    refuse_on_map(scene, "shift")
     deed.actor.tally["shifted"] = 1
     scene.say(f"{deed.actor} shifts {SQUARE} ft, provoking nothing")
 
@@ -74,9 +63,9 @@ def stunt(scene: Scene, deed: Deed, kind: str) -> None:
         manoeuvres.scale(scene, deed, stunts.SKILLS[kind])
         return
     if kind == "tumble":
-        _off_the_map(scene, kind)
-    all_left = max(turn.movement_left(scene, who) // turn.price(scene, who), 1)
-    feet = _feet(all_left if stated is None else stated)
+        refuse_on_map(scene, kind)
+    all_left = max(turn.movement_left(scene, who) // turn.foot_cost(scene, who), 1)
+    feet = at_least_one(all_left if stated is None else stated, "feet")
     _cover_ground(scene, who, feet * (2 if kind == "tumble" else 1))
     scene.say(
         f"{who} tries to {kind} {feet} ft" if stated else f"{who} tries to {kind}", turn.pace(scene, who)
@@ -123,13 +112,9 @@ def _pay_for(scene: Scene, trip: Trip) -> None:
 def _travel(scene: Scene, trip: Trip) -> None:
     who, goal = trip.mover, trip.route[-1]
     _pay_for(scene, trip)
-    verb = (
-        f"tries to {trip.kind}"
-        if trip.kind in stunts.SKILLS
-        else "shifts"
-        if trip.kind == "shift"
-        else "moves"
-    )
+    verb = "shifts" if trip.kind == "shift" else "moves"
+    if trip.kind in stunts.SKILLS:
+        verb = f"tries to {trip.kind}"
     scene.say(f"{who} {verb} {trip.distance} ft to {cell_name(goal)}", turn.pace(scene, who))
     mounting.carry(scene, who)
     if (creature := mounting.host(scene, who)) and (scene.distance(who, creature) or 0) > weapons.reach(who):
@@ -143,7 +128,7 @@ def _travel(scene: Scene, trip: Trip) -> None:
 
 def threat(arena: Arena, who: Combatant) -> int:
     """Give how far a combatant threatens, and so flanks: nowhere if it cannot act."""
-    attack = None if arena.hindrance(who, "act") else weapons.guard(arena, who)
+    attack = None if arena.hindrance(who, "act") else weapons.threatening(arena, who)
     return weapons.reach(who, attack) if attack else 0
 
 
@@ -154,8 +139,6 @@ GROUND = Ground(
     difficult=lambda arena, who: 2 * SQUARE,
     reach=threat,
     travel=_travel,
-    survey=lambda arena, attacker, target: {
-        "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
-    },
+    survey=walls.survey,
     kinds=("shift", "dash", *stunts.SKILLS),
 )

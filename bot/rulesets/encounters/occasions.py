@@ -34,7 +34,9 @@ def classified(scene: Scene, strike: Strike) -> Strike:
 def provoke(scene: Scene, mover: Combatant, left: Sequence[Combatant]) -> None:
     """Offer an opportunity attack to each enemy whose reach a mover has left, unless it is riding along."""
     riding = mounting.climbers(scene, mover)
-    armed = ((each, weapons.guard(scene, each)) for each in left if each not in riding and not each.hidden)
+    armed = (
+        (each, weapons.threatening(scene, each)) for each in left if each not in riding and not each.hidden
+    )
     holders = [(each, attack.name) for each, attack in armed if attack and not mover.hidden]
     offers.offer(scene, mover, holders, **{OFFERED: 1})
 
@@ -66,7 +68,7 @@ def _check_hand(scene: Scene, strike: Strike, *, off_hand: bool) -> None:
             weapons.is_basic_melee(attack) and "natural" not in attack.traits,
             f"An off-hand attack is made with a melee weapon, and {attack} is not one.",
         )
-    hand = who.tally.setdefault(f"{OFF_HAND} {attack.name}", int(off_hand))
+    hand = who.tally.setdefault(f"{OFF_HAND} {attack}", int(off_hand))
     scene.require(hand == off_hand, f"{attack} has struck from the other hand this turn. Use another weapon.")
 
 

@@ -3,6 +3,7 @@
 from bot.engine.effects import Basis
 from bot.engine.ruleset import Fact, HouseRule, Rule
 from bot.engine.text import listed
+from bot.rulesets.parts import walls
 from bot.rulesets.parts.damage import DAMAGE_TYPES
 
 _OURS = Basis.RULING
@@ -15,7 +16,7 @@ FACTS = {
         "An opportunity attack, made with the Reaction.",
         aliases=("opportunity attack", "attack of opportunity", "reaction"),
     ),
-    "blocked": Fact("A wall is in the way. “no blocked” overrides the map.", basis=_OURS),
+    **walls.FACTS,
 }
 
 HOUSE_RULES = {

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from bot.engine import checks, conditions
 from bot.engine.arena import Arena
-from bot.engine.rolls import Roll, Term, signed, summed
+from bot.engine.rolls import Roll, Term, summed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.rulesets.encounters import traits
+from bot.rulesets.parts.defence import FixedDefence, fixed_defence
 
 STEP = 3
 USUAL_DC = 10
@@ -15,11 +16,14 @@ USUAL_DC = 10
 
 def totalled(arena: Arena, face: int, terms: Sequence[Term]) -> Roll:
     """Add terms to a face, turning their net advantage into a number."""
-    helps = ", ".join(term.label for term in terms if term.advantage > 0)
-    hinders = ", ".join(term.label for term in terms if term.advantage < 0)
-    net = sum(term.advantage for term in terms)
+    swaying = [term for term in terms if term.advantage]
+    if not swaying:
+        return summed(face, f"d20 [{face}]", terms, face)
+    helps = ", ".join(term.label for term in swaying if term.advantage > 0)
+    hinders = ", ".join(term.label for term in swaying if term.advantage < 0)
+    net = sum(term.advantage for term in swaying)
     if not net:
-        return summed(face, f"d20 [{face}]" + f" ({helps} cancels {hinders})" * bool(helps), terms, face)
+        return summed(face, f"d20 [{face}] ({helps} cancels {hinders})", terms, face)
     if arena.house("advantage_stacks") == "no":
         net = 1 if net > 0 else -1
     name, winners, losers = ("advantage", helps, hinders) if net > 0 else ("disadvantage", hinders, helps)
@@ -34,23 +38,20 @@ def d20(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
     return totalled(scene, scene.die(who, 20), terms)
 
 
-def defence(arena: Arena, who: Combatant, name: str = "ac") -> Roll:
-    """Give a defence as it stands, worded to follow a roll. AC stands in for one that a sheet lacks."""
+def defence(arena: Arena, who: Combatant, name: str = "ac") -> FixedDefence:
+    """Give a defence as it stands. AC stands in for one that a sheet lacks."""
     title = "AC" if name == "ac" else name.title()
-    name = name if name in who.sheet.numbers else "ac"
-    terms = [term for term in arena.terms(who, "defence", name) if term.flat]
-    shifts = [f"{signed(term.flat)} {term.label}" for term in terms]
-    total = (traits.stated(who.sheet, "ac") if name == "ac" else who.sheet[name]) + sum(t.flat for t in terms)
-    if name == "ac" and (rend := arena.has(who, "rend")):
-        armour = who.sheet["armour"]
-        lost = min(rend.number, armour or rend.number) if rend.value else armour
-        total -= lost
-        shifts.append(arena.discreet(who, f"− {lost} ") + "Rend")
-    changed = f" ({title}: {', '.join(shifts)})" if shifts else ""
-    return Roll(total, arena.discreet(who, f" against {title} {total}") + changed)
+    if name != "ac" and name in who.sheet.numbers:
+        return fixed_defence(arena, who, who.sheet[name], name, title=title)
+    ac = fixed_defence(arena, who, traits.stated(who.sheet, "ac"), "ac", title=title)
+    if (rend := conditions.stored(who, "rend")) is None:
+        return ac
+    armour = who.sheet["armour"]
+    lost = min(rend.number, armour or rend.number) if rend.value else armour
+    return FixedDefence(ac.total - lost, [*ac.changes, f"− {arena.discreet(who, f'{lost} ')}Rend"], title)
 
 
 def check_against(scene: Scene, who: Combatant, skill: str, rival: Combatant) -> tuple[bool, str]:
     """Roll a skill against someone's AC, and give the outcome with its arithmetic."""
     roll, ac = checks.roll_stat(scene, who, skill, "check"), defence(scene, rival)
-    return roll.total >= ac.total, f"{roll}{ac}"
+    return roll.total >= ac.total, f"{roll}{ac.against(scene, rival)}"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from bot.engine.sheet import Attack, Form, Key, Preset, Sheet, SheetRules
-from bot.engine.text import listed
 from bot.rulesets.encounters import builder, traits
 from bot.rulesets.encounters.effects import WRITTEN
 from bot.rulesets.parts.abilities import ability_gaps
 from bot.rulesets.parts.damage import DAMAGE_TYPES
+from bot.rulesets.parts.sheets import SIX_STATS, clashes
 
 # Bloodied and Dying follow from HP, and Mounted from what someone else does.
 _RESISTIBLE = (*DAMAGE_TYPES, *sorted({*WRITTEN, "disarmed"} - {"bloodied", "dying", "mounted"}))
@@ -23,7 +23,7 @@ _SPELLINGS = {
 }
 _CRIT = Key("crit", aliases=("critical",), low=2, high=20)
 _REACH = Key("reach", low=5)
-_RIVALS = (
+_EXCLUSIVE = (
     ("melee", "ranged"),
     ("reach", "ranged"),
     ("minor", "offhand", "reaction"),
@@ -35,9 +35,7 @@ def _attack_gaps(attack: Attack) -> Iterator[str]:
     # A spell may do nothing that has numbers, and leave its effect to the table.
     if attack != Attack(attack.name, traits=attack.traits) or not attack.traits.keys() & {"mp", "sustain"}:
         yield from ability_gaps(attack)
-    for rivals in _RIVALS:
-        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
-            yield f"“{attack.name}” can be only one of {listed(both)}."
+    yield from clashes(attack, *_EXCLUSIVE)
 
 
 def _gaps(sheet: Sheet) -> list[str]:
@@ -56,10 +54,7 @@ def _summary(sheet: Sheet) -> list[str]:
 
 SHEET = SheetRules(
     stats=(
-        *(
-            Key(short, aliases=(long, *_SPELLINGS.get(short, ())))
-            for short, long in builder.ABILITIES.items()
-        ),
+        *(Key(short, aliases=(long, *_SPELLINGS.get(short, ()))) for short, long in SIX_STATS.items()),
         *(Key(skill, aliases=_SPELLINGS.get(skill, ())) for skill in builder.SKILLS),
     ),
     keys=(

@@ -10,16 +10,10 @@ from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
 from bot.engine.text import typed
 from bot.rulesets.encounters import turn
+from bot.rulesets.parts import budget, mana
 
 # Marks a condition that lasts only while its spell is sustained.
 BOUND = "bound to a spell"
-
-
-def _spend(scene: Scene, who: Combatant, cost: int, on: object) -> None:
-    left = who.pools["mp"]
-    numbers = scene.discreet(who, f": it takes {cost}, with {left} left")
-    scene.require(cost <= left, f"{who} has too little MP for {on}{numbers}.")
-    who.pools["mp"] = max(left - cost, 0)
 
 
 def _receipt(who: Combatant, cost: int) -> str:
@@ -28,7 +22,7 @@ def _receipt(who: Combatant, cost: int) -> str:
 
 def cast(scene: Scene, who: Combatant, attack: Attack) -> None:
     """Pay for an ability, and start sustaining it if it lasts that way."""
-    _spend(scene, who, attack.traits.get("mp", 0), attack)
+    mana.spend(scene, who, attack.traits.get("mp", 0), attack)
     if "sustain" in attack.traits:
         end(scene, who, "Only one spell is sustained at a time")
         who.tally["sustained"] = 1
@@ -48,7 +42,7 @@ def improvise(scene: Scene, deed: Deed) -> None:
     who, cost = deed.actor, deed.amount
     if cost is None or cost < 0:
         raise Refusal("The amount is the MP to spend, and at least 0.")
-    _spend(scene, who, cost, "that spell")
+    mana.spend(scene, who, cost, "that spell")
     scene.say(f"{who} casts a spell", scene.discreet(who, _receipt(who, cost)))
 
 
@@ -89,7 +83,7 @@ class SustainPrompt(Question, frozen=True):
         """Ask while there is a spell to keep and a Minor Action to keep it with."""
         who = scene[self.who]
         held = conditions.stored(who, "sustaining")
-        if not held or who.tally.get("sustained") or not turn.able(scene, who, turn.MINOR, "sustain"):
+        if not held or who.tally.get("sustained") or not budget.able(scene, who, turn.MINOR, "sustain"):
             return None
         options = (Option("sustain", "Sustain"), Option("later", "Decide later"))
         return Ask(

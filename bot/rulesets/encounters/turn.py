@@ -32,29 +32,19 @@ def clock(arena: Arena, bearer: Combatant, source: Combatant, rounds: int) -> Cl
     return conditions.lasting(arena, bearer, Edge.END, rounds)
 
 
-def until_next_turn(arena: Arena, whose: Combatant) -> Clock:
-    """Make a clock that runs out as a combatant's next turn starts."""
-    return conditions.lasting(arena, whose, Edge.START, 1)
-
-
 def _among(arena: Arena, who: Combatant, *names: str) -> list[Active]:
     return [active for active in arena.conditions(who) if active.condition.name in names]
 
 
-def _exhausted(arena: Arena, who: Combatant) -> list[Active]:
+def _one_action_spent(arena: Arena, who: Combatant) -> list[Active]:
     """List the conditions that allow one action a turn, once that action is taken."""
     return _among(arena, who, *_ONE_ACTION) if who.tally.get("actions") else []
 
 
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
     """Tell whether a combatant could pay now."""
-    in_time = cost == REACTION or (arena.on_turn(who) and not (cost and _exhausted(arena, who)))
+    in_time = cost == REACTION or (arena.on_turn(who) and not (cost and _one_action_spent(arena, who)))
     return in_time and budget.covers(who, cost)
-
-
-def able(arena: Arena, who: Combatant, cost: Cost, *tags: str) -> bool:
-    """Tell whether a combatant could pay now, with no condition in the way."""
-    return affords(arena, who, cost) and not arena.hindrance(who, "act", *cost, *tags)
 
 
 def _require_free(scene: Scene, who: Combatant) -> None:
@@ -68,7 +58,7 @@ def pay(scene: Scene, who: Combatant, cost: Cost) -> None:
     if cost != REACTION:
         _require_free(scene, who)
     if cost and cost != REACTION:
-        for limit in _exhausted(scene, who):
+        for limit in _one_action_spent(scene, who):
             scene.require(False, f"{who} has only one action a turn while {limit}.")
         who.tally["actions"] = who.tally.get("actions", 0) + 1
         if not budget.covers(who, cost) and who.budget["standard"]:
@@ -82,7 +72,10 @@ def pay(scene: Scene, who: Combatant, cost: Cost) -> None:
 
 def speed(arena: Arena, who: Combatant) -> int:
     """Give the feet of one Move Action, halved by each of Slowed and Windswept."""
-    return traits.stated(who.sheet, "speed") >> len(_among(arena, who, "slowed", "windswept"))
+    feet = traits.stated(who.sheet, "speed")
+    for _ in _among(arena, who, "slowed", "windswept"):
+        feet //= 2
+    return feet
 
 
 def pace(arena: Arena, who: Combatant) -> str:
@@ -91,7 +84,7 @@ def pace(arena: Arena, who: Combatant) -> str:
     return ", ".join(f"movement halved ({active})" for active in cuts)
 
 
-def stride(who: Combatant) -> None:
+def grant_stride(who: Combatant) -> None:
     """Grant a speed's worth of feet, as the Move Action and Dash each do."""
     who.tally["strides"] = who.tally.get("strides", 0) + 1
 
@@ -104,7 +97,8 @@ def movement_left(arena: Arena, who: Combatant) -> int:
     """Count the feet that a combatant can still spend, the Move Action's included."""
     if not arena.on_turn(who):
         return 0
-    return max(_granted(arena, who) + speed(arena, who) * affords(arena, who, MOVE), 0)
+    to_come = speed(arena, who) if affords(arena, who, MOVE) else 0
+    return max(_granted(arena, who) + to_come, 0)
 
 
 def spend_movement(scene: Scene, who: Combatant, feet: int) -> None:
@@ -112,22 +106,22 @@ def spend_movement(scene: Scene, who: Combatant, feet: int) -> None:
     _require_free(scene, who)
     if (feet > _granted(scene, who) or not feet) and who.budget["move"]:
         pay(scene, who, MOVE)
-        stride(who)
+        grant_stride(who)
     left = max(_granted(scene, who), 0)
     only = scene.discreet(who, f": {left} ft left, and {feet} ft needed")
     scene.require(feet <= left, f"{who} has too little movement{only}.")
     who.tally["feet"] = who.tally.get("feet", 0) + min(feet, left)
 
 
-def price(arena: Arena, who: Combatant) -> int:
+def foot_cost(arena: Arena, who: Combatant) -> int:
     """Give the feet of movement that one foot of ground costs."""
     return 2 if arena.has(who, "mounting") else 1
 
 
 def actions_left(arena: Arena, who: Combatant) -> list[str]:
     """List what is left of a turn. An NPC's speed is one of its secrets."""
-    left = [kind.title() for kind in NAMES if able(arena, who, {kind: 1})]
+    left = [kind.title() for kind in NAMES if budget.able(arena, who, {kind: 1})]
     if _among(arena, who, *_ONE_ACTION) and (either := [kind for kind in left if kind != "Reaction"]):
         left = [listed(either, "or"), *left[len(either) :]]
-    feet = 0 if arena.hindrance(who, "act", "move") else movement_left(arena, who) // price(arena, who)
+    feet = 0 if arena.hindrance(who, "act", "move") else movement_left(arena, who) // foot_cost(arena, who)
     return [*left, f"{feet} ft"] if feet and not arena.guarded(who) else left

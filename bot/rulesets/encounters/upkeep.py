@@ -17,14 +17,13 @@ from bot.rulesets.encounters import (
     weapons,
 )
 from bot.rulesets.encounters.breath import BreathCheck
+from bot.rulesets.parts.death import has_a_fate
 
 
 def arrive(scene: Scene, who: Combatant) -> None:
-    """Ready a newcomer. One who brings 0 HP from an earlier fight is still down."""
+    """Give a newcomer their actions and a seat."""
     turn.refresh(who)
     initiative.take_seat(scene, who)
-    if not who.hp:
-        conditions.add(scene, who, Condition("stable"), quietly=True)
 
 
 def start_turn(scene: Scene, who: Combatant) -> None:
@@ -32,10 +31,10 @@ def start_turn(scene: Scene, who: Combatant) -> None:
     turn.refresh(who)
     was_dying = conditions.stored(who, "dying")
     conditions.count_down(scene, who, Edge.START)
-    if not was_dying or dying.matters(who):
+    if not was_dying or has_a_fate(who):
         conditions.tick(scene, who, Edge.START)
     if was_dying:
-        dying.linger(scene, who)
+        dying.call_for_save(scene, who)
     if scene.is_out(who):
         return
     if lost := scene.hindrance(who, "turn"):

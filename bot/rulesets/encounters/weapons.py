@@ -2,10 +2,10 @@
 
 from bot.engine import conditions
 from bot.engine.arena import Arena
-from bot.engine.names import fold
 from bot.engine.sheet import Attack, Damage
 from bot.engine.state import Combatant
 from bot.rulesets.parts.abilities import rolls_to_hit
+from bot.rulesets.parts.aiming import with_unarmed
 
 SQUARE = 5
 LAST_USED = "last used"
@@ -14,10 +14,12 @@ UNARMED = Attack("Unarmed", stat="str", damage=(Damage("1d4", "bludgeoning"),), 
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List everything that a combatant has not dropped, with fists as a last resort."""
-    disarmed = conditions.stored(who, "disarmed")
-    held = [each for each in who.sheet.attacks if not (disarmed and each.name in disarmed.data)]
-    fists = [] if any(fold(each.name) == "unarmed" for each in held) else [UNARMED]
-    return sorted([*held, *fists], key=lambda each: not (each.damage or each.inflicts or each.save))
+    held = who.sheet.attacks
+    if disarmed := conditions.stored(who, "disarmed"):
+        held = tuple(each for each in held if str(each) not in disarmed.data)
+    return sorted(
+        with_unarmed(held, UNARMED), key=lambda each: not (each.damage or each.inflicts or each.save)
+    )
 
 
 def is_spell(attack: Attack) -> bool:
@@ -42,7 +44,7 @@ def reach(who: Combatant, attack: Attack = UNARMED) -> int:
     return attack.traits.get("reach") or who.sheet["reach"] or SQUARE
 
 
-def guard(arena: Arena, who: Combatant) -> Attack | None:
+def threatening(arena: Arena, who: Combatant) -> Attack | None:
     """Give the basic melee attack that reaches furthest, which is what a combatant threatens with."""
     return max(filter(is_basic_melee, attacks(arena, who)), key=lambda each: reach(who, each), default=None)
 
@@ -64,9 +66,9 @@ def off_hand(arena: Arena, who: Combatant) -> Attack | None:
 
 def unloaded(attack: Attack) -> str:
     """Give the key under which a combatant remembers that a weapon has been shot."""
-    return f"unloaded {attack.name}"
+    return f"unloaded {attack}"
 
 
-def spent(arena: Arena, who: Combatant) -> Attack | None:
+def to_reload(arena: Arena, who: Combatant) -> Attack | None:
     """Give the first weapon that needs reloading."""
     return next((each for each in attacks(arena, who) if unloaded(each) in who.memory), None)

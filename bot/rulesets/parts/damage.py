@@ -52,8 +52,15 @@ def halved(harm: Harm, why: str) -> Harm:
     return harm._replace(amount=harm.amount // 2, working=f"{harm.working}, halved ({why})")
 
 
+def doubled(harm: Harm, words: str = ", doubled") -> Harm:
+    """Double damage, adding these words to its arithmetic."""
+    return harm._replace(amount=2 * harm.amount, working=harm.working + words)
+
+
 def merged(harms: Sequence[Harm]) -> Harm:
     """Make one blow of several types, for a system in which types change nothing."""
-    types = " and ".join(harm.type or "untyped" for harm in harms) if harms[1:] else harms[0].type
+    if len(harms) == 1:
+        return harms[0]
+    types = " and ".join(harm.type or "untyped" for harm in harms)
     working = " + ".join(harm.working for harm in harms)
     return harms[0]._replace(amount=sum(harm.amount for harm in harms), type=types, working=working)

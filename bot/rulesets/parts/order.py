@@ -1,8 +1,10 @@
-"""Turn order by descending initiative, with rerolls for ties."""
+"""Initiative, and turn order from highest to lowest with rerolls for ties."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from bot.engine.arena import Arena
+from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import listed
@@ -10,6 +12,19 @@ from bot.engine.text import listed
 Rank = Callable[[Combatant], tuple[int, ...]]
 # Fair dice never get this far; loaded ones in a test would otherwise never stop.
 _MOST_REROLLS = 20
+
+
+def always_by(stat: str) -> Callable[[Arena, Combatant, str], str]:
+    """Make the `initiative` hook of a system that allows only one stat."""
+
+    def initiative(arena: Arena, who: Combatant, asked: str) -> str:
+        if asked not in ("", stat):
+            raise Refusal(
+                f"{arena.rules.title} always rolls initiative with {stat.upper()}. Leave out the skill."
+            )
+        return stat
+
+    return initiative
 
 
 def by_total_then_bonus(who: Combatant) -> tuple[int, ...]:

@@ -2,11 +2,10 @@
 
 from bot.dice import Advantage
 from bot.engine.arena import Arena
-from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Ruleset
-from bot.engine.scene import Scene
 from bot.engine.state import Combatant
-from bot.rulesets.parts import order
+from bot.rulesets.parts import mana, order
+from bot.rulesets.parts.synonyms import Synonyms
 from bot.rulesets.raldamain import (
     blows,
     declaring,
@@ -27,20 +26,8 @@ from bot.rulesets.raldamain.actions import ACTIONS
 from bot.rulesets.raldamain.sheet import SHEET, VITALITY
 
 
-def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
-    if asked not in ("", "dex"):
-        raise Refusal("Raldamain always rolls initiative with DEX. Leave out the skill.")
-    return "dex"
-
-
-def _arrive(scene: Scene, who: Combatant) -> None:
-    turn.refresh(who)
-    wounds.collapse(scene, who)
-
-
 def _numbers(arena: Arena, who: Combatant) -> list[str]:
-    magic = [f"{who.pools['mp']}/{who.sheet['mp']} MP"] if who.sheet["mp"] else []
-    return [f"Defense {who.sheet['defense']}", *magic]
+    return [f"Defense {who.sheet['defense']}", *mana.shown(who)]
 
 
 RALDAMAIN = Ruleset(
@@ -57,8 +44,8 @@ RALDAMAIN = Ruleset(
     orders=dict.fromkeys((blows.DODGE, blows.PARRY, blows.RESIST), outcomes.DEFENCE),
     defensive_action="Defensive Position",
     advantage=lambda house: Advantage.ADDED_D6,
-    arrive=_arrive,
-    initiative=_initiative,
+    arrive=turn.refresh,
+    initiative=order.always_by("dex"),
     arrange=order.descending,
     start_turn=turn.start_turn,
     end_turn=turn.end_turn,
@@ -75,7 +62,7 @@ RALDAMAIN = Ruleset(
     heal=wounds.heal,
     hp_edited=wounds.hp_edited,
     derived=situation.underfoot,
-    read_condition=statuses.by_its_own_name,
+    read_condition=Synonyms(statuses.ALIASES).read,
     admit=statuses.admit,
     fall=falls.fall,
     actions_left=turn.actions_left,

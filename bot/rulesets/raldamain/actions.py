@@ -12,6 +12,7 @@ from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.engine.text import typed
+from bot.rulesets.parts.deeds import when
 from bot.rulesets.parts.surrender import SURRENDER
 from bot.rulesets.raldamain import movement, turn
 from bot.rulesets.raldamain.exchange import WATCHING
@@ -78,7 +79,7 @@ def _holds_none(arena: Arena, who: Combatant) -> bool:
     return not arena.has(who, SAVED)
 
 
-def _can_band(arena: Arena, who: Combatant) -> bool:
+def _can_join_forces(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant could attack, and whoever plays it has another on its side."""
     comrades = (each for each in arena.standing() if each is not who and each.side == who.side)
     shared = any(each.npc if who.npc else each.owner == who.owner for each in comrades)
@@ -141,7 +142,7 @@ ACTIONS = (
         _joint_attack,
         target="Attack whom?",
         note="Who joins in? Such as: all Bandit",
-        offered=_can_band,
+        offered=_can_join_forces,
     ),
     Action(
         "Defensive Position",
@@ -218,7 +219,7 @@ ACTIONS = (
         "A move action: get up from prone.",
         MOVE,
         _stand_up,
-        offered=lambda arena, who: arena.has(who, "prone"),
+        offered=when("prone"),
         aliases=("stand",),
         basis=Basis.AUTHOR,
     ),

@@ -49,7 +49,9 @@ def damage_bonuses(arena: Arena, strike: Strike) -> tuple[Term, ...]:
 
 def single(arena: Arena, strike: Strike) -> Blow:
     """Fix one attacker's blow."""
-    return _met(arena, Blow(strike, damage_bonuses(arena, strike), area="area" in strike.attack.traits))
+    return _with_defences(
+        arena, Blow(strike, damage_bonuses(arena, strike), area="area" in strike.attack.traits)
+    )
 
 
 def joint(scene: Scene, group: Sequence[Strike]) -> Blow:
@@ -70,7 +72,9 @@ def joint(scene: Scene, group: Sequence[Strike]) -> Blow:
     }
     attack = replace(keenest.attack, damage=hardest.attack.damage)
     strike = replace(keenest, attack=attack, terms=(*keenest.terms, together), facts=keenest.facts | faced)
-    blow = _met(scene, Blow(strike, (*damage_bonuses(scene, hardest), together), area=True, joint=True))
+    blow = _with_defences(
+        scene, Blow(strike, (*damage_bonuses(scene, hardest), together), area=True, joint=True)
+    )
     if blow.guards and _pincer(scene, group) and not scene[strike.target].sheet[UNCANNY]:
         return replace(blow, guards={}, helpless="flanked by a joint attack")
     return blow
@@ -88,7 +92,7 @@ def _pincer(scene: Scene, group: Sequence[Strike]) -> bool:
     return situation.holds(scene, first, "flanked") and sight.flanked(board, target.cell, cells)
 
 
-def _met(arena: Arena, blow: Blow) -> Blow:
+def _with_defences(arena: Arena, blow: Blow) -> Blow:
     """Work out how the target can meet a blow."""
     strike = blow.strike
     target = arena[strike.target]
@@ -114,9 +118,9 @@ def _methods(arena: Arena, strike: Strike) -> dict[str, str]:
             return {RESIST: stat}
     if strike.facts.get("surrounded"):
         return {}
-    methods = {DODGE: "dex"} | (
-        {} if strike.facts.get("retreat") else {PARRY: weapons.parry_stat(arena, target)}
-    )
+    methods = {DODGE: "dex"}
+    if not strike.facts.get("retreat"):
+        methods[PARRY] = weapons.parry_stat(arena, target)
     reach = range_tag(strike.attack)
     return {
         name: stat for name, stat in methods.items() if not arena.hindrance(target, name, f"{reach} {name}")
@@ -135,8 +139,8 @@ def _guard(arena: Arena, strike: Strike, method: str, stat: str) -> tuple[Term, 
     terms = (
         Term(stat.upper(), target.sheet[stat]),
         *arena.terms(target, "defence", method, stat, range_tag(strike.attack)),
-        Term(cover, advantage=dice * (method == DODGE)),
+        Term(cover, advantage=dice if method == DODGE else 0),
         Term("concealment", advantage=max(gloom, 0)),
-        Term("difficult terrain", advantage=-stumbling),
+        Term("difficult terrain", advantage=-1 if stumbling else 0),
     )
     return tuple(term for term in terms if term.flat or term.advantage)

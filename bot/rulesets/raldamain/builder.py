@@ -1,21 +1,10 @@
 """The guided builder's pages, and the ready-made characters."""
 
-from msgspec.structs import replace
-
 from bot.engine.names import fold
 from bot.engine.refusals import Refusal
-from bot.engine.sheet import Attack, Damage, Menu, Page, Preset, Sheet
-from bot.engine.stat_line import with_pairs
-from bot.rulesets.parts.menus import number_menu
-
-STATS = {
-    "str": "strength",
-    "dex": "dexterity",
-    "con": "constitution",
-    "int": "intelligence",
-    "wis": "wisdom",
-    "cha": "charisma",
-}
+from bot.engine.sheet import Attack, Damage, Page, Preset, Sheet
+from bot.rulesets.parts.menus import flag_menu, number_menu, slot_menus, stat_menus
+from bot.rulesets.parts.sheets import SIX_STATS
 
 
 def _weapon(name: str, dice: str, kind: str, **traits: int) -> Attack:
@@ -32,35 +21,14 @@ _STOCK = {
 }
 
 
-def _weapon_menu(index: int, label: str) -> Menu:
-    def carried(sheet: Sheet) -> list[Attack]:
-        return [attack for attack in sheet.attacks if fold(attack.name) in _STOCK]
-
-    def get(sheet: Sheet) -> str:
-        return next((fold(attack.name) for attack in carried(sheet)[index : index + 1]), "none")
-
-    def put(sheet: Sheet, value: str) -> Sheet:
-        if value == get(sheet):
-            return sheet
-        held = carried(sheet)
-        others = [attack for attack in sheet.attacks if attack not in held]
-        if index > len(held):
-            raise Refusal("Choose the main weapon first.")
-        if any(fold(attack.name) == value for attack in held):
-            raise Refusal(f"You already carry a {value}.")
-        held[index : index + 1] = [] if value == "none" else [_STOCK[value][0]]
-        return replace(sheet, attacks=(*held, *others))
-
-    return Menu(label, {"none": "", **{name: words for name, (_, words) in _STOCK.items()}}, get, put)
+def _carried(sheet: Sheet) -> list[Attack]:
+    return [attack for attack in sheet.attacks if fold(attack.name) in _STOCK]
 
 
-def _talent_menu(key: str, meaning: str) -> Menu:
-    return Menu(
-        key.capitalize(),
-        {"no": "", "yes": meaning},
-        get=lambda sheet: "yes" if sheet[key] else "no",
-        put=lambda sheet, value: with_pairs(sheet, {key: int(value == "yes")}),
-    )
+def _from_stock(sheet: Sheet, name: str, slot: int) -> Attack:
+    if any(fold(attack.name) == name for attack in sheet.attacks):
+        raise Refusal(f"You already carry a {name}.")
+    return _STOCK[name][0]
 
 
 PAGES = (
@@ -70,22 +38,27 @@ PAGES = (
         (
             number_menu("level", "Level", range(1, 21), signed=False),
             number_menu("acrobatics", "Acrobatics levels", range(6), signed=False),
-            _talent_menu("evasion", "A defended area attack deals nothing"),
-            _talent_menu("greater uncanny dodge", "Defend even when joint attackers flank you"),
+            flag_menu("evasion", "A defended area attack deals nothing"),
+            flag_menu("greater uncanny dodge", "Defend even when joint attackers flank you"),
         ),
     ),
     Page(
         "Stats",
         "Share out 3, 2, 2, 1, 1 and 0. You may move one point, and each even level adds one.",
-        tuple(number_menu(short, long.title(), range(-1, 14)) for short, long in STATS.items()),
+        stat_menus(SIX_STATS, range(-1, 14)),
     ),
     Page(
         "Gear",
         "Armour's Defense comes off every blow. The weapons are our suggestions, and you can type your own.",
         (
             number_menu("defense", "Armour's Defense", range(0, 9, 2), signed=False),
-            _weapon_menu(0, "Main weapon"),
-            _weapon_menu(1, "Second weapon"),
+            *slot_menus(
+                ("Main weapon", "Second weapon"),
+                {name: words for name, (_, words) in _STOCK.items()},
+                carried=_carried,
+                option_for=lambda attack: fold(attack.name),
+                stock=_from_stock,
+            ),
         ),
     ),
 )

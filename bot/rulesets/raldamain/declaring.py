@@ -12,7 +12,7 @@ from bot.engine.ruleset import Cost, Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Combatant
-from bot.rulesets.parts import abilities
+from bot.rulesets.parts import abilities, aiming, mana
 from bot.rulesets.raldamain import situation, turn, weapons
 from bot.rulesets.raldamain.statuses import FEARS
 
@@ -25,11 +25,6 @@ _KINDS = dict(zip(weapons.COSTS, (turn.BONUS, turn.MOVE, turn.FULL, turn.REACTIO
 def cost_of(attack: Attack) -> Cost:
     """Give the action that an attack or ability takes."""
     return {next((kind for word, kind in _KINDS.items() if word in attack.traits), turn.STANDARD): 1}
-
-
-def tags_of(attack: Attack) -> list[str]:
-    """List what a condition might forbid about an attack or ability."""
-    return ["attack"] * (not attack.benign) + ["gestures"] * ("gestures" in attack.traits)
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
@@ -49,7 +44,7 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     if not abilities.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
         return volley
-    scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
+    aiming.require_one_target(scene, volley)
     who.memory[situation.FACING] = str(first.target)
     if attack in weapons.melee(scene, who):
         who.memory[weapons.IN_HAND] = attack.name
@@ -60,24 +55,22 @@ def _pay(scene: Scene, who: Combatant, strike: Strike) -> dict[str, int]:
     attack = strike.attack
     if strike.facts.get(strikes.OPPORTUNITY) or strike.facts.get("retreat"):
         scene.require(weapons.is_plain(attack), f"{attack} is too elaborate for an opportunity attack.")
-        scene.allow(who, "act", turn.REACTION, *tags_of(attack))
+        scene.allow(who, "act", turn.REACTION, *aiming.tags_of(attack))
         return {}
     cost = cost_of(attack)
     saved = turn.draws_on_saved(scene, who, cost)
-    strikes.charge(scene, who, cost, *tags_of(attack))
+    strikes.charge(scene, who, cost, *aiming.tags_of(attack))
     if turn.BONUS in cost or turn.REACTION in cost:
         turn.once_a_turn(scene, who, f"used {who.sheet.attacks.index(attack)}", str(attack))
-    if price := attack.traits.get("mp"):
-        scene.require(who.pools["mp"] >= price, f"{who} has too little MP for {attack}.")
-        who.pools["mp"] = max(who.pools["mp"] - price, 0)
+    mana.spend(scene, who, attack.traits.get("mp", 0), attack)
     return {FROM_SAVED: 1} if saved else {}
 
 
 def _break_cover(scene: Scene, who: Combatant, strike: Strike) -> dict[str, int]:
     """Spend the attacker's aim and hiding place, and give the facts that they bring."""
     facts = {}
-    if aiming := conditions.stored(who, "aiming"):
-        facts[AIMED] = aiming.number
+    if aim := conditions.stored(who, "aiming"):
+        facts[AIMED] = aim.number
         conditions.remove(scene, who, "aiming", quietly=True)
     unseen = conditions.remove(scene, who, "hiding", quietly=True) or who.id in scene.ambushers
     opposed = strike.attack.save or abilities.rolls_to_hit(strike.attack)
@@ -97,7 +90,7 @@ def _terms(arena: Arena, strike: Strike) -> tuple[Term, ...]:
     stat = weapons.stat_of(attack)
     feared = any((fear := arena.has(target, name)) and fear.source == who.id for name in FEARS)
     terms = (
-        Term(stat.upper(), who.sheet[stat]) if attack.to_hit is None else Term("to hit", attack.to_hit),
+        aiming.to_hit(who, attack, stat),
         *strike.terms,
         *arena.terms(who, "attack", stat, range_tag(attack)),
         *arena.terms(target, "attacked"),

@@ -80,10 +80,8 @@ def _plan(scene: Scene, volley: Sequence[Strike]) -> list[Step]:
 def _has_priority(arena: Arena, holder: Combatant, strike: Strike) -> bool:
     """Tell whether a saved action would come before a strike."""
     unforeseen = strike.facts.get("feint") or strike.facts.get("surprise") or arena.has(holder, "surprised")
-    order = arena.fight.combatants
-    outrun = declaring.FROM_SAVED in strike.facts and order.index(arena[strike.attacker]) < order.index(
-        holder
-    )
+    place = arena.fight.combatants.index
+    outrun = declaring.FROM_SAVED in strike.facts and place(arena[strike.attacker]) < place(holder)
     return not (strike.attack.benign or unforeseen or outrun)
 
 

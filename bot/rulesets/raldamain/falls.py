@@ -1,13 +1,13 @@
 """Falling: a point for every 5 feet, and the injuries that go with the height."""
 
-from bot.engine import agenda, health
-from bot.engine.agenda import Question
+from bot.engine import agenda
 from bot.engine.effects import DEAD
 from bot.engine.events import Kind
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Harm
 from bot.engine.scene import Scene
-from bot.engine.state import Ask, Combatant, Urgency
+from bot.engine.state import Combatant
+from bot.rulesets.parts.death import DeathRuling
 from bot.rulesets.raldamain import injuries, wounds
 from bot.rulesets.raldamain.injuries import MEDIUM, MILD, SEVERE
 
@@ -26,31 +26,30 @@ def fall(scene: Scene, who: Combatant, feet: int, water: bool, lesser: bool) -> 
     """Drop a combatant from a height."""
     if feet < 1:
         raise Refusal("The height is a number of feet, at least 1.")
-    scene.say(f"{who} falls {feet} ft{' into water' * water}", kind=Kind.DOWN if feet >= FATAL else Kind.NOTE)
+    into = " into water" if water else ""
+    scene.say(f"{who} falls {feet} ft{into}", kind=Kind.DOWN if feet >= FATAL else Kind.NOTE)
     if feet >= FATAL and not water:
         agenda.run(scene, FatalFall(who.id))
         return
-    working = f"1 for every 5 ft = {feet // 5}" + " − 2 water" * water
-    damage = Harm(max(feet // 5 - 2 * water, 0), "bludgeoning", working)
+    amount, working = feet // 5, f"1 for every 5 ft = {feet // 5}"
+    if water:
+        amount, working = max(amount - 2, 0), f"{working} − 2 water"
+    damage = Harm(amount, "bludgeoning", working)
     wounds.take(scene, who, wounds.resisted(scene, who, [damage]))
     usual, instead = next(band[1:] for band in _BANDS if feet >= band[0])
+    # Water's step down has already been spent, at a fatal height, on turning death into these.
+    eased = 1 if water and feet < FATAL else 0
     for steps in instead if lesser and instead else usual:
-        # Water's step down has already been spent, at a fatal height, on turning death into these.
-        injuries.injure(scene, who, steps - (water and feet < FATAL))
+        injuries.injure(scene, who, steps - eased)
 
 
-class FatalFall(Question, frozen=True):
+class FatalFall(DeathRuling, frozen=True):
     """A GM's word on a fall that kills outright."""
 
-    def ask(self, scene: Scene) -> Ask | None:
-        """Ask while they live."""
-        who = scene[self.who]
-        prompt = f"A fall of {FATAL} ft or more is instant death for {who}"
-        return None if scene.has(who, DEAD) else Ask(prompt, wounds.DEATH_OPTIONS, "spare", Urgency.RULING)
+    def peril(self, scene: Scene, who: Combatant) -> str:
+        """Stand while they live."""
+        return "" if scene.has(who, DEAD) else f"A fall of {FATAL} ft or more is instant death for {who}"
 
-    def answer(self, scene: Scene, choice: str) -> None:
-        """Record the death, or set the fall aside."""
-        if choice == "die":
-            health.kill(scene, scene[self.who])
-        else:
-            scene.say(f"{scene[self.who]} is spared the fall")
+    def spare(self, scene: Scene, who: Combatant) -> None:
+        """Set the fall aside."""
+        scene.say(f"{who} is spared the fall")

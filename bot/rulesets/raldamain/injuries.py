@@ -36,6 +36,6 @@ def injure(scene: Scene, who: Combatant, steps: int, aimed_at: str = "") -> None
     part = parts[face - 1]
     working = f"Location d{len(parts)} [{face}]" if len(parts) > 1 else "Aimed"
     name = f"{part} injury"
-    again = ", a step worse for being hurt there before" * bool(conditions.stored(who, name))
+    again = ", a step worse for being hurt there before" if conditions.stored(who, name) else ""
     if injury := conditions.add(scene, who, Condition(name, str(steps)), quietly=True):
         scene.say(f"{who} has a {injury.detail} injury to the {part}", working + again, Kind.CONDITION)

@@ -1,6 +1,7 @@
 """Moving, declared or on the map, and the opportunity attacks and falls that it brings."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 
 from bot.engine import agenda, conditions, positions, strikes
 from bot.engine.agenda import Question
@@ -12,6 +13,7 @@ from bot.engine.rolls import Term
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
+from bot.rulesets.parts.deeds import at_least_one, refuse_on_map
 from bot.rulesets.raldamain import replies, situation, turn, weapons, wounds
 from bot.rulesets.raldamain.rolling import d20, meets
 from bot.rulesets.raldamain.sheet import VITALITY
@@ -34,6 +36,10 @@ def toll(who: Combatant) -> int:
     return 0 if levels >= 5 else 5 if levels >= 3 else 10
 
 
+def _feet_in_hand(arena: Arena, who: Combatant) -> int:
+    return who.budget[turn.FEET] if arena.on_turn(who) else 0
+
+
 def _cover_ground(scene: Scene, who: Combatant, feet: int, kind: str) -> None:
     """Pay for a distance. What a move action has over is kept for later in the turn."""
     stride = speed(scene, who, kind)
@@ -42,12 +48,13 @@ def _cover_ground(scene: Scene, who: Combatant, feet: int, kind: str) -> None:
         turn.once_a_turn(scene, who, turn.BONUS_MOVE, "the bonus move")
         scene.require(feet <= stride, f"The bonus move of {who} covers {stride} ft, and that takes {feet}.")
     else:
-        short = feet - who.budget[turn.FEET] * scene.on_turn(who)
-        scene.require(stride or short <= 0, f"{who} is too slowed to move.")
-        moves = -(-short // stride) if stride else 1
-        if short > 0:
+        in_hand = _feet_in_hand(scene, who)
+        if feet > in_hand:
+            scene.require(stride, f"{who} is too slowed to move.")
+            moves = ceil((feet - in_hand) / stride) if stride else 1
             strikes.charge(scene, who, {turn.MOVE: moves})
-        who.budget[turn.FEET] = max(moves * stride * (short > 0) - short, 0)
+            in_hand += moves * stride
+        who.budget[turn.FEET] = max(in_hand - feet, 0)
     for left_behind in ("hiding", *COVERS):
         conditions.remove(scene, who, left_behind)
 
@@ -75,16 +82,13 @@ def declared(verb: str, kind: str = "", *, away: bool = False) -> Callable[[Scen
 
     def perform(scene: Scene, deed: Deed) -> None:
         who = deed.actor
-        if scene.fight.board:
-            raise Refusal("This fight is on a map. Use /move with the cell to go to.")
+        refuse_on_map(scene)
         asked = deed.distance if deed.amount is None else deed.amount
-        if asked is not None and asked < 1:
-            raise Refusal("The amount is a number of feet, at least 1.")
         rough = scene.has(who, "difficult terrain")
         extra = toll(who) if rough else 0
-        in_hand = who.budget[turn.FEET] if scene.on_turn(who) and kind != "bonus" else 0
+        in_hand = 0 if kind == "bonus" else _feet_in_hand(scene, who)
         allowance = in_hand if in_hand > extra else in_hand + speed(scene, who, kind)
-        feet = asked or max(allowance - extra, CELL)
+        feet = max(allowance - extra, CELL) if asked is None else at_least_one(asked, "feet")
         _cover_ground(scene, who, feet + extra, kind)
         scene.say(f"{who} {verb} {feet} ft", "Difficult terrain" if rough else "")
         if rough and kind == "charge":
@@ -175,7 +179,7 @@ def _travel(scene: Scene, trip: Trip) -> None:
         _exert(scene, who)
     _cover_ground(scene, who, trip.cost, trip.kind)
     verb = "charges" if trip.kind == "charge" else "moves"
-    slowed = f"Difficult terrain makes it {trip.cost} ft" * (trip.cost > trip.distance)
+    slowed = f"Difficult terrain makes it {trip.cost} ft" if trip.cost > trip.distance else ""
     scene.say(f"{who} {verb} {trip.distance} ft to {cell_name(goal)}", slowed)
     if trip.kind == "charge" and _is_rough(scene, trip.route):
         _keep_footing(scene, who)

@@ -89,7 +89,8 @@ def opposed(scene: Scene, blow: Blow, method: str) -> list[Step]:
         _defended(scene, blow, method, working, " with a natural 20")
         replies.offer_counter(scene, strike, undefended=False)
     elif attack.natural == 20 or defence.natural == 1 or higher:
-        _hit(scene, blow, working + ", a natural 1" * (defence.natural == 1), critical=attack.natural == 20)
+        fumbled = ", a natural 1" if defence.natural == 1 else ""
+        _hit(scene, blow, working + fumbled, critical=attack.natural == 20)
     else:
         _defended(scene, blow, method, working)
     return []

@@ -10,6 +10,7 @@ from bot.engine.arena import Arena
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Option, Urgency
+from bot.rulesets.parts import aiming
 from bot.rulesets.raldamain import declaring, situation, weapons
 
 
@@ -32,7 +33,7 @@ def answers_to(arena: Arena, who: Combatant, provocation: Strike) -> list[Strike
 
 
 def _possible(arena: Arena, strike: Strike) -> bool:
-    forbidden = arena.hindrance(arena[strike.attacker], *declaring.tags_of(strike.attack))
+    forbidden = arena.hindrance(arena[strike.attacker], *aiming.tags_of(strike.attack))
     return not forbidden and not any(situation.objections(arena, strike))
 
 

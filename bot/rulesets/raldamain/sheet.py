@@ -6,8 +6,8 @@ from bot.engine.sheet import Attack, Form, Key, Sheet, SheetRules
 from bot.engine.text import counted, listed
 from bot.rulesets.parts.abilities import ability_gaps, rolls_to_hit
 from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
+from bot.rulesets.parts.sheets import SIX_STATS, clashes
 from bot.rulesets.raldamain import builder, weapons
-from bot.rulesets.raldamain.builder import STATS
 
 ARRAY = (3, 2, 2, 1, 1, 0)
 HEAVIEST_ARMOUR = 8
@@ -38,12 +38,12 @@ def size(sheet: Sheet) -> int:
 
 
 def _points_left(sheet: Sheet) -> int:
-    return sum(ARRAY) + level(sheet) // 2 - sum(sheet[stat] for stat in STATS)
+    return sum(ARRAY) + level(sheet) // 2 - sum(sheet[stat] for stat in SIX_STATS)
 
 
 def _faults(sheet: Sheet) -> Iterator[str]:
     earned = level(sheet) // 2
-    scores = sorted((sheet[stat] for stat in STATS), reverse=True)
+    scores = sorted((sheet[stat] for stat in SIX_STATS), reverse=True)
     raised = sum(max(score - start, 0) for score, start in zip(scores, ARRAY, strict=True))
     if scores[0] > ARRAY[0] + earned:
         yield f"No stat may be over {ARRAY[0] + earned} at level {level(sheet)}."
@@ -58,9 +58,9 @@ def _faults(sheet: Sheet) -> Iterator[str]:
 
 
 def _attack_gaps(attack: Attack) -> Iterator[str]:
-    for rivals in (("melee", "ranged"), ("reach", "ranged"), weapons.COSTS, tuple(weapons.RESISTED)):
-        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
-            yield f"“{attack.name}” cannot be both {listed(both)}."
+    yield from clashes(
+        attack, ("melee", "ranged"), ("reach", "ranged"), weapons.COSTS, tuple(weapons.RESISTED)
+    )
     yield from ability_gaps(attack)
     for trait in ("weapon", *weapons.RESISTED):
         if trait in attack.traits and not rolls_to_hit(attack):
@@ -74,7 +74,7 @@ def _summary(sheet: Sheet) -> list[str]:
 SHEET = SheetRules(
     stats=tuple(
         Key(short, aliases=(long, "agi", "agility") if short == "dex" else (long,))
-        for short, long in STATS.items()
+        for short, long in SIX_STATS.items()
     ),
     keys=(
         Key("level", aliases=("lvl",), low=1, high=20),

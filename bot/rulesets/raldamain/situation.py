@@ -8,6 +8,7 @@ from bot.engine.grid import Terrain
 from bot.engine.ruleset import Strike
 from bot.engine.state import Combatant
 from bot.rulesets.parts.abilities import rolls_to_hit
+from bot.rulesets.parts.aiming import out_of_range
 from bot.rulesets.raldamain import weapons
 
 FACING = "facing"
@@ -81,7 +82,9 @@ def sight_limit(arena: Arena, strike: Strike) -> int:
     """Give how far off a concealed target can be shot at, or 0 if it is not concealed."""
     if holds(arena, strike, "bright light") or strike.facts.get("concealed") == 0:
         return 0
-    return 15 if holds(arena, strike, "greater concealment") else 60 * holds(arena, strike, "concealed")
+    if holds(arena, strike, "greater concealment"):
+        return 15
+    return 60 if holds(arena, strike, "concealed") else 0
 
 
 def aimed_at(strike: Strike) -> str:
@@ -98,8 +101,7 @@ def objections(arena: Arena, strike: Strike) -> Iterator[str]:
         return
     furthest = weapons.furthest(attack)
     if furthest is not None and distance is not None and distance > furthest:
-        carries = arena.discreet(arena[strike.attacker], f" of {furthest} ft")
-        yield f"{target} is {distance} ft away, beyond the range{carries} of {attack}."
+        yield out_of_range(arena, strike, f"{distance} ft", f"{furthest} ft")
     if furthest and distance is None and strike.facts.get(AFAR) and not weapons.is_ranged(attack):
         yield f"{target} shot from too far away for {attack}. If not, give the distance."
     if holds(arena, strike, "full cover"):

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from bot.engine import conditions
 from bot.engine.effects import Basis, Edge, Effect, Modifier, Tick
-from bot.engine.names import fold
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.rulesets.raldamain import injuries
@@ -137,12 +136,6 @@ CONDITIONS = {
 # These are had, where the others are states to be in.
 _THINGS = (*SITUATIONS.keys() - {"flanked", "concealed"}, SAVED, "defensive position", *injuries.CONDITIONS)
 CONDITIONS |= {name: replace(CONDITIONS[name], noun=True) for name in _THINGS}
-
-
-def by_its_own_name(draft: Condition) -> Condition:
-    """Read another word for a condition as that condition, so that it is no mere label."""
-    known = (name for name, aliases in ALIASES.items() if fold(draft.name) in aliases)
-    return replace(draft, name=next(known, draft.name))
 
 
 def admit(scene: Scene, who: Combatant, new: Condition) -> Condition:

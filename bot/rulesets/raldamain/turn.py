@@ -19,16 +19,16 @@ NAMES = {STANDARD: "standard action", MOVE: "move action", EXTRA: "extra move"}
 _MOVES_SPENT = "moves spent"
 
 
-def refresh(who: Combatant) -> None:
+def refresh(scene: Scene, who: Combatant) -> None:
     """Hand out a turn's actions."""
     who.budget = {STANDARD: 1, MOVE: 1, EXTRA: 1, FEET: 0}
 
 
 def start_turn(scene: Scene, who: Combatant) -> None:
     """Refresh, let a saved action lapse, and bleed."""
-    refresh(who)
+    refresh(scene, who)
     conditions.count_down(scene, who, Edge.START)
-    wounds.ebb(scene, who)
+    wounds.bleed_out(scene, who)
     conditions.tick(scene, who, Edge.START)
 
 
@@ -46,7 +46,8 @@ def clock(arena: Arena, bearer: Combatant, source: Combatant, rounds: int) -> Cl
 
 def left(arena: Arena, who: Combatant, kind: str) -> int:
     """Count the actions of one kind that a combatant still has."""
-    return max(who.budget[kind] - (kind == MOVE and bool(arena.has(who, "staggered"))), 0)
+    lost = 1 if kind == MOVE and arena.has(who, "staggered") else 0
+    return max(who.budget[kind] - lost, 0)
 
 
 def draws_on_saved(arena: Arena, who: Combatant, cost: Cost) -> bool:
@@ -63,9 +64,9 @@ def _shortfall(arena: Arena, who: Combatant, kind: str, amount: int) -> str:
         return "" if fresh else f"That takes the whole turn, and {who} has already spent some of it."
     if kind not in NAMES or (have := left(arena, who, kind)) >= amount:
         return ""
-    lack = f"only {have} of the {amount} {NAMES[kind]}s needed" if have else f"no {NAMES[kind]} left"
+    lack = budget.shortfall(who, have, amount, NAMES[kind])
     more = kind == MOVE and (who.budget[STANDARD] or who.budget[EXTRA])
-    return f"{who} has {lack}." + " Standard as Move or Extra Move gives another." * bool(more)
+    return f"{lack} Standard as Move or Extra Move gives another." if more else lack
 
 
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
@@ -116,9 +117,7 @@ def once_a_turn(scene: Scene, who: Combatant, key: str, title: str) -> None:
 def can_attack(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has its standard action, or has saved it."""
     off_turn = () if arena.on_turn(who) else (REACTION,)
-    return not arena.hindrance(who, "act", "attack", STANDARD, *off_turn) and affords(
-        arena, who, {STANDARD: 1}
-    )
+    return budget.able(arena, who, {STANDARD: 1}, "attack", *off_turn)
 
 
 def actions_left(arena: Arena, who: Combatant) -> list[str]:

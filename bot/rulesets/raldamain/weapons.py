@@ -1,10 +1,10 @@
 """What an attack's keywords mean: its stat, its reach, and whether it can answer a blow."""
 
 from bot.engine.arena import Arena
-from bot.engine.names import fold
 from bot.engine.sheet import Attack, Damage
 from bot.engine.state import Combatant
 from bot.rulesets.parts.abilities import rolls_to_hit
+from bot.rulesets.parts.aiming import with_unarmed
 
 REACH = 5
 IN_HAND = "in hand"
@@ -16,9 +16,7 @@ UNARMED = Attack("Unarmed", damage=(Damage("1d4", "bludgeoning"),), traits={"wea
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List what a combatant can attack with, in the order of its sheet, with healing last."""
-    own = who.sheet.attacks
-    bare = [] if any(fold(attack.name) == fold(UNARMED.name) for attack in own) else [UNARMED]
-    return sorted([*own, *bare], key=lambda attack: attack.benign)
+    return sorted(with_unarmed(who.sheet.attacks, UNARMED), key=lambda attack: attack.benign)
 
 
 def is_ranged(attack: Attack) -> bool:

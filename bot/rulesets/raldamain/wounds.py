@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 from bot.engine import agenda, conditions, health
-from bot.engine.agenda import Question
 from bot.engine.effects import DEAD
 from bot.engine.events import Kind
 from bot.engine.ruleset import Harm
 from bot.engine.scene import Scene
-from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
+from bot.engine.state import Combatant, Condition
 from bot.rulesets.parts.damage import merged
+from bot.rulesets.parts.death import DeathRuling
 from bot.rulesets.raldamain import injuries
 from bot.rulesets.raldamain.sheet import VITALITY, max_vitality
 from bot.rulesets.raldamain.statuses import SAVED
 
 PHYSICAL = ("slashing", "piercing", "bludgeoning")
-DEATH_OPTIONS = (Option("die", "Confirm death"), Option("spare", "Spare them"))
 
 
 def _less(scene: Scene, who: Combatant, damage: Harm, amount: int, why: str) -> Harm:
@@ -44,7 +43,8 @@ def strike(scene: Scene, who: Combatant, damage: Harm, *, critical: bool = False
     damage = _less(scene, who, damage, who.sheet["defense"], "Defense")
     drew_blood = take(scene, who, damage)
     if damage.amount:
-        injuries.injure(scene, who, drew_blood + critical, aimed_at)
+        steps = injuries.MILD if drew_blood else 0
+        injuries.injure(scene, who, steps + 1 if critical else steps, aimed_at)
 
 
 def harm(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> None:
@@ -69,7 +69,7 @@ def take(scene: Scene, who: Combatant, damage: Harm) -> bool:
     if damage.amount:
         conditions.remove(scene, who, "fascinated")
     if damage.amount > absorbed:
-        collapse(scene, who)
+        _collapse(scene, who)
     return damage.amount > absorbed
 
 
@@ -77,7 +77,7 @@ def _death_line(who: Combatant) -> int:
     return min(-who.sheet["con"], 0)
 
 
-def collapse(scene: Scene, who: Combatant) -> None:
+def _collapse(scene: Scene, who: Combatant) -> None:
     """Put a combatant with no HP left out of the fight, and ask about its death if it has come to that."""
     if who.hp > 0 or scene.has(who, DEAD):
         return
@@ -96,11 +96,11 @@ def _at_deaths_door(scene: Scene, who: Combatant) -> bool:
     return any(isinstance(agenda.unpack_step(step), DeathAtMinusCon) for step in open_questions)
 
 
-def ebb(scene: Scene, who: Combatant) -> None:
+def bleed_out(scene: Scene, who: Combatant) -> None:
     """Take the HP that the dying lose as their turn starts."""
     if scene.has(who, "dying") and who.hp > _death_line(who):
         health.lose(scene, who, Harm(1, working="Dying"), floor=_death_line(who))
-        collapse(scene, who)
+        _collapse(scene, who)
 
 
 def heal(scene: Scene, who: Combatant, amount: int, working: str) -> None:
@@ -115,7 +115,7 @@ def heal(scene: Scene, who: Combatant, amount: int, working: str) -> None:
 def hp_edited(scene: Scene, who: Combatant, before: int) -> None:
     """Treat a GM's edit as the damage or healing that it amounts to."""
     _wake(scene, who, before)
-    collapse(scene, who)
+    _collapse(scene, who)
 
 
 def _wake(scene: Scene, who: Combatant, before: int) -> None:
@@ -124,20 +124,15 @@ def _wake(scene: Scene, who: Combatant, before: int) -> None:
         conditions.remove(scene, who, "unconscious")
 
 
-class DeathAtMinusCon(Question, frozen=True):
+class DeathAtMinusCon(DeathRuling, frozen=True):
     """A GM's word on whether someone at minus CON dies."""
 
-    def ask(self, scene: Scene) -> Ask | None:
-        """Ask while they are still that low."""
-        who = scene[self.who]
-        if who.hp > _death_line(who) or not scene.has(who, "dying"):
-            return None
-        return Ask(f"By the rules, {who} dies of their wounds", DEATH_OPTIONS, "spare", Urgency.RULING)
+    def peril(self, scene: Scene, who: Combatant) -> str:
+        """Stand while they are still that low."""
+        spent = who.hp <= _death_line(who) and scene.has(who, "dying")
+        return f"By the rules, {who} dies of their wounds" if spent else ""
 
-    def answer(self, scene: Scene, choice: str) -> None:
-        """Record the death, or stop the dying."""
-        who = scene[self.who]
-        if choice == "die":
-            health.kill(scene, who)
-        if conditions.remove(scene, who, "dying", quietly=True):
-            scene.say(f"{who} clings to life, unconscious")
+    def spare(self, scene: Scene, who: Combatant) -> None:
+        """Stop the dying."""
+        conditions.remove(scene, who, "dying", quietly=True)
+        scene.say(f"{who} clings to life, unconscious")

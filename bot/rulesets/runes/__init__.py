@@ -4,15 +4,30 @@ from bot.dice import Advantage
 from bot.engine.arena import Arena
 from bot.engine.ruleset import Ruleset
 from bot.engine.state import Combatant
-from bot.rulesets.runes import attacks, mounts, movement, pool, reference, rolling, statuses, upkeep, wounds
+from bot.rulesets.runes import (
+    afflictions,
+    attacks,
+    mounts,
+    movement,
+    notation,
+    pool,
+    reference,
+    rolling,
+    statuses,
+    upkeep,
+    wounds,
+)
 from bot.rulesets.runes.actions import ACTIONS
-from bot.rulesets.runes.sheet import SHEET, TRADITIONS
+from bot.rulesets.runes.sheet import SHEET
+from bot.rulesets.runes.stats import TRADITIONS
 
 
 def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
     """Take the skill named, else the best that hiding or concentrating allows, else Perception."""
     sheet = who.sheet
-    substitutes = [*["stealth"] * who.hidden, *TRADITIONS * sheet["concentrating"]]
+    substitutes = ["stealth"] if who.hidden else []
+    if sheet["concentrating"]:
+        substitutes += TRADITIONS
     return (
         asked or sheet.choices.get("skill") or max(substitutes, key=sheet.__getitem__, default="perception")
     )
@@ -21,7 +36,7 @@ def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
 def _numbers(arena: Arena, who: Combatant) -> list[str]:
     # A rider's speed is the mount's, and the mount's numbers may be secret.
     speed = [] if mounts.mount_of(arena, who) else [f"Speed {movement.speed(arena, who)}"]
-    return [f"AC {attacks.armour_class(arena, who)}", *speed]
+    return [f"AC {attacks.armour_class(arena, who).total}", *speed]
 
 
 RUNES = Ruleset(
@@ -55,12 +70,11 @@ RUNES = Ruleset(
     harm=wounds.harm,
     heal=wounds.heal,
     hp_edited=wounds.hp_edited,
-    read_condition=statuses.read_condition,
-    admit=wounds.admit,
+    read_condition=notation.read_condition,
+    admit=afflictions.admit,
     together=mounts.together,
     derived=mounts.derived,
     reconcile=mounts.reconcile,
     actions_left=pool.actions_left,
     numbers=_numbers,
-    lasting=("down", "dying"),
 )

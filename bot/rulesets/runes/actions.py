@@ -5,13 +5,15 @@ from collections.abc import Callable
 from bot.engine import strikes
 from bot.engine.effects import Basis
 from bot.engine.refusals import Refusal
-from bot.engine.ruleset import Action, Deed, Strike
+from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.text import counted
+from bot.rulesets.parts import budget
+from bot.rulesets.parts.aiming import attack_with
 from bot.rulesets.parts.surrender import SURRENDER
 from bot.rulesets.runes import attacks, gear, mounts, movement, pool, threat
 from bot.rulesets.runes.pool import ACTION, REACTION
-from bot.rulesets.runes.sheet import GAITS
+from bot.rulesets.runes.stats import GAITS
 
 # On an activity that provokes, the targets are enemies who threaten you, `distance` hexes away.
 _THREAT = ("target", "targets", "distance")
@@ -22,16 +24,12 @@ def _labels(amount: str = "") -> dict[str, str]:
 
 
 def _strike(scene: Scene, deed: Deed) -> None:
-    who = deed.actor
-    strikes.ready(scene, who)
-    strikes.expose(scene, [who, deed.target])
-    known = attacks.attacks(scene, who)
-    attack = next(filter(gear.is_strike, known), known[0])
-    strikes.launch(scene, [[Strike(who.id, deed.target.id, attack, distance=deed.distance)]])
+    known = attacks.attacks(scene, deed.actor)
+    attack_with(scene, deed, next(filter(gear.is_strike, known), known[0]))
 
 
 def _narrate(scene: Scene, deed: Deed, words: str, trait: str = "") -> None:
-    scene.say(f"{deed.actor} {words}", trait and movement.provokes(scene, trait))
+    scene.say(f"{deed.actor} {words}", movement.risk(scene, trait) if trait else "")
     if trait:
         movement.provoke(scene, deed)
 
@@ -71,7 +69,7 @@ def _activity(name: str, trait: str = "", aliases: tuple[str, ...] = ()) -> Acti
         amount="" if trait else "Actions it costs",
         accepts=("amount", *_THREAT) if trait else (),
         labels=_labels("Actions it costs, if more than one"),
-        offered=lambda arena, who: pool.able(arena, who, ACTION, name.lower(), trait),
+        offered=lambda arena, who: budget.able(arena, who, ACTION, name.lower(), trait),
         aliases=aliases,
     )
 
@@ -143,7 +141,7 @@ ACTIONS = (
         "Costs nothing, on anyone's turn, as often as it is triggered.",
         None,
         _free_action,
-        offered=lambda arena, who: pool.able(arena, who, {}, "free", "free action"),
+        offered=lambda arena, who: budget.able(arena, who, {}, "free", "free action"),
     ),
     Action(
         "Long Jump",

@@ -7,16 +7,14 @@ from msgspec.structs import replace
 
 from bot.engine import health, strikes
 from bot.engine.arena import Arena
-from bot.engine.events import Kind
-from bot.engine.names import fold
-from bot.engine.rolls import Term, signed
+from bot.engine.rolls import Term
 from bot.engine.ruleset import Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
-from bot.engine.stat_line import stat_label
 from bot.engine.state import Combatant
-from bot.rulesets.parts import abilities
-from bot.rulesets.parts.damage import roll_damage
+from bot.rulesets.parts import abilities, aiming, budget, walls
+from bot.rulesets.parts.damage import doubled, roll_damage
+from bot.rulesets.parts.defence import FixedDefence, fixed_defence, say_hit, say_miss
 from bot.rulesets.runes import gear, movement, pool, rolling, threat, upkeep
 from bot.rulesets.runes.movement import hexes
 from bot.rulesets.runes.rolling import Degree
@@ -26,22 +24,29 @@ _MOST_STEPS = 2
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List what a combatant can attack with. Off-turn, a Strike that can take an opening comes first."""
-    own = who.sheet.attacks
-    fist = [gear.FIST] if all(fold(attack.name) != "fist" for attack in own) else []
+    known = aiming.with_unarmed(who.sheet.attacks, gear.FIST)
     reacting = [] if arena.on_turn(who) else threat.ready_weapons(arena, who)
-    return sorted([*own, *fist], key=lambda attack: (attack not in reacting, attack.benign))
+    return sorted(known, key=lambda attack: (attack not in reacting, attack.benign))
 
 
 def can_attack(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has an action on its turn, or an Attack of Opportunity off it."""
     if arena.on_turn(who):
-        return pool.able(arena, who, pool.ACTION, "attack")
+        return budget.able(arena, who, pool.ACTION, "attack")
     return threat.may_react(arena, who) and bool(threat.lethal(arena, who))
 
 
-def armour_class(arena: Arena, who: Combatant) -> int:
+def armour_class(arena: Arena, who: Combatant) -> FixedDefence:
     """Give a combatant's AC as things stand."""
-    return who.sheet["ac"] + sum(term.flat for term in arena.terms(who, "defence"))
+    return fixed_defence(arena, who, who.sheet["ac"])
+
+
+def _tags(attack: Attack) -> list[str]:
+    """List what a condition might forbid about an attack or ability."""
+    tags = [*aiming.tags_of(attack), *gear.provoking(attack)]
+    if gear.is_strike(attack):
+        tags.append("strike")
+    return tags + [f"{part} casting" for part in gear.has(attack, *gear.CASTING)]
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
@@ -50,18 +55,16 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     who, attack = scene[first.attacker], first.attack
     off_turn = not scene.on_turn(who) and "action" in gear.cost(attack) and gear.rolls_to_hit(attack)
     opportunity = bool(first.facts.get(strikes.OPPORTUNITY, off_turn))
-    tags = [*["attack"] * (not attack.benign), *["strike"] * gear.is_strike(attack), *gear.provoking(attack)]
-    tags += [f"{part} casting" for part in gear.has(attack, *gear.CASTING)]
     cost = gear.cost(attack)
     if opportunity:
         seized, cost = threat.seize(scene, first)
         volley = [seized, *volley[1:]]
-    pool.charge(scene, who, cost, *tags)
+    pool.charge(scene, who, cost, *_tags(attack))
     penalties = [_range_penalty(scene, strike) for strike in volley]
     if not gear.rolls_to_hit(attack):
         abilities.check_unrolled(scene, first)
         return list(volley)
-    scene.require(len(volley) == 1 or gear.has(attack, "area"), f"{attack} strikes one target at a time.")
+    aiming.require_one_target(scene, volley)
     repeated = Term("multiple attacks", 0 if opportunity else _repeat_penalty(scene, who, attack))
     return [_aim(scene, strike, repeated, far) for strike, far in zip(volley, penalties, strict=True)]
 
@@ -72,23 +75,28 @@ def _repeat_penalty(scene: Scene, who: Combatant, attack: Attack) -> int:
         return 0
     earlier = who.tally.get("attacks", 0)
     who.tally["attacks"] = earlier + 1
-    step = max(int(scene.house("multiple_attack_penalty")) - len(gear.has(attack, "agile")), 0)
+    step = int(scene.house("multiple_attack_penalty"))
+    if gear.has(attack, "agile"):
+        step = max(step - 1, 0)
     return -step * min(earlier, _MOST_STEPS)
+
+
+def _require_within(scene: Scene, strike: Strike, furthest: int) -> None:
+    if strike.distance and strike.distance > furthest:
+        scene.require(False, aiming.out_of_range(scene, strike, hexes(strike.distance), hexes(furthest)))
 
 
 def _range_penalty(scene: Scene, strike: Strike) -> Term:
     """Require that the target is within reach or range, and give what the distance takes off."""
-    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    scene.require(not strike.facts.get("blocked"), f"A wall stands between {who} and {target}.")
+    who, attack = scene[strike.attacker], strike.attack
+    walls.require_clear(scene, strike)
     distance, kind = strike.distance or 0, next(iter(gear.has(attack, *gear.RANGES)), "")
-    away = f"{target} is {hexes(distance)} away"
     reach = threat.reach(scene, who, attack)
     if gear.is_melee(attack) and (distance <= reach or not kind or strike.facts.get(strikes.OPPORTUNITY)):
-        scene.require(distance <= reach, f"{attack} reaches {hexes(reach)}, and {away}.")
+        _require_within(scene, strike, reach)
     elif kind:
-        increment, ignored = attack.traits[kind], gear.volley(attack)
-        furthest = increment * (gear.INCREMENTS.get(kind, 1) + ignored)
-        scene.require(distance <= furthest, f"{attack} carries {hexes(furthest)} at most, and {away}.")
+        increment, ignored = attack.traits[kind], gear.increments_ignored(attack)
+        _require_within(scene, strike, increment * (gear.INCREMENTS.get(kind, 1) + ignored))
         if kind in gear.INCREMENTS:
             beyond = max(ceil(distance / increment) - ignored - 1, 0)
             return Term(f"range ({hexes(distance)}{', volley' if ignored else ''})", -beyond)
@@ -97,25 +105,28 @@ def _range_penalty(scene: Scene, strike: Strike) -> Term:
 
 def _aim(scene: Scene, strike: Strike, *penalties: Term) -> Strike:
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    scene.require(who is not target, f"{who} cannot attack themselves.")
+    aiming.require_another(scene, strike)
     stat = attack.stat if attack.to_hit is None else ""
-    base = Term(stat_label(stat), who.sheet[stat]) if stat else Term("to hit", attack.to_hit or 0)
+    base = aiming.to_hit(who, attack, stat)
     conditioned = scene.terms(who, "attack", stat) + scene.terms(target, "attacked")
     return replace(strike, terms=(base, *penalties, *strike.terms, *conditioned))
 
 
 def resolve(scene: Scene, declared: Sequence[Strike]) -> None:
-    """Play out each strike, and only then whatever reactions they provoke."""
-    for strike in declared:
-        if gear.has(strike.attack, *gear.RECURRING):
-            upkeep.begin_recurring(scene, strike)
-        elif gear.rolls_to_hit(strike.attack):
-            _roll(scene, strike)
-            abilities.begin(scene, strike)
+    """Play out each attacker's strikes, and only then whatever reactions they provoke."""
+    volleys = aiming.volleys(declared)
+    for volley in volleys:
+        if gear.has(volley[0].attack, *gear.RECURRING):
+            for strike in volley:
+                upkeep.begin_recurring(scene, strike)
+        elif gear.rolls_to_hit(volley[0].attack):
+            for strike in volley:
+                _roll(scene, strike)
+                abilities.begin(scene, strike)
         else:
-            abilities.cast(scene, [strike])
-    for attacker in dict.fromkeys(strike.attacker for strike in declared):
-        _provoke(scene, [strike for strike in declared if strike.attacker == attacker])
+            abilities.cast(scene, volley)
+    for volley in volleys:
+        _provoke(scene, volley)
 
 
 def _provoke(scene: Scene, volley: Sequence[Strike]) -> None:
@@ -123,7 +134,7 @@ def _provoke(scene: Scene, volley: Sequence[Strike]) -> None:
     who, traits, said = scene[first.attacker], gear.provoking(first.attack), first.facts.get("threatened")
     if not traits or said == 0:
         return
-    if risk := movement.provokes(scene, *traits):
+    if risk := movement.risk(scene, *traits):
         scene.say(f"{who} is open to reactions", risk)
     near = [
         (scene[strike.target], 0 if said else strike.distance or 0)
@@ -136,17 +147,16 @@ def _provoke(scene: Scene, volley: Sequence[Strike]) -> None:
 def _roll(scene: Scene, strike: Strike) -> None:
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
     roll, ac = rolling.d20(scene, who, strike.terms), armour_class(scene, target)
-    notes = [f"AC {signed(term.flat)} {term.label}" for term in scene.terms(target, "defence") if term.flat]
+    working = f"{roll}{ac.against(scene, target)}"
     if shift := rolling.shift(scene, roll):
-        notes.append(f"natural {roll.natural}: one degree {'better' if shift > 0 else 'worse'}")
-    working = f"{roll}{scene.discreet(target, f' against AC {ac}')}" + "".join(f" ({each})" for each in notes)
-    degree = rolling.degree(scene, roll, ac)
+        working += f" (natural {roll.natural}: one degree {'better' if shift > 0 else 'worse'})"
+    degree = rolling.degree(scene, roll, ac.total)
     means = f"{attack}, as an Attack of Opportunity" if strike.facts.get(strikes.OPPORTUNITY) else attack
     if degree < Degree.SUCCESS:
-        scene.say(f"{who} misses {target} with {means}", working, Kind.MISS)
+        say_miss(scene, strike, means, working)
         return
     critical = degree is Degree.CRITICAL_SUCCESS
-    scene.say(f"{who} {'critically ' * critical}hits {target} with {means}", working, Kind.HIT)
+    say_hit(scene, strike, means, working, critical=critical)
     if gear.passes_through(attack, target.sheet):
         scene.say(
             f"{target} is unharmed", scene.discreet(target, "Incorporeal, and the attack is not magical")
@@ -154,6 +164,6 @@ def _roll(scene: Scene, strike: Strike) -> None:
         return
     harms = roll_damage(scene, strike)
     if critical:
-        harms = [each._replace(amount=2 * each.amount, working=f"{each.working}, doubled") for each in harms]
+        harms = [doubled(each) for each in harms]
     health.harm(scene, target, *harms)
     abilities.land(scene, strike)

@@ -59,8 +59,8 @@ def extra_reach(attack: Attack) -> int:
     return (attack.traits["reach"] or 2) - 1 if has(attack, "reach") else 0
 
 
-def volley(attack: Attack) -> int:
-    """Count the increments that an attack ignores."""
+def increments_ignored(attack: Attack) -> int:
+    """Count the increments that an attack ignores by its volley trait."""
     return (attack.traits["volley"] or 1) if has(attack, "volley") else 0
 
 

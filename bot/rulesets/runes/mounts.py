@@ -9,21 +9,17 @@ from bot.engine.ruleset import Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.rulesets.parts import order
-
-
-def _tied(arena: Arena, who: Combatant, name: str) -> Combatant | None:
-    tie = next((each for each in who.conditions if each.name == name), None)
-    return arena.present.get(tie.source or 0) if tie else None
+from bot.rulesets.parts.holds import tied_to
 
 
 def master_of(arena: Arena, who: Combatant) -> Combatant | None:
     """Find whose minion a combatant is."""
-    return _tied(arena, who, "minion")
+    return tied_to(arena, who, "minion")
 
 
 def mount_of(arena: Arena, who: Combatant) -> Combatant | None:
     """Find what a combatant is riding."""
-    return _tied(arena, who, "riding")
+    return tied_to(arena, who, "riding")
 
 
 def carrier(arena: Arena, who: Combatant) -> Combatant:
@@ -42,9 +38,7 @@ def may_serve(arena: Arena, minion: Combatant, master: Combatant | None) -> bool
 
 def derived(arena: Arena, who: Combatant) -> Sequence[str]:
     """Encumber a creature that is ridden without the mount trait."""
-    return (
-        ("encumbered",) if who.conditions and _tied(arena, who, "ridden") and not who.sheet["mount"] else ()
-    )
+    return ("encumbered",) if tied_to(arena, who, "ridden") and not who.sheet["mount"] else ()
 
 
 def _leader(arena: Arena, who: Combatant) -> Combatant:
@@ -74,7 +68,7 @@ def climb_on(scene: Scene, deed: Deed) -> None:
     who, mount = deed.actor, deed.target
     if mount_of(scene, who):
         raise Refusal(f"{who} is already riding. Dismount first.")
-    if _tied(scene, mount, "ridden") or scene.is_out(mount) or scene.is_out(who):
+    if tied_to(scene, mount, "ridden") or scene.is_out(mount) or scene.is_out(who):
         raise Refusal(f"{mount} cannot take {who} as a rider now.")
     if not may_serve(scene, mount, who):
         raise Refusal("A minion cannot ride, and neither a master nor another player can be ridden.")
@@ -86,7 +80,8 @@ def climb_on(scene: Scene, deed: Deed) -> None:
     conditions.add(scene, mount, Condition("ridden", source=who.id), quietly=True)
     conditions.add(scene, who, Condition("riding", source=mount.id, detail=str(mount)), quietly=True)
     who.cell = mount.cell
-    burden = "" if mount.sheet["mount"] else f"{mount} lacks the mount trait, and is Encumbered"
+    why = scene.discreet(mount, ", lacking the mount trait")
+    burden = "" if mount.sheet["mount"] else f"{mount} is Encumbered{why}"
     scene.say(f"{who} mounts {mount}", burden)
     if mount.id in scene.fight.acting:
         turns.end_turns(scene, [mount])
@@ -115,7 +110,7 @@ def reconcile(scene: Scene) -> None:
         if riding := conditions.stored(who, "riding"):
             _keep_seat(scene, who, riding)
     for who in bound:
-        rider = _tied(scene, who, "ridden")
+        rider = tied_to(scene, who, "ridden")
         if rider is None or mount_of(scene, rider) is not who:
             conditions.remove(scene, who, "ridden")
         if conditions.stored(who, "minion") and not master_of(scene, who):
@@ -130,10 +125,10 @@ def _keep_seat(scene: Scene, rider: Combatant, riding: Condition) -> None:
         cell = rider.cell
         roster.reveal(scene, rider if rider.hidden else mount)
         rider.cell = mount.cell = cell
-    tied = mount and all(_tied(scene, mount, name) is rider for name in ("minion", "ridden"))
+    tied = mount and all(tied_to(scene, mount, name) is rider for name in ("minion", "ridden"))
     if mount is None or not tied or rider.hidden != mount.hidden:
         scene.say(f"{rider} is no longer riding")
-        _part(scene, rider, mount if mount and _tied(scene, mount, "ridden") is rider else None)
+        _part(scene, rider, mount if mount and tied_to(scene, mount, "ridden") is rider else None)
     elif scene.is_out(mount) or scene.is_out(rider):
         scene.say(f"{rider} comes off {mount}", "The GM rules on the fall.")
         _part(scene, rider, mount)

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from bot.engine import checks, positions
 from bot.engine.arena import Arena
 from bot.engine.grid import Cell, Shape, Terrain, cell_name
-from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import counted
+from bot.rulesets.parts import walls
+from bot.rulesets.parts.deeds import at_least_one, refuse_on_map
 from bot.rulesets.runes import mounts, pool, threat
-from bot.rulesets.runes.sheet import GAITS, stated
+from bot.rulesets.runes.stats import GAITS, stated
 
 _DIFFICULT = 2
 _VERBS = {"stride": "strides", "fly": "flies", "swim": "swims", "climb": "climbs"}
@@ -38,7 +39,7 @@ def provoke(scene: Scene, deed: Deed) -> None:
     threat.provoke(scene, deed.actor, declared=declared)
 
 
-def provokes(scene: Scene, *traits: str) -> str:
+def risk(scene: Scene, *traits: str) -> str:
     """Word the risk of an activity, unless a map will settle it."""
     return "" if scene.fight.board else f"{' and '.join(traits).capitalize()}: provokes anyone threatening"
 
@@ -51,28 +52,23 @@ def _set_off(scene: Scene, who: Combatant) -> str:
     return f"{who}, riding {mount},"
 
 
-def _off_the_map(scene: Scene, kind: str) -> None:
-    if scene.fight.board:
-        raise Refusal(f"This fight is on a map. Use /move with the cell to go to, and kind: {kind}.")
-
-
 def go(gait: str) -> Callable[[Scene, Deed], None]:
     """Make the action that moves a declared distance, or else up to a whole speed."""
 
     def perform(scene: Scene, deed: Deed) -> None:
         who, most = deed.actor, speed(scene, deed.actor, gait)
-        _off_the_map(scene, gait)
+        refuse_on_map(scene, gait)
         # With no enemy named, a distance can only be how far they go.
         moved = deed.distance if deed.amount is None and not deed.targets else deed.amount
-        if moved is not None and moved < 1:
-            raise Refusal("The amount is a number of hexes, at least 1.")
+        if moved is not None:
+            at_least_one(moved, "hexes")
         scene.require(most, f"{who} has no speed to {gait} with.")
         # An NPC's speed is one of its secrets.
         whole = scene.discreet(mounts.carrier(scene, who), f" up to {hexes(most)}")
         too_far = f"{who} cannot {gait} so far in one action. Split it into moves{whole}."
         scene.require(not most or (moved or 0) <= most, too_far)
         far = f" {hexes(moved)}" if moved else whole
-        scene.say(f"{_set_off(scene, who)} {_VERBS[gait]}{far}", provokes(scene, "move"))
+        scene.say(f"{_set_off(scene, who)} {_VERBS[gait]}{far}", risk(scene, "move"))
         provoke(scene, deed)
 
     return perform
@@ -80,7 +76,7 @@ def go(gait: str) -> Callable[[Scene, Deed], None]:
 
 def step(scene: Scene, deed: Deed) -> None:
     """Step, with no map."""
-    _off_the_map(scene, "step")
+    refuse_on_map(scene, "step")
     _step(scene, deed.actor, hexes(1))
 
 
@@ -93,7 +89,7 @@ def _step(scene: Scene, who: Combatant, where: str) -> None:
 def long_jump(scene: Scene, deed: Deed) -> None:
     """Roll Athletics for a jump, which a mount does for its rider."""
     jumper = mounts.carrier(scene, deed.actor)
-    scene.say(f"{_set_off(scene, deed.actor)} makes a Long Jump", provokes(scene, "move"))
+    scene.say(f"{_set_off(scene, deed.actor)} makes a Long Jump", risk(scene, "move"))
     provoke(scene, deed)
     checks.CalledCheck(jumper.id, "athletics", deed.amount).answer(scene, "roll")
 
@@ -137,8 +133,6 @@ GROUND = Ground(
     difficult=lambda arena, who: _DIFFICULT,
     reach=threat.longest_reach,
     travel=_travel,
-    survey=lambda arena, attacker, target: {
-        "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
-    },
+    survey=walls.survey,
     kinds=("stride", "step", *GAITS),
 )

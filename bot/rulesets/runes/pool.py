@@ -9,7 +9,7 @@ from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import counted
 from bot.rulesets.parts import budget
-from bot.rulesets.runes.sheet import stated
+from bot.rulesets.runes.stats import stated
 
 ACTION, REACTION = {"action": 1}, {"reaction": 1}
 _NAMES = {"action": "action", "reaction": "reaction"}
@@ -57,11 +57,6 @@ def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
     return ("action" not in cost or arena.on_turn(who)) and budget.covers(who, cost)
 
 
-def able(arena: Arena, who: Combatant, cost: Cost, *tags: str) -> bool:
-    """Tell whether a combatant could pay now, with no condition forbidding something with these tags."""
-    return affords(arena, who, cost) and not arena.hindrance(who, "act", *cost, *tags)
-
-
 def pay(scene: Scene, who: Combatant, cost: Cost) -> None:
     """Spend a cost. Actions can be spent only on the combatant's own turn."""
     if "action" in cost and not scene.on_turn(who):
@@ -78,4 +73,8 @@ def charge(scene: Scene, who: Combatant, cost: Cost, *tags: str) -> None:
 
 def actions_left(arena: Arena, who: Combatant) -> list[str]:
     """List what a combatant can still spend."""
-    return [counted(left, kind) for kind, left in who.budget.items() if left and able(arena, who, {kind: 1})]
+    return [
+        counted(left, kind)
+        for kind, left in who.budget.items()
+        if left and budget.able(arena, who, {kind: 1})
+    ]

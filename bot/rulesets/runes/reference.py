@@ -2,6 +2,7 @@
 
 from bot.engine.effects import Basis
 from bot.engine.ruleset import Fact, HouseRule, Rule
+from bot.rulesets.parts import walls
 
 _OURS = Basis.RULING
 
@@ -11,7 +12,7 @@ FACTS = {
         "Your target threatens you, so an ability that provokes offers them an attack. "
         "“no threatened” overrides the map."
     ),
-    "blocked": Fact("A wall is in the way. The map works this out; “no blocked” overrides it.", basis=_OURS),
+    **walls.FACTS,
 }
 
 HOUSE_RULES = {

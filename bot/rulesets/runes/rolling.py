@@ -9,7 +9,7 @@ from bot.engine.rolls import Roll, Term
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.rulesets.parts.rolling import best_of_two
-from bot.rulesets.runes.statuses import SHAKEN
+from bot.rulesets.runes.statuses import NOT_STACKING
 
 _MARGIN = 10
 
@@ -25,7 +25,7 @@ class Degree(IntEnum):
 
 def d20(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
     """Roll a check. Untyped modifiers add up, and of those that share a type only the worst counts."""
-    alike = sorted((term for term in terms if term.label.lower() in SHAKEN), key=lambda term: term.flat)
+    alike = sorted((term for term in terms if term.label.lower() in NOT_STACKING), key=lambda term: term.flat)
     kept = [term for term in terms if term not in alike[1:]]
     if alike[1:]:
         kept[kept.index(alike[0])] = Term(
@@ -36,14 +36,14 @@ def d20(scene: Scene, who: Combatant, terms: Sequence[Term]) -> Roll:
 
 def shift(arena: Arena, roll: Roll) -> int:
     """Count the degrees that a natural 20 or 1 adds."""
-    return (roll.natural == 20) - (roll.natural == 1) if arena.house("degrees") == "on" else 0
+    return {20: 1, 1: -1}.get(roll.natural, 0) if arena.house("degrees") == "on" else 0
 
 
 def degree(arena: Arena, roll: Roll, dc: int) -> Degree:
     """Judge a check against a difficulty."""
     if arena.house("degrees") == "off":
         return Degree.SUCCESS if roll.total >= dc else Degree.FAILURE
-    steps = (roll.total > dc - _MARGIN) + (roll.total >= dc) + (roll.total >= dc + _MARGIN)
+    steps = sum(roll.total >= least for least in (dc - _MARGIN + 1, dc, dc + _MARGIN))
     return Degree(min(max(steps + shift(arena, roll), 0), Degree.CRITICAL_SUCCESS))
 
 

@@ -1,53 +1,28 @@
-"""The stat line, the words of an attack, the guided builder and the presets."""
+"""The stat line, the words of an attack, and the presets."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator
-
-from msgspec.structs import replace
+from collections.abc import Iterator
 
 from bot.engine.effects import UNIVERSAL
 from bot.engine.names import fold
 from bot.engine.refusals import Refusal
-from bot.engine.sheet import Attack, Damage, Form, Key, Menu, Page, Preset, Sheet, SheetRules
+from bot.engine.sheet import Attack, Form, Key, Preset, Sheet, SheetRules
 from bot.engine.state import Condition
-from bot.engine.text import listed
 from bot.rulesets.parts.abilities import ability_gaps
 from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
-from bot.rulesets.parts.menus import number_menu
-from bot.rulesets.runes import gear
-from bot.rulesets.runes.statuses import CONDITIONS, COUNTED, HEALING, SAVES, read_condition
+from bot.rulesets.parts.sheets import clashes
+from bot.rulesets.runes import builder, gear
+from bot.rulesets.runes.notation import read_condition
+from bot.rulesets.runes.stats import GAITS, SKILLS, stated
+from bot.rulesets.runes.statuses import CONDITIONS, COUNTED, HEALING, SAVES
 
-TRADITIONS = ("arcana", "nature", "occultism", "religion")
-SKILLS = ("perception", "stealth", "athletics", "acrobatics", *TRADITIONS)
-GAITS = ("fly", "swim", "climb")
-_USUAL = {"actions": 3, "reactions": 1, "speed": 5, "reach": 1, "opportunity": 1}
 _SHORT = {"perception": ("per",), "arcana": ("magic",), "fortitude": ("fort",), "reflex": ("ref",)}
-_STOCK = {
-    name: Attack(name, to_hit=5, damage=(Damage(dice, kind),), traits=traits)
-    for name, dice, kind, traits in (
-        ("Sword", "1d8+3", "slashing", dict[str, int]()),
-        ("Greataxe", "1d12+3", "slashing", {}),
-        ("Dagger", "1d4+3", "piercing", {"melee": 1, "thrown": 2, "agile": 1}),
-        ("Glaive", "1d8+3", "slashing", {"reach": 0}),
-        ("Javelin", "1d6+3", "piercing", {"thrown": 4}),
-        ("Longbow", "1d8", "piercing", {"projectile": 12}),
-        ("Firebolt", "2d6", "fire", {"range": 6, "somatic": 1, "verbal": 1}),
-    )
-}
-
-
-def stated(sheet: Sheet, key: str) -> int:
-    """Give a number from a sheet, or the usual one where it is left out."""
-    return sheet.numbers.get(key, _USUAL.get(key, 0))
 
 
 def _attack_gaps(attack: Attack) -> Iterator[str]:
     name = f"“{attack.name}”"
     yield from ability_gaps(attack)
-    for rivals in (gear.RANGES, ("actions", "free", "reaction"), gear.RECURRING):
-        if len(both := gear.has(attack, *rivals)) > 1:
-            yield f"{name} cannot have both {listed(both)}."
-    if gear.volley(attack) and not gear.has(attack, *gear.INCREMENTS):
+    yield from clashes(attack, gear.RANGES, ("actions", "free", "reaction"), gear.RECURRING)
+    if gear.increments_ignored(attack) and not gear.has(attack, *gear.INCREMENTS):
         yield f"{name} has volley, so it needs an increment, as in “projectile 12”."
     if gear.has(attack, *gear.RECURRING) and (
         not attack.duration or attack.to_hit is not None or attack.stat
@@ -83,53 +58,6 @@ def _summary(sheet: Sheet) -> list[str]:
     return [f"{sheet['hp']} HP", f"AC {sheet['ac']}", *moving]
 
 
-def _count_menu(key: str, label: str, values: Iterable[int]) -> Menu:
-    menu = number_menu(key, label, values, signed=False)
-    return dataclasses.replace(menu, get=lambda sheet: str(stated(sheet, key)))
-
-
-def _modifier_menus(stats: Iterable[str]) -> tuple[Menu, ...]:
-    return tuple(number_menu(stat, stat.title(), range(-4, 21)) for stat in stats)
-
-
-def _weapon_menus(index: int, slot: str) -> tuple[Menu, Menu]:
-    """Choose the attack in one place on the sheet, and its to-hit."""
-
-    def held(sheet: Sheet) -> Attack | None:
-        return sheet.attacks[index] if index < len(sheet.attacks) else None
-
-    def swapped(sheet: Sheet, *chosen: Attack) -> Sheet:
-        return replace(sheet, attacks=(*sheet.attacks[:index], *chosen, *sheet.attacks[index + 1 :]))
-
-    def get(sheet: Sheet) -> str:
-        return weapon.name if (weapon := held(sheet)) else "none"
-
-    def put(sheet: Sheet, value: str) -> Sheet:
-        if value == get(sheet):
-            return sheet
-        if index > len(sheet.attacks):
-            raise Refusal("Choose the attack before this one first.")
-        if any(fold(attack.name) == fold(value) for attack in sheet.attacks):
-            raise Refusal(f"The sheet already has a {value}.")
-        return swapped(sheet) if value == "none" else swapped(sheet, _STOCK[value])
-
-    def get_aim(sheet: Sheet) -> str:
-        return f"{(weapon.to_hit if (weapon := held(sheet)) else 0) or 0:+}"
-
-    def put_aim(sheet: Sheet, value: str) -> Sheet:
-        if value == get_aim(sheet):
-            return sheet
-        if (weapon := held(sheet)) is None or not gear.rolls_to_hit(weapon):
-            raise Refusal(f"Choose a {slot.lower()} attack that rolls to hit first.")
-        return swapped(sheet, replace(weapon, to_hit=int(value), stat=""))
-
-    options = {name: ", ".join([str(each.damage[0]), *each.traits]) for name, each in _STOCK.items()}
-    return (
-        Menu(f"{slot} attack", {"none": "", **options}, get, put),
-        Menu(f"{slot} to-hit", {f"{aim:+}": "" for aim in range(25)}, get_aim, put_aim),
-    )
-
-
 SHEET = SheetRules(
     stats=tuple(Key(stat, aliases=_SHORT.get(stat, ()), high=99) for stat in (*SKILLS, *SAVES)),
     keys=(
@@ -161,33 +89,7 @@ SHEET = SheetRules(
     gaps=_gaps,
     remarks=lambda sheet: list(_remarks(sheet)),
     blank=Sheet({"hp": 20, "ac": 15}),
-    pages=(
-        Page(
-            "Body",
-            "Copy the totals from your own sheet. Speed and reach are in hexes.",
-            (
-                _count_menu("hp", "HP", (*range(6, 40, 2), *range(40, 120, 10))),
-                _count_menu("ac", "AC", range(8, 33)),
-                _count_menu("speed", "Speed", range(1, 16)),
-                _count_menu("reach", "Reach", range(1, 6)),
-            ),
-        ),
-        Page(
-            "Senses and saves",
-            "Initiative is Perception, or Stealth if you start hidden.",
-            _modifier_menus(("perception", "stealth", *SAVES)),
-        ),
-        Page(
-            "Skills",
-            "A caster who starts a fight concentrating rolls initiative with their tradition's skill.",
-            _modifier_menus(SKILLS[2:]),
-        ),
-        Page(
-            "Attacks",
-            "These are starting points. Type your own to change the dice or add traits.",
-            (*_weapon_menus(0, "First"), *_weapon_menus(1, "Second"), *_weapon_menus(2, "Third")),
-        ),
-    ),
+    pages=builder.PAGES,
     presets=(
         Preset(
             "Guardian",

@@ -12,9 +12,10 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant
 from bot.engine.strikes import OPPORTUNITY
+from bot.rulesets.parts import budget, walls
 from bot.rulesets.parts.offers import Opportunity
 from bot.rulesets.runes import gear, mounts, pool
-from bot.rulesets.runes.sheet import stated
+from bot.rulesets.runes.stats import stated
 
 # The fact that an offer gives its strike: the distance at which it was provoked.
 _OFFERED_AT = "offered at"
@@ -55,7 +56,7 @@ def ready_weapons(arena: Arena, who: Combatant) -> list[Attack]:
 def may_react(arena: Arena, who: Combatant) -> bool:
     """Tell whether a combatant has Attack of Opportunity, and a reaction to make one with."""
     trained = stated(who.sheet, "opportunity")
-    return bool(trained) and pool.able(arena, who, pool.REACTION, "attack", "strike")
+    return bool(trained) and budget.able(arena, who, pool.REACTION, "attack", "strike")
 
 
 class Provoked(Opportunity, frozen=True):
@@ -133,7 +134,7 @@ def seize(scene: Scene, strike: Strike) -> tuple[Strike, Cost]:
         then = noted if then is None else then
     facts, distance, now = strike.facts | {OPPORTUNITY: 1}, strike.distance, scene.distance(who, target)
     if distance in (None, now):
-        distance, facts = (now, facts) if then is None else (then, facts | {"blocked": 0})
+        distance, facts = (now, facts) if then is None else (then, facts | {walls.BLOCKED: 0})
     return replace(strike, distance=distance, facts=facts), {} if late else pool.REACTION
 
 

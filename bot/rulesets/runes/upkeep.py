@@ -100,7 +100,9 @@ def _mend(scene: Scene, who: Combatant, name: str) -> None:
     if not (granted or who.sheet[name]) or who.hp >= scene.max_hp(who):
         return
     if name == "regeneration" and scene.has(who, "suppressed"):
-        scene.say(f"{who} does not regenerate", "Suppressed", Kind.CONDITION)
+        # Regeneration on an NPC's sheet is one of its secrets.
+        if granted or not scene.guarded(who):
+            scene.say(f"{who} does not regenerate", "Suppressed", Kind.CONDITION)
         return
     dice = max(granted.value or "0" if granted else "0", str(who.sheet[name]), key=lambda d: formula(d).mean)
     roll = scene.roll(who, dice)
@@ -142,14 +144,14 @@ def _save_against(scene: Scene, who: Combatant, poison: Condition) -> None:
 class PoisonStage(Question, frozen=True):
     """The GM's word on what a save did to a poison's stage. The next save replaces it."""
 
-    poison: str
+    name: str
     saved_on: int
     passed: bool
 
     def ask(self, scene: Scene) -> Ask | None:
         """Put it to the GM, holding nothing up."""
         who = scene[self.who]
-        poison = conditions.stored(who, self.poison)
+        poison = conditions.stored(who, self.name)
         if poison is None or poison.data.get("saved on") != self.saved_on:
             return None
         result = f"{'passed' if self.passed else 'failed'} against {scene.in_force(poison)} {poison.value}"
@@ -159,11 +161,11 @@ class PoisonStage(Question, frozen=True):
     def answer(self, scene: Scene, choice: str) -> None:
         """Move the stage. Below 1 the poison is gone."""
         who = scene[self.who]
-        if (poison := conditions.stored(who, self.poison)) is None:
+        if (poison := conditions.stored(who, self.name)) is None:
             return
         if choice == "better":
             _lower(scene, who, poison)
             return
-        poison.value = str(poison.number + (choice == "worse"))
-        verb = "worsens to" if choice == "worse" else "stays at"
+        verb, stage = ("worsens to", poison.number + 1) if choice == "worse" else ("stays at", poison.number)
+        poison.value = str(stage)
         scene.say(f"{who} {verb} {scene.in_force(poison)} {poison.value}", kind=Kind.CONDITION)

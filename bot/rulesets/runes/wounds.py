@@ -1,8 +1,6 @@
-"""Damage, healing, going down at 0 HP, and which conditions take."""
+"""Damage, healing, and going down at 0 HP."""
 
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from bot.engine import conditions, health
 from bot.engine.effects import DEAD
@@ -11,7 +9,7 @@ from bot.engine.ruleset import Harm
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.rulesets.parts.damage import merged
-from bot.rulesets.runes import mounts, statuses
+from bot.rulesets.runes import statuses
 
 
 def harm(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> None:
@@ -54,28 +52,3 @@ def hp_edited(scene: Scene, who: Combatant, before: int) -> None:
     fall_if_spent(scene, who)
     if before <= 0:
         _rise_if_able(scene, who)
-
-
-def admit(scene: Scene, who: Combatant, new: Condition) -> Condition | None:
-    """Give a counted condition its number, and keep the particulars of one that is repeated."""
-    if new.name == "minion" and not mounts.may_serve(scene, who, scene.present.get(new.source or 0)):
-        scene.say(f"{who} does not become a minion", "The source must be its master, who is nobody's minion.")
-        return None
-    old = conditions.stored(who, new.name)
-    if old and old.data and not new.data:
-        new = replace(new, data=old.data, detail=old.detail, effect=old.effect)
-    poison = statuses.is_poison(new)
-    if poison and not new.detail:
-        new = statuses.with_particulars(new, {})
-    if poison and old:
-        # A second dose does not put off the next save.
-        new.data = new.data | {"turns": old.data.get("turns", 0)}
-    if not (poison or new.name in statuses.COUNTED or statuses.fades(new)):
-        return new
-    if new.value and not new.value.isdecimal():
-        roll = scene.roll(who, new.value)
-        scene.say(f"{who} rolls for {scene.in_force(new)}", roll)
-        new.value = str(max(roll.total, 1))
-    if old and new.name == "dying":
-        who.conditions.remove(old)
-    return replace(new, value=new.value or "1")

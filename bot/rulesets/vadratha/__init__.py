@@ -2,7 +2,6 @@
 
 from bot.dice import Advantage
 from bot.engine.arena import Arena
-from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Ruleset
 from bot.engine.state import Combatant
 from bot.engine.text import typed
@@ -13,15 +12,12 @@ from bot.rulesets.vadratha.actions import ACTIONS
 from bot.rulesets.vadratha.sheet import SHEET
 
 
-def _initiative(arena: Arena, who: Combatant, asked: str) -> str:
-    if asked not in ("", "agi"):
-        raise Refusal("Vadratha always rolls initiative with AGI. Leave out the skill.")
-    return "agi"
-
-
 def _numbers(arena: Arena, who: Combatant) -> list[str]:
     held = gear.in_hand(who)
-    return [f"AC {attacks.armour_class(arena, who)}", *([f"{typed(held.name)} in hand"] if held else [])]
+    return [
+        f"AC {attacks.armour_class(arena, who).total}",
+        *([f"{typed(held.name)} in hand"] if held else []),
+    ]
 
 
 VADRATHA = Ruleset(
@@ -38,8 +34,8 @@ VADRATHA = Ruleset(
     orders={downed.RESOLVE: downed.RESOLVE},
     defensive_action="Brace",
     advantage=lambda house: Advantage.BEST_OF_TWO,
-    arrive=downed.arrive,
-    initiative=_initiative,
+    arrive=turn.refresh,
+    initiative=order.always_by("agi"),
     arrange=order.descending,
     start_turn=turn.start_turn,
     end_turn=turn.end_turn,

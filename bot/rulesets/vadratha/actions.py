@@ -4,20 +4,22 @@ from collections.abc import Callable
 
 from bot.engine import conditions, health, positions, strikes
 from bot.engine.arena import Arena
-from bot.engine.effects import Basis, Edge
+from bot.engine.effects import Basis
 from bot.engine.events import Kind
 from bot.engine.refusals import Refusal
 from bot.engine.ruleset import Action, Deed
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.engine.text import typed
+from bot.rulesets.parts import budget
+from bot.rulesets.parts.deeds import when
 from bot.rulesets.parts.surrender import FLED, SURRENDER, withdraw
 from bot.rulesets.vadratha import downed, gear, grappling, movement, opportunity, turn
 from bot.rulesets.vadratha.turn import BONUS, FREE, MAIN
 
 
 def _until_next_turn(scene: Scene, who: Combatant, condition: Condition, *, quietly: bool = False) -> None:
-    condition.clock = conditions.lasting(scene, who, Edge.START, 1)
+    condition.clock = budget.until_next_turn(scene, who)
     conditions.add(scene, who, condition, quietly=quietly)
 
 
@@ -57,7 +59,7 @@ def _swap(scene: Scene, deed: Deed) -> None:
 def _could_hold(arena: Arena, who: Combatant) -> list[str]:
     held = gear.in_hand(who)
     stowed = [weapon.name for weapon in gear.weapons(who.sheet) if weapon != held]
-    return stowed + [gear.EMPTY_HANDS] * (held is not None)
+    return [*stowed, gear.EMPTY_HANDS] if held else stowed
 
 
 def _ready(scene: Scene, who: Combatant) -> None:
@@ -101,10 +103,6 @@ def _flee(scene: Scene, deed: Deed) -> None:
         scene.allow(who, "act", "move")
         opportunity.provoke(scene, who, [] if who.hidden else positions.threatening(scene, who))
     withdraw(scene, who, FLED, "flees the fight")
-
-
-def _is(condition: str) -> Callable[[Arena, Combatant], object]:
-    return lambda arena, who: arena.has(who, condition)
 
 
 def _can_consume(arena: Arena, who: Combatant) -> object:
@@ -151,7 +149,7 @@ ACTIONS = (
         "Main Action: repeat the grapple's rolls, and break free if you win.",
         MAIN,
         grappling.escape,
-        offered=_is("grappled"),
+        offered=when("grappled"),
         aliases=("escape grapple", "break free"),
     ),
     Action(
@@ -234,7 +232,7 @@ ACTIONS = (
         "Let go of your captive, at no cost.",
         None,
         grappling.release,
-        offered=_is("grappling"),
+        offered=when("grappling"),
         aliases=("let go",),
         basis=Basis.RULING,
     ),
@@ -253,7 +251,7 @@ ACTIONS = (
         "Record that your unstable character dies. You are asked to confirm.",
         None,
         downed.succumb,
-        offered=_is("unstable"),
+        offered=when("unstable"),
     ),
     SURRENDER,
 )

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from bot.engine import checks, conditions, health, strikes
 from bot.engine.arena import Arena
 from bot.engine.events import Kind
-from bot.engine.names import fold
-from bot.engine.rolls import Roll, Term, signed
+from bot.engine.rolls import Roll, Term
 from bot.engine.ruleset import Cost, Strike
 from bot.engine.scene import Scene
 from bot.engine.sheet import Attack, Damage
 from bot.engine.state import Combatant
 from bot.engine.text import counted
-from bot.rulesets.parts import abilities
+from bot.rulesets.parts import abilities, aiming, walls
 from bot.rulesets.parts.damage import roll_damage
+from bot.rulesets.parts.defence import FixedDefence, fixed_defence, say_hit, say_miss
 from bot.rulesets.parts.rolling import best_of_two
 from bot.rulesets.parts.surrender import FLED
 from bot.rulesets.vadratha import gear, movement, opportunity, turn
@@ -38,10 +38,8 @@ def _cost(attack: Attack) -> Cost:
 
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List what a combatant can attack with, starting with what is in hand."""
-    own, ready = who.sheet.attacks, _ready(who)
-    named = {fold(attack.name) for attack in own}
-    always = [attack for attack in (gear.UNARMED, gear.IMPROVISED) if fold(attack.name) not in named]
-    return sorted([*own, *always], key=lambda attack: (attack is not ready, attack.benign))
+    known, ready = aiming.with_unarmed(who.sheet.attacks, gear.UNARMED, gear.IMPROVISED), _ready(who)
+    return sorted(known, key=lambda attack: (attack is not ready, attack.benign))
 
 
 def stat_choices(attack: Attack) -> Sequence[str]:
@@ -58,10 +56,9 @@ def can_attack(arena: Arena, who: Combatant) -> bool:
     return not forbidden and bool(who.budget["main" if on_turn else "reaction"])
 
 
-def armour_class(arena: Arena, who: Combatant) -> int:
+def armour_class(arena: Arena, who: Combatant) -> FixedDefence:
     """Give a combatant's AC as things stand."""
-    conditioned = sum(term.flat for term in arena.terms(who, "defence"))
-    return gear.armour_class(who.sheet, gear.hands_left(who)) + conditioned
+    return fixed_defence(arena, who, gear.armour_class(who.sheet, gear.hands_left(who)))
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
@@ -73,8 +70,7 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
     if first.facts.get(strikes.OPPORTUNITY, off_turn and gear.rolls_to_hit(attack)):
         cost = opportunity.take(scene, first)
     _draw(scene, who, attack)
-    tags = ["attack"] * (not attack.benign) + ["gestures"] * ("gestures" in attack.traits)
-    strikes.charge(scene, who, cost, *tags)
+    strikes.charge(scene, who, cost, *aiming.tags_of(attack))
     if "moved" in first.facts:
         _declare_moved(scene, who, first.facts["moved"])
     for strike in volley:
@@ -85,7 +81,7 @@ def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:
         if len(volley) > 1 and "area" not in attack.traits:
             scene.say(f"Declared for {who}: {attack} reaches {len(volley)} targets at once")
         return list(volley)
-    scene.require(len(volley) == 1 or "area" in attack.traits, f"{attack} strikes one target at a time.")
+    aiming.require_one_target(scene, volley)
     return [_aim(scene, strike) for strike in volley]
 
 
@@ -116,11 +112,11 @@ def _check_range(scene: Scene, strike: Strike) -> None:
         furthest = attack.traits.get("ranged") or (gear.MOLDS[weight].range if weight else None)
     else:
         furthest = gear.MELEE_RANGE if gear.rolls_to_hit(attack) or "melee" in attack.traits else None
-    if furthest is not None and strike.distance is not None:
-        away = f"{scene[strike.target]} is {counted(strike.distance, 'block')} away"
-        scene.require(strike.distance <= furthest, f"{attack} has a range of {furthest} blocks, and {away}.")
+    if furthest is not None and strike.distance is not None and strike.distance > furthest:
+        away, limit = counted(strike.distance, "block"), counted(furthest, "block")
+        scene.require(False, aiming.out_of_range(scene, strike, away, limit))
+    walls.require_clear(scene, strike)
     target = scene[strike.target]
-    scene.require(not strike.facts.get("blocked"), f"A wall stands between them and {target}.")
     scene.require(strike.facts.get("provoked") or not scene.has(target, FLED), f"{target} has fled.")
 
 
@@ -134,12 +130,9 @@ def _shielded(arena: Arena, strike: Strike) -> bool:
 
 def _aim(scene: Scene, strike: Strike) -> Strike:
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    scene.require(who is not target, f"{who} cannot attack themselves.")
+    aiming.require_another(scene, strike)
     stat = _choose_stat(who, strike)
-    terms = [
-        Term(stat.upper(), who.sheet[stat]) if stat else Term("to hit", attack.to_hit or 0),
-        *strike.terms,
-    ]
+    terms = [aiming.to_hit(who, attack, stat), *strike.terms]
     if gear.is_ranged(attack) and (weight := gear.mold(attack)):
         moved, steady = who.tally.get("moved", 0), gear.MOLDS[weight].steady
         scene.require(
@@ -191,23 +184,20 @@ def _block(scene: Scene, strike: Strike) -> None:
 
 
 def _roll(scene: Scene, strike: Strike) -> None:
-    who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
+    who, target = scene[strike.attacker], scene[strike.target]
     roll = best_of_two(scene, who, strike.terms)
-    ac, pierced = armour_class(scene, target), _piercing(who, target, strike)
-    shifts = "".join(
-        f", {signed(term.flat)} {term.label}" for term in scene.terms(target, "defence") if term.flat
-    )
-    against = f" against AC {ac - pierced}" + (f" ({ac} − {pierced} pierced)" if pierced else "")
-    working = f"{roll}{scene.discreet(target, against)}{f' (AC{shifts[1:]})' if shifts else ''}"
+    whole, pierced = armour_class(scene, target), _piercing(who, target, strike)
+    ac = whole._replace(total=whole.total - pierced)
+    how = f" ({whole.total} − {pierced} pierced)" if pierced else ""
+    working = f"{roll}{ac.against(scene, target, how)}"
     natural = roll.natural if scene.house("naturals") == "on" else 0
-    if natural == 1 or (natural != 20 and roll.total < ac - pierced):
-        scene.say(
-            f"{who} misses {target} with {attack}", working + ", a natural 1" * (natural == 1), Kind.MISS
-        )
+    critical = natural == 20
+    if natural == 1 or (not critical and roll.total < ac.total):
+        say_miss(scene, strike, strike.attack, f"{working}, a natural 1" if natural == 1 else working)
         return
-    scene.say(f"{who} {'critically ' * (natural == 20)}hits {target} with {attack}", working, Kind.HIT)
-    if natural == 20 or not _avoids(scene, target, roll):
-        health.harm(scene, target, *roll_damage(scene, strike, _dice(who, strike), dice_twice=natural == 20))
+    say_hit(scene, strike, strike.attack, working, critical=critical)
+    if critical or not _avoids(scene, target, roll):
+        health.harm(scene, target, *roll_damage(scene, strike, _dice(who, strike), dice_twice=critical))
         abilities.land(scene, strike)
 
 

@@ -11,7 +11,7 @@ from bot.engine.ruleset import Deed, Harm
 from bot.engine.scene import Scene
 from bot.engine.state import Ask, Combatant, Condition, Option, Urgency
 from bot.rulesets.parts.damage import merged
-from bot.rulesets.vadratha import turn
+from bot.rulesets.parts.death import has_a_fate
 
 DC = 15
 RESOLVE = "resolve"
@@ -24,13 +24,6 @@ def admit(scene: Scene, who: Combatant, new: Condition) -> Condition:
     if new.name in STATES:
         who.conditions = [each for each in who.conditions if each.name not in STATES]
     return new
-
-
-def arrive(scene: Scene, who: Combatant) -> None:
-    """Hand out a first turn's actions. Someone who kept their wounds at 0 HP is still down."""
-    turn.refresh(scene, who)
-    if who.hp == 0:
-        _become(scene, who, "unstable")
 
 
 def _become(scene: Scene, who: Combatant, state: str) -> None:
@@ -80,7 +73,7 @@ def _go_down(scene: Scene, who: Combatant) -> None:
         return
     conditions.add(scene, who, Condition("downed"), quietly=True)
     scene.say(f"{who} is downed, and out of the fight", kind=Kind.DOWN)
-    if not who.npc or who.sheet["named"]:
+    if has_a_fate(who):
         agenda.run(scene, ResolveCheck(who.id))
 
 

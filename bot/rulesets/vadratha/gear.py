@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.engine import conditions
 from bot.engine.sheet import Attack, Sheet
 from bot.engine.state import Combatant
 from bot.rulesets.parts import abilities
@@ -90,7 +91,8 @@ def in_hand(who: Combatant) -> Attack | None:
 
 def hands_left(who: Combatant) -> int:
     """Count the hands that neither a weapon nor a captive takes."""
-    return 2 - hands_for(in_hand(who)) - any(each.name == "grappling" for each in who.conditions)
+    free = 2 - hands_for(in_hand(who))
+    return free - 1 if conditions.stored(who, "grappling") else free
 
 
 def raised_shield(sheet: Sheet, spare_hands: int) -> str:

@@ -1,14 +1,14 @@
 """Contests of strength: Grapple, Escape and Shove."""
 
-from bot.engine import checks, conditions, positions
+from bot.engine import checks, conditions, positions, strikes
 from bot.engine.arena import Arena
 from bot.engine.events import Kind
-from bot.engine.grid import Terrain
 from bot.engine.refusals import Refusal
-from bot.engine.ruleset import Deed
+from bot.engine.ruleset import Deed, Strike
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant, Condition
 from bot.engine.text import counted
+from bot.rulesets.parts import holds, walls
 from bot.rulesets.vadratha import gear
 
 # Marks both ends of a grapple that was won, as against a condition put on by hand.
@@ -19,19 +19,17 @@ def _best(who: Combatant) -> str:
     return max(("str", "agi"), key=lambda stat: who.sheet[stat])
 
 
-def _contest(scene: Scene, who: Combatant, stat: str, rival: Combatant, rival_stat: str) -> tuple[bool, str]:
-    """Roll for both, the one who started it first, and tell whether they won."""
+def _contest(scene: Scene, who: Combatant, stat: str, rival: Combatant, rival_stat: str) -> holds.Contest:
+    """Roll for both, the one who started it first."""
     mine = checks.roll_stat(scene, who, stat, "check")
     theirs = checks.roll_stat(scene, rival, rival_stat, "check")
-    tie_wins = scene.house("contest_ties") == "initiator"
-    return mine.total + tie_wins > theirs.total, f"{mine} against {theirs}"
+    return holds.Contest(mine, theirs, starter_wins_ties=scene.house("contest_ties") == "initiator")
 
 
 def _require_reach(scene: Scene, deed: Deed) -> None:
     near = (deed.distance or 0) <= gear.MELEE_RANGE
     scene.require(near, f"{deed.target} is out of reach, which is {gear.MELEE_RANGE} blocks.")
-    walled = positions.obstruction(scene, deed.actor, deed.target) is Terrain.WALL
-    scene.require(not walled, f"A wall stands between them and {deed.target}.")
+    walls.require_clear(scene, strikes.surveyed(scene, Strike(deed.actor.id, deed.target.id, gear.UNARMED)))
 
 
 def captive(arena: Arena, who: Combatant) -> Combatant | None:
@@ -44,16 +42,17 @@ def grapple(scene: Scene, deed: Deed) -> None:
     """Try to seize someone."""
     who, target = deed.actor, deed.target
     _require_reach(scene, deed)
-    spare = gear.hands_left(who) - (gear.raised_shield(who.sheet, 1) != "none")
+    shield_hands = 0 if gear.raised_shield(who.sheet, 1) == "none" else 1
+    spare = gear.hands_left(who) - shield_hands
     scene.require(spare > 0, f"A grapple needs a free hand. {who} can Swap to empty hands first.")
     scene.require(not scene.has(who, "grappling"), f"{who} is already holding someone.")
     scene.require(not scene.has(target, "grappled"), f"{target} is already grappled.")
     scene.require(not scene.is_out(target), f"{target} is out of the fight, and a grapple would end at once.")
-    won, working = _contest(scene, who, "str", target, _best(target))
-    if not won:
-        scene.say(f"{who} fails to grapple {target}", working, Kind.MISS)
+    contest = _contest(scene, who, "str", target, _best(target))
+    if not contest.won:
+        scene.say(f"{who} fails to grapple {target}", contest, Kind.MISS)
         return
-    scene.say(f"{who} grapples {target}", working, Kind.HIT)
+    scene.say(f"{who} grapples {target}", contest, Kind.HIT)
     conditions.add(scene, who, Condition("grappling", source=target.id, data=_WON), quietly=True)
     conditions.add(scene, target, Condition("grappled", source=who.id, data=_WON))
 
@@ -66,14 +65,7 @@ def escape(scene: Scene, deed: Deed) -> None:
     grappler = scene.present.get(held.source or 0)
     if grappler is None or grappler is who:
         raise Refusal(f"Nobody here is holding {who}. A GM can use /condition remove.")
-    won, working = _contest(scene, who, _best(who), grappler, "str")
-    scene.say(
-        f"{who} {'escapes' if won else 'fails to escape'} {grappler}",
-        working,
-        Kind.PASS if won else Kind.FAIL,
-    )
-    if won:
-        conditions.remove(scene, who, "grappled", quietly=True)
+    holds.struggle(scene, who, grappler, _contest(scene, who, _best(who), grappler, "str"))
 
 
 def release(scene: Scene, deed: Deed) -> None:
@@ -91,12 +83,12 @@ def shove(scene: Scene, deed: Deed) -> None:
     blocks = furthest if deed.amount is None else max(deed.amount, 0)
     scene.require(furthest, f"A shove pushes up to STR blocks, so {who} would push nobody anywhere.")
     scene.require(blocks <= furthest, f"{who} can push no further than their STR in blocks.")
-    won, working = _contest(scene, who, "str", target, _best(target))
-    if not won:
-        scene.say(f"{who} fails to shove {target}", working, Kind.MISS)
+    contest = _contest(scene, who, "str", target, _best(target))
+    if not contest.won:
+        scene.say(f"{who} fails to shove {target}", contest, Kind.MISS)
         return
-    reach = "up to " * (deed.amount is None and not scene.fight.board)
-    scene.say(f"{who} shoves {target} back {reach}{counted(blocks, 'block')}", working, Kind.HIT)
+    reach = "up to " if deed.amount is None and not scene.fight.board else ""
+    scene.say(f"{who} shoves {target} back {reach}{counted(blocks, 'block')}", contest, Kind.HIT)
     if positions.push(scene, who, target, blocks) or (blocks and not scene.fight.board):
         for end in ("grappled", "grappling"):
             conditions.remove(scene, target, end, "Shoved apart")

@@ -1,13 +1,13 @@
 """Moving, declared or on the map, and how it limits shooting."""
 
 from bot.engine import positions
-from bot.engine.grid import Shape, Terrain, cell_name
-from bot.engine.refusals import Refusal
+from bot.engine.grid import Shape, cell_name
 from bot.engine.ruleset import Deed, Ground, Trip
 from bot.engine.scene import Scene
 from bot.engine.state import Combatant
 from bot.engine.text import counted
-from bot.rulesets.parts import budget
+from bot.rulesets.parts import budget, walls
+from bot.rulesets.parts.deeds import at_least_one, refuse_on_map
 from bot.rulesets.vadratha import gear, grappling, opportunity, turn
 
 LEAP = 2
@@ -33,16 +33,14 @@ def cover_ground(scene: Scene, who: Combatant, blocks: int) -> None:
 
 
 def _spend_declared(scene: Scene, deed: Deed, verb: str) -> None:
-    if (blocks := deed.amount or 0) < 1:
-        raise Refusal("The amount is a number of blocks, at least 1.")
+    blocks = at_least_one(deed.amount, "blocks")
     cover_ground(scene, deed.actor, blocks)
     scene.say(f"{deed.actor} {verb} {counted(blocks, 'block')}")
 
 
 def move(scene: Scene, deed: Deed) -> None:
     """Move a declared distance."""
-    if scene.fight.board:
-        raise Refusal("This fight is on a map. Use /move with the cell to go to.")
+    refuse_on_map(scene)
     _spend_declared(scene, deed, "moves")
 
 
@@ -101,7 +99,5 @@ GROUND = Ground(
     difficult=lambda arena, who: 2,
     reach=lambda arena, who: gear.MELEE_RANGE,
     travel=_travel,
-    survey=lambda arena, attacker, target: {
-        "blocked": int(positions.obstruction(arena, attacker, target) is Terrain.WALL)
-    },
+    survey=walls.survey,
 )

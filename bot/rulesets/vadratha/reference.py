@@ -2,6 +2,7 @@
 
 from bot.engine.effects import Basis, Effect, Modifier
 from bot.engine.ruleset import Fact, HouseRule, Rule
+from bot.rulesets.parts import walls
 from bot.rulesets.parts.surrender import FLED
 
 CONDITIONS = {
@@ -32,9 +33,7 @@ CONDITIONS = {
 FACTS = {
     "moved": Fact("Blocks moved this turn in all, which limits ranged weapons.", numbered=True),
     "opportunity": Fact("An opportunity attack, though you are holding an action or the map offers none."),
-    "blocked": Fact(
-        "A wall is in the way. The map works this out; “no blocked” overrides it.", basis=Basis.RULING
-    ),
+    **walls.FACTS,
 }
 
 HOUSE_RULES = {
@@ -182,7 +181,7 @@ RULES = (
     Rule(
         "Resolve",
         "HP stops at 0 and nobody dies automatically. NPCs roll Resolve only if marked “named”. Kept wounds "
-        "keep the count of downings, and someone kept at 0 HP joins unstable.",
+        "keep the count of downings.",
         _OURS,
     ),
     Rule(

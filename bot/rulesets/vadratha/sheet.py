@@ -1,19 +1,16 @@
-"""The stat line, its limits at creation, and the guided builder."""
+"""The stat line, its limits at creation, and the presets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from bot.engine.refusals import Refusal
-from bot.engine.sheet import Attack, Form, Key, Menu, Page, Preset, Sheet, SheetRules
+from bot.engine.sheet import Attack, Form, Key, Preset, Sheet, SheetRules
 from bot.engine.text import counted, listed
 from bot.rulesets.parts.abilities import ability_gaps
 from bot.rulesets.parts.damage import ANY_DAMAGE_TYPE
-from bot.rulesets.parts.menus import choice_menu, number_menu
-from bot.rulesets.vadratha import gear
+from bot.rulesets.parts.sheets import clashes
+from bot.rulesets.vadratha import builder, gear
+from bot.rulesets.vadratha.builder import STATS
 
 POINTS = 8
-STATS = {"str": "strength", "agi": "agility", "vit": "vitality", "int": "intelligence", "wis": "wisdom"}
 COSTS = ("bonus", "free", "reaction")
 _FOR_NPCS = (
     Key("hp", low=1, high=99_999),
@@ -21,14 +18,6 @@ _FOR_NPCS = (
     Key("armoured", Form.FLAG, ("armored",)),
     Key("named", Form.FLAG),
 )
-_STOCK = {
-    "light melee": Attack("Dagger", traits={"light": 1, "melee": 1}),
-    "moderate melee": Attack("Sword", traits={"moderate": 1, "melee": 1}),
-    "heavy melee": Attack("Greatsword", traits={"heavy": 1, "melee": 1}),
-    "light ranged": Attack("Sling", traits={"light": 1, "ranged": 0}),
-    "moderate ranged": Attack("Bow", traits={"moderate": 1, "ranged": 0}),
-    "heavy ranged": Attack("Arbalest", traits={"heavy": 1, "ranged": 0}),
-}
 
 
 def max_hp(sheet: Sheet) -> int:
@@ -72,9 +61,7 @@ def _faults(sheet: Sheet) -> list[str]:
 
 
 def _attack_gaps(attack: Attack) -> Iterator[str]:
-    for rivals in (tuple(gear.MOLDS), ("melee", "ranged", "thrown"), COSTS):
-        if len(both := [trait for trait in rivals if trait in attack.traits]) > 1:
-            yield f"“{attack.name}” cannot be both {listed(both)}."
+    yield from clashes(attack, tuple(gear.MOLDS), ("melee", "ranged", "thrown"), COSTS)
     if attack == Attack(attack.name, traits=attack.traits) and not gear.mold(attack):
         yield (
             f"“{attack.name}” needs a mold after its name (light, moderate or heavy), as in "
@@ -109,37 +96,6 @@ def _remarks(sheet: Sheet) -> Iterator[str]:
         yield "this armour sets AC lower than wearing none"
 
 
-def _protection(kinds: Mapping[str, gear.Armour]) -> dict[str, str]:
-    return {
-        name: f"Sets AC to {kind.sets}" if kind.sets else f"+{kind.adds} AC" if kind.adds else ""
-        for name, kind in kinds.items()
-    }
-
-
-def _weapon_menu(index: int, slot: str) -> Menu:
-    def get(sheet: Sheet) -> str:
-        carried = gear.weapons(sheet)[index : index + 1]
-        return next((f"{gear.mold(w)} {'ranged' if gear.is_ranged(w) else 'melee'}" for w in carried), "none")
-
-    def put(sheet: Sheet, value: str) -> Sheet:
-        if value == get(sheet):
-            return sheet
-        carried = gear.weapons(sheet)
-        if index > len(carried):
-            raise Refusal(f"Choose the {list(gear.SLOTS)[len(carried)]} weapon first.")
-        chosen = [] if value == "none" else [_STOCK[value]]
-        if chosen and any(each.name == chosen[0].name for each in sheet.attacks):
-            chosen = [replace(chosen[0], name=f"{slot.title()} {chosen[0].name}")]
-        carried[index : index + 1] = chosen
-        return replace(sheet, attacks=(*carried, *(each for each in sheet.attacks if not gear.mold(each))))
-
-    options = {
-        value: f"{weapon.name}: 1d{gear.damage_die(weapon)}, {counted(gear.hands_for(weapon), 'hand')}"
-        for value, weapon in _STOCK.items()
-    }
-    return Menu(f"{slot.title()} weapon", {"none": "", **options}, get, put)
-
-
 SHEET = SheetRules(
     stats=tuple(Key(short, aliases=(long,)) for short, long in STATS.items()),
     keys=(
@@ -148,7 +104,7 @@ SHEET = SheetRules(
         *_FOR_NPCS,
     ),
     traits=(
-        *(Key(word, Form.FLAG, ("medium",) * (word == "moderate")) for word in (*gear.MOLDS, "melee")),
+        *(Key(word, Form.FLAG, ("medium",) if word == "moderate" else ()) for word in (*gear.MOLDS, "melee")),
         Key("ranged", Form.RATED, ("range", "projectile"), low=1),
         *(Key(word, Form.FLAG) for word in ("thrown", "magical", "gestures", "area", *COSTS)),
     ),
@@ -159,22 +115,7 @@ SHEET = SheetRules(
     faults=_faults,
     gaps=lambda sheet: [gap for attack in sheet.attacks for gap in _attack_gaps(attack)],
     remarks=lambda sheet: list(_remarks(sheet)),
-    pages=(
-        Page(
-            "Stats",
-            "Spend 8 points. One stat may be 4 or 5. Dump one as low as -3 to spend more elsewhere.",
-            tuple(number_menu(short, long.title(), range(5, -4, -1)) for short, long in STATS.items()),
-        ),
-        Page(
-            "Gear",
-            "A shield needs a free hand. You start a fight with the primary weapon out.",
-            (
-                choice_menu("armour", "Armour", _protection(gear.ARMOUR)),
-                choice_menu("shield", "Shield", _protection(gear.SHIELDS)),
-                *(_weapon_menu(index, slot) for index, slot in enumerate(gear.SLOTS)),
-            ),
-        ),
-    ),
+    pages=builder.PAGES,
     presets=(
         Preset(
             "Knight",

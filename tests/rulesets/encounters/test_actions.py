@@ -45,7 +45,7 @@ def test_full_defense_adds_three_until_the_next_turn():
     table = duo(stats="ac 15, shield", foe_attacks="Axe +5 1d8")
     table.do(Defend(), by="Ann")
     table.next()
-    assert "against AC 18 (AC: + 3 Full Defense)" in strike(table, 12, attacker="Orc", target="Ann")[1]
+    assert "against AC 18 (AC + 3 Full Defense)" in strike(table, 12, attacker="Orc", target="Ann")[1]
     assert dealt(table, 13, 4, attacker="Orc", target="Ann") == 4
     table.next()
     assert not table.conditions("Ann")

@@ -184,5 +184,5 @@ def test_a_servers_own_condition_changes_rolls_defence_damage_and_actions():
     with broken("while Hexed"):
         table.act("Ann", "Move", amount=5)
     table.next()
-    assert "against AC 13 (AC: − 1 Hexed)" in table.attack("Orc", "Ann", dice=[11, 1])
+    assert "against AC 13 (AC − 1 Hexed)" in table.attack("Orc", "Ann", dice=[11, 1])
     assert "takes 3 fire" in table.next(dice=[3])

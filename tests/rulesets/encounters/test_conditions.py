@@ -230,7 +230,7 @@ def test_rend_takes_the_armours_bonus_or_a_smaller_amount(values, ac):
     table = duo(foe="ac 16, armour 4, shield")
     for value in values:
         table.afflict("Orc", "rend", value=value)
-    assert strike(table, 1)[1].endswith("= 3 (AC: Rend)")
+    assert strike(table, 1)[1].endswith("= 3 (AC − Rend)")
     assert f"against AC {ac}" in table.told_gm
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from bot.engine.sheet import Sheet
 from bot.engine.sheets import legal, read_sheet
+from bot.rulesets.parts.sheets import SIX_STATS
 from bot.rulesets.raldamain import RALDAMAIN
-from bot.rulesets.raldamain.builder import STATS
 from tests.rulesets.raldamain.fights import fight, trade
 from tests.table import Table, broken, refused
 
@@ -29,7 +29,7 @@ def test_a_full_stat_line_is_legal_just_if_it_is_the_array_with_at_most_one_poin
     )
     allowed = {tuple(sorted(line)) for line in (array, *moved) if max(line) <= 3}
     lines = {tuple(sorted(line)) for line in product(range(-2, 5), repeat=6) if sum(line) == 9}
-    sheets = {line: Sheet(dict(zip(STATS, line, strict=True))) for line in lines}
+    sheets = {line: Sheet(dict(zip(SIX_STATS, line, strict=True))) for line in lines}
     assert {line for line, sheet in sheets.items() if not RALDAMAIN.sheet.faults(sheet)} == allowed
 
 
@@ -41,7 +41,7 @@ def test_a_full_stat_line_is_legal_just_if_it_is_the_array_with_at_most_one_poin
         ("defense 9", "", "heaviest armour"),
         ("hp 30", "", "Only a GM"),
         ("ac 12", "", "not a stat"),
-        ("", "Axe 1d6 bonus ritual", "cannot be both"),
+        ("", "Axe 1d6 bonus ritual", "can have only one of"),
         ("", "Salve heal 1d4 weapon", "no use for"),
     ],
 )

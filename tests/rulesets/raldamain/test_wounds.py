@@ -44,9 +44,9 @@ def test_injuries_and_vitality_carry_into_the_next_fight():
     bob = table["Bob"]
     kept = [each for each in bob.conditions if each.name in RALDAMAIN.lasting]
     pools = {name: left for name, left in bob.pools.items() if name in RALDAMAIN.lasting}
-    table.do(Join("Heir", bob.sheet, wounds=Wounds(0, pools, kept)), dice=[3], by=5)
+    table.do(Join("Heir", bob.sheet, wounds=Wounds(1, pools, kept)), dice=[3], by=5)
     assert (injuries(table, "Heir"), table["Heir"].pools["vitality"]) == ({"left leg injury": "medium"}, 44)
-    assert "unconscious" in table.conditions("Heir")
+    assert table["Heir"].hp == 1
 
 
 @pytest.mark.parametrize(

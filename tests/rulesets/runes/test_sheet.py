@@ -19,8 +19,8 @@ def test_the_typed_example_is_a_legal_sheet():
     [
         ("ac 12", "", "no formula for HP"),
         ("hp 9, str 3", "", "“str” is not a stat"),
-        ("hp 9", "Bow +1 1d6 thrown 2 projectile 9", "cannot have both"),
-        ("hp 9", "Jab +1 1d6 free actions 2", "cannot have both"),
+        ("hp 9", "Bow +1 1d6 thrown 2 projectile 9", "can have only one of"),
+        ("hp 9", "Jab +1 1d6 free actions 2", "can have only one of"),
         ("hp 9", "Bow +1 1d6 volley", "needs an increment"),
         ("hp 9", "Renew heal 2 each start", "needs a duration"),
         ("hp 9", "Poison 2 duration 2 each end", "name of a condition"),
@@ -41,7 +41,7 @@ def test_a_sheet_points_out_rounds_that_may_have_been_meant_as_a_value():
 
 def test_the_builder_makes_the_same_sheet_as_typing():
     sheet = RUNES.sheet.blank
-    choices = {"HP": "24", "Perception": "+5", "First attack": "Longbow", "First to-hit": "+7"}
+    choices = {"HP": "24", "Perception": "+5", "Main attack": "Longbow", "Main to-hit": "+7"}
     for label, choice in choices.items():
         sheet = MENUS[label].put(sheet, choice)
         assert MENUS[label].get(sheet) == choice
@@ -50,7 +50,7 @@ def test_the_builder_makes_the_same_sheet_as_typing():
 
 def test_the_builder_takes_attacks_in_order_and_once_each():
     blank = RUNES.sheet.blank
-    with refused("before this one"):
+    with refused("Choose the main attack first"):
         MENUS["Second attack"].put(blank, "Sword")
     with refused("already has a Sword"):
-        MENUS["Second attack"].put(MENUS["First attack"].put(blank, "Sword"), "Sword")
+        MENUS["Second attack"].put(MENUS["Main attack"].put(blank, "Sword"), "Sword")

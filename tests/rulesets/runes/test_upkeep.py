@@ -21,7 +21,7 @@ def test_a_duration_drops_as_its_creators_turn_starts(rounds):
     for round_ in range(1, rounds + 1):
         table.until("Orc", round_)
         assert table["Mira"].conditions[0].clock.left == rounds - round_ + 1
-    assert "Mira is no longer Ward" in table.next()
+    assert "Mira no longer has Ward" in table.next()
 
 
 def test_a_duration_on_someone_else_runs_on_the_creators_turn():
@@ -316,3 +316,12 @@ def test_the_dead_do_not_regenerate():
     table = fight(foe="regeneration 5")
     table.do(Kill("Orc"))
     assert "Orc" not in table.next()
+
+
+def test_suppressing_an_npc_does_not_reveal_its_regeneration():
+    table = fight(foe="regeneration 5")
+    table.hp("Orc", "-9")
+    table.afflict("Orc", "suppressed")
+    table.next()
+    assert "regenerat" not in table.next().lower()
+    assert table["Orc"].hp == 41

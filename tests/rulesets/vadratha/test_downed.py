@@ -113,9 +113,8 @@ def test_only_named_npcs_roll_resolve(foe, dice, state):
 def test_kept_wounds_carry_the_downing_into_the_next_fight():
     table = fight()
     table.join("Cy", dice=[9], wounds=Wounds(3, {"downings": 1}))
-    table.join("Di", dice=[8], wounds=Wounds(0, {"downings": 1}))
     table.hp("Cy", "-3")
-    assert (table.conditions("Cy"), table.conditions("Di")) == (UNSTABLE, UNSTABLE)
+    assert table.conditions("Cy") == UNSTABLE
 
 
 @pytest.mark.parametrize("action", ["Surrender", "Flee"])

@@ -5,7 +5,8 @@ import pytest
 from bot.engine.commands.editing import Edit
 from bot.engine.sheets import legal, playable, read_sheet
 from bot.rulesets.vadratha import VADRATHA
-from bot.rulesets.vadratha.sheet import SHEET, STATS
+from bot.rulesets.vadratha.builder import STATS
+from bot.rulesets.vadratha.sheet import SHEET
 from tests.rulesets.vadratha.fights import fight
 from tests.table import refused
 
@@ -66,7 +67,7 @@ def test_an_illegal_build_is_refused_to_a_player_and_open_to_a_gm(stats, why):
         ("A light; B light; C light; D light", "at most three weapons"),
         ("Maul heavy melee agi", "attacks with STR"),
         ("Bow light ranged str", "attacks with AGI"),
-        ("Axe light heavy", "cannot be both"),
+        ("Axe light heavy", "can have only one of"),
         ("Stick", "needs a mold after its name"),
         ("Stare int cooldown 2", "does nothing"),
     ],

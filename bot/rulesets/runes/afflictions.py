@@ -1,0 +1,33 @@
+"""How a new condition takes hold, and what it keeps of one already there."""
+
+from msgspec.structs import replace
+
+from bot.engine import conditions
+from bot.engine.scene import Scene
+from bot.engine.state import Combatant, Condition
+from bot.rulesets.runes import mounts, notation, statuses
+
+
+def admit(scene: Scene, who: Combatant, new: Condition) -> Condition | None:
+    """Give a counted condition its number, and keep the particulars of one that is repeated."""
+    if new.name == "minion" and not mounts.may_serve(scene, who, scene.present.get(new.source or 0)):
+        scene.say(f"{who} does not become a minion", "The source must be its master, who is nobody's minion.")
+        return None
+    old = conditions.stored(who, new.name)
+    if old and old.data and not new.data:
+        new = replace(new, data=old.data, detail=old.detail, effect=old.effect)
+    poison = statuses.is_poison(new)
+    if poison and not new.detail:
+        new = notation.with_particulars(new, {})
+    if poison and old:
+        # A second dose does not put off the next save.
+        new.data = new.data | {"turns": old.data.get("turns", 0)}
+    if not (poison or new.name in statuses.COUNTED or statuses.fades(new)):
+        return new
+    if new.value and not new.value.isdecimal():
+        roll = scene.roll(who, new.value)
+        scene.say(f"{who} rolls for {scene.in_force(new)}", roll)
+        new.value = str(max(roll.total, 1))
+    if old and new.name == "dying":
+        who.conditions.remove(old)
+    return replace(new, value=new.value or "1")

@@ -1,0 +1,104 @@
+"""The guided builder's pages."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from bot.engine.names import fold
+from bot.engine.refusals import Refusal
+from bot.engine.sheet import Attack, Damage, Menu, Page, Sheet
+from bot.rulesets.parts.menus import number_menu, slot_menus
+from bot.rulesets.runes import gear
+from bot.rulesets.runes.stats import SKILLS, stated
+from bot.rulesets.runes.statuses import SAVES
+
+_SLOTS = ("Main", "Second", "Third")
+_STOCK = {
+    name: Attack(name, to_hit=5, damage=(Damage(dice, kind),), traits=traits)
+    for name, dice, kind, traits in (
+        ("Sword", "1d8+3", "slashing", dict[str, int]()),
+        ("Greataxe", "1d12+3", "slashing", {}),
+        ("Dagger", "1d4+3", "piercing", {"melee": 1, "thrown": 2, "agile": 1}),
+        ("Glaive", "1d8+3", "slashing", {"reach": 0}),
+        ("Javelin", "1d6+3", "piercing", {"thrown": 4}),
+        ("Longbow", "1d8", "piercing", {"projectile": 12}),
+        ("Firebolt", "2d6", "fire", {"range": 6, "somatic": 1, "verbal": 1}),
+    )
+}
+
+
+def _count_menu(key: str, label: str, values: Iterable[int]) -> Menu:
+    menu = number_menu(key, label, values, signed=False)
+    return dataclasses.replace(menu, get=lambda sheet: str(stated(sheet, key)))
+
+
+def _modifier_menus(stats: Iterable[str]) -> tuple[Menu, ...]:
+    return tuple(number_menu(stat, stat.title(), range(-4, 21)) for stat in stats)
+
+
+def _from_stock(sheet: Sheet, name: str, slot: int) -> Attack:
+    if any(fold(attack.name) == fold(name) for attack in sheet.attacks):
+        raise Refusal(f"The sheet already has a {name}.")
+    return _STOCK[name]
+
+
+def _to_hit_menu(slot: int) -> Menu:
+    def held(sheet: Sheet) -> Attack | None:
+        return sheet.attacks[slot] if slot < len(sheet.attacks) else None
+
+    def get(sheet: Sheet) -> str:
+        weapon = held(sheet)
+        return f"{weapon.to_hit:+}" if weapon and weapon.to_hit else "+0"
+
+    def put(sheet: Sheet, value: str) -> Sheet:
+        if value == get(sheet):
+            return sheet
+        if (weapon := held(sheet)) is None or not gear.rolls_to_hit(weapon):
+            raise Refusal(f"Choose a {_SLOTS[slot].lower()} attack that rolls to hit first.")
+        changed = replace(weapon, to_hit=int(value), stat="")
+        return replace(sheet, attacks=(*sheet.attacks[:slot], changed, *sheet.attacks[slot + 1 :]))
+
+    return Menu(f"{_SLOTS[slot]} to-hit", {f"{bonus:+}": "" for bonus in range(25)}, get, put)
+
+
+def _attack_menus() -> Iterator[Menu]:
+    weapons = slot_menus(
+        [f"{slot} attack" for slot in _SLOTS],
+        {name: ", ".join([str(each.damage[0]), *each.traits]) for name, each in _STOCK.items()},
+        carried=lambda sheet: sheet.attacks,
+        option_for=lambda attack: attack.name,
+        stock=_from_stock,
+    )
+    for slot, weapon in enumerate(weapons):
+        yield weapon
+        yield _to_hit_menu(slot)
+
+
+PAGES = (
+    Page(
+        "Body",
+        "Copy the totals from your own sheet. Speed and reach are in hexes.",
+        (
+            _count_menu("hp", "HP", (*range(6, 40, 2), *range(40, 120, 10))),
+            _count_menu("ac", "AC", range(8, 33)),
+            _count_menu("speed", "Speed", range(1, 16)),
+            _count_menu("reach", "Reach", range(1, 6)),
+        ),
+    ),
+    Page(
+        "Senses and saves",
+        "Initiative is Perception, or Stealth if you start hidden.",
+        _modifier_menus(("perception", "stealth", *SAVES)),
+    ),
+    Page(
+        "Skills",
+        "A caster who starts a fight concentrating rolls initiative with their tradition's skill.",
+        _modifier_menus(SKILLS[2:]),
+    ),
+    Page(
+        "Attacks",
+        "These are starting points. Type your own to change the dice or add traits.",
+        tuple(_attack_menus()),
+    ),
+)

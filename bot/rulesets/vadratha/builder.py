@@ -1,0 +1,62 @@
+"""The guided builder's pages."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from bot.engine.sheet import Attack, Page, Sheet
+from bot.engine.text import counted
+from bot.rulesets.parts.menus import choice_menu, slot_menus, stat_menus
+from bot.rulesets.vadratha import gear
+
+STATS = {"str": "strength", "agi": "agility", "vit": "vitality", "int": "intelligence", "wis": "wisdom"}
+_STOCK = {
+    "light melee": Attack("Dagger", traits={"light": 1, "melee": 1}),
+    "moderate melee": Attack("Sword", traits={"moderate": 1, "melee": 1}),
+    "heavy melee": Attack("Greatsword", traits={"heavy": 1, "melee": 1}),
+    "light ranged": Attack("Sling", traits={"light": 1, "ranged": 0}),
+    "moderate ranged": Attack("Bow", traits={"moderate": 1, "ranged": 0}),
+    "heavy ranged": Attack("Arbalest", traits={"heavy": 1, "ranged": 0}),
+}
+
+
+def _protection(kinds: Mapping[str, gear.Armour]) -> dict[str, str]:
+    return {
+        name: f"Sets AC to {kind.sets}" if kind.sets else f"+{kind.adds} AC" if kind.adds else ""
+        for name, kind in kinds.items()
+    }
+
+
+def _from_stock(sheet: Sheet, option: str, slot: int) -> Attack:
+    weapon = _STOCK[option]
+    if any(each.name == weapon.name for each in sheet.attacks):
+        return replace(weapon, name=f"{list(gear.SLOTS)[slot].title()} {weapon.name}")
+    return weapon
+
+
+_WEAPON_MENUS = slot_menus(
+    [f"{slot.title()} weapon" for slot in gear.SLOTS],
+    {
+        option: f"{weapon.name}: 1d{gear.damage_die(weapon)}, {counted(gear.hands_for(weapon), 'hand')}"
+        for option, weapon in _STOCK.items()
+    },
+    carried=gear.weapons,
+    option_for=lambda weapon: f"{gear.mold(weapon)} {'ranged' if gear.is_ranged(weapon) else 'melee'}",
+    stock=_from_stock,
+)
+PAGES = (
+    Page(
+        "Stats",
+        "Spend 8 points. One stat may be 4 or 5. Dump one as low as -3 to spend more elsewhere.",
+        stat_menus(STATS, range(5, -4, -1)),
+    ),
+    Page(
+        "Gear",
+        "A shield needs a free hand. You start a fight with the primary weapon out.",
+        (
+            choice_menu("armour", "Armour", _protection(gear.ARMOUR)),
+            choice_menu("shield", "Shield", _protection(gear.SHIELDS)),
+            *_WEAPON_MENUS,
+        ),
+    ),
+)
