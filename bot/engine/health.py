@@ -39,7 +39,8 @@ def lose(scene: Scene, who: Combatant, damage: Harm, *, absorbed: int = 0, floor
     """Take damage off HP and narrate it. `absorbed` is the part that another pool has already taken."""
     who.hp = max(who.hp - (damage.amount - absorbed), min(floor, who.hp))
     who.taken += damage.amount
-    if damage.source:
+    # The totals are public, so they must not count what befalls someone hidden.
+    if damage.source and not who.hidden:
         damage.source.dealt += damage.amount
     kind = f" {damage.type}" if damage.type else ""
     scene.say(f"{who} takes {damage.amount}{kind} damage: {report(scene, who)}", damage.working, Kind.HARM)

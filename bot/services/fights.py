@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from typing import NamedTuple
 
-from cachetools import LRUCache
 from msgspec.structs import replace
 from sqlalchemy.exc import IntegrityError
 
@@ -23,6 +22,7 @@ from bot.engine.sealed import KEY_BYTES, DiceSource, fingerprint, sealed
 from bot.engine.state import Fight
 from bot.rulesets.registry import DEFAULT_SYSTEM, RULESETS
 from bot.services.caller import Caller
+from bot.services.fight_cache import FightCache
 from bot.services.locks import Locks
 from bot.services.options import house_value
 from bot.services.servers import Servers, require_staff
@@ -30,8 +30,6 @@ from bot.services.transcript import seal_of
 from bot.storage.journal import Authorship, Entry, Head, Journal, Page, Stranded, Unreadable
 from bot.storage.tables import new_id
 
-# The cache is sized in combatants, at about 2.5 KB each.
-_CACHED_COMBATANTS = 8000
 _NO_FIGHT = "There is no fight here. Start one with /init start, or take up the last with /gm reopen."
 _OVER = "That fight is over. Start another with /init start."
 _DONE = "That has already been done."
@@ -61,14 +59,11 @@ class Fights:
         self.locks = Locks()
         self._servers = servers
         self._faces = faces
-        # Safe because a server belongs to one process; the journal's key catches it if not.
-        self._running: LRUCache[int, Head] = LRUCache(
-            _CACHED_COMBATANTS, lambda head: 2 + len(head.fight.combatants)
-        )
+        self._running = FightCache()
 
     async def find(self, caller: Caller) -> Head | None:
         """Give the fight under way in the caller's channel, to be read and never changed."""
-        if head := self._running.get(caller.channel):
+        if head := self._running.recall(caller.channel):
             return head
         async with self.locks[caller.channel]:
             return await self._load(caller.channel)
@@ -85,7 +80,7 @@ class Fights:
 
     def forget(self, channel: int) -> None:
         """Drop a channel's fight from memory, after its rows have been changed by other means."""
-        self._running.pop(channel, None)
+        self._running.forget(channel)
 
     async def rules_here(self, caller: Caller) -> Ruleset:
         """Give the system of the fight under way, or else the channel's default."""
@@ -163,8 +158,8 @@ class Fights:
                         raise
 
     async def _load(self, channel: int) -> Head | None:
-        if (head := self._running.get(channel)) is None and (head := await self.journal.running(channel)):
-            self._running[channel] = head
+        if (head := self._running.recall(channel)) is None and (head := await self.journal.running(channel)):
+            self._running.keep(head)
         return head
 
     async def _apply(
@@ -207,7 +202,7 @@ class Fights:
         audited = command.audited or any(event.kind is Kind.OVERRULE for event in entry.events)
         after = head._replace(seq=seq, fight=fight)
         try:
-            await self.journal.append(
+            after = await self.journal.append(
                 head, after, entry, Authorship(caller.user, caller.now, caller.once, audited)
             )
         except BaseException:
@@ -217,7 +212,7 @@ class Fights:
         if fight.ended:
             self.forget(head.channel)
         else:
-            self._running[head.channel] = after
+            self._running.keep(after)
         return Outcome(head.fight, after, entry, decision.hushed)
 
     async def _with_seal(self, fight_id: int, last: Page, fight: Fight) -> Entry:

@@ -76,6 +76,8 @@ class Head(NamedTuple):
     key: bytes
     seq: int
     fight: Fight
+    # Members known to be among its participants already, which saves a write for each of their commands.
+    enrolled: frozenset[int] = frozenset()
 
 
 class Authorship(NamedTuple):
@@ -154,7 +156,7 @@ def _head(row: Row[Any] | None) -> Head | None:
 
 
 def _holding(row: Row[Any], fight: Fight) -> Head:
-    return Head(row.id, row.guild_id, row.channel_id, row.key, row.seq, fight)
+    return Head(row.id, row.guild_id, row.channel_id, row.key, row.seq, fight, frozenset(_members(fight)))
 
 
 def _members(fight: Fight) -> set[int]:
@@ -232,8 +234,8 @@ class Journal:
             lambda: [Page(row.seq, row.user_id, row.at, read_entry(row.entry)) for row in rows]
         )
 
-    async def append(self, before: Head, after: Head, entry: Entry, by: Authorship) -> None:
-        """Commit one entry, together with whatever it changes about the fight's own row."""
+    async def append(self, before: Head, after: Head, entry: Entry, by: Authorship) -> Head:
+        """Commit one entry, with whatever it changes about the fight's own row, and give the new head."""
         row = {
             "fight_id": after.id,
             "seq": after.seq,
@@ -245,12 +247,10 @@ class Journal:
             "entry": squeeze(entry),
             "state": squeeze(after.fight),
         }
-        newcomers = {by.user, entry.asker or by.user, *_members(after.fight)} - (
-            _members(before.fight) if before.seq else set()
-        )
+        newcomers = {by.user, entry.asker or by.user, *_members(after.fight)} - before.enrolled
         if before.seq and not newcomers and before.fight.ended == after.fight.ended:
             await self._db.write(_APPEND, row)
-            return
+            return after
         async with self._db.transaction() as connection:
             if not before.seq:
                 await self._create(connection, after)
@@ -258,6 +258,7 @@ class Journal:
             await self._enrol(connection, after.id, newcomers)
             if before.fight.ended != after.fight.ended:
                 await self._close_or_reopen(connection, after)
+        return after._replace(enrolled=before.enrolled | newcomers)
 
     @staticmethod
     async def _create(connection: AsyncConnection, head: Head) -> None:

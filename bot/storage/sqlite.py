@@ -4,24 +4,22 @@ import asyncio
 import logging
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections import deque
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import URL, Connection, CursorResult, Executable, NullPool, Row, create_engine, event
-from sqlalchemy.engine.cursor import FullyBufferedCursorFetchStrategy
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from bot.storage.lanes import Lane, Params, Write, commit_together, fetch
 from bot.storage.upgrade import CannotUpgrade, is_current, upgrade
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-Params = Mapping[str, Any] | None
 
 BUSY_SECONDS = 5.0
 """How long a write waits for another process to let go of the file."""
@@ -53,41 +51,6 @@ def claim(file: Path, shard: int) -> Iterator[bool]:
         yield lock.in_transaction
 
 
-class _Lane:
-    """A thread with a connection of its own: a statement costs one hop, where aiosqlite takes several."""
-
-    def __init__(self, connect: Callable[[], Connection]) -> None:
-        self._thread = ThreadPoolExecutor(1, "sqlite")
-        self._connect = connect
-        self._connection: Connection | None = None
-
-    def run(self, job: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-        """Call `job(connection, *arguments)` on the thread."""
-        return asyncio.get_running_loop().run_in_executor(self._thread, self._call, job, arguments)
-
-    def _call(self, job: Callable[..., T], arguments: tuple[object, ...]) -> T:
-        self._connection = self._connection or self._connect()
-        return job(self._connection, *arguments)
-
-    async def close(self) -> None:
-        """Finish what is queued, then let go of the file."""
-        if self._connection:
-            await self.run(Connection.close)
-        self._thread.shutdown(wait=False)
-
-
-def _execute(connection: Connection, statement: Executable, params: Params) -> CursorResult[Any]:
-    result = connection.execute(statement, params)
-    if result.returns_rows:
-        # SQLite commits a statement with RETURNING only once its last row has been fetched.
-        result.cursor_strategy = FullyBufferedCursorFetchStrategy(result.cursor)
-    return result
-
-
-def _fetch(connection: Connection, statement: Executable, params: Params) -> Sequence[Row[Any]]:
-    return connection.execute(statement, params).all()
-
-
 class SQLite:
     """The SQLite side of `Database`."""
 
@@ -105,8 +68,9 @@ class SQLite:
         self._transactions = create_async_engine(url, pool_size=1, **options)
         for engine in (self._engine, self._transactions.sync_engine):
             event.listen(engine, "connect", self._configure)
-        self._writer, self._reader = _Lane(self._engine.connect), _Lane(self._engine.connect)
+        self._writer, self._reader = Lane(self._engine.connect), Lane(self._engine.connect)
         self._turn = asyncio.Lock()
+        self._waiting: deque[Write] = deque()
 
     def _configure(self, connection: DBAPIConnection, _record: object) -> None:
         durability = "OFF" if self._scratch else "FULL"
@@ -152,7 +116,7 @@ class SQLite:
 
     async def rows(self, statement: Executable, params: Params) -> Sequence[Row[Any]]:
         """Read on the reading thread."""
-        return await self._reader.run(_fetch, statement, params)
+        return await self._reader.run(fetch, statement, params)
 
     async def _take_turn(self) -> None:
         """Queue here, in order, because SQLite's own busy handler sleeps and lets latecomers in first."""
@@ -160,12 +124,23 @@ class SQLite:
             await self._turn.acquire()
 
     async def write(self, statement: Executable, params: Params) -> CursorResult[Any]:
-        """Commit one statement on the writing thread."""
-        await self._take_turn()
+        """Commit one statement on the writing thread, with any others that are waiting by then."""
+        write = Write(statement, params)
+        self._waiting.append(write)
         try:
-            return await self._writer.run(_execute, statement, params)
+            await self._take_turn()
+        except BaseException:
+            with suppress(ValueError):
+                self._waiting.remove(write)
+            raise
+        try:
+            while write.outcome is None:
+                await self._writer.run(commit_together, self._waiting)
         finally:
             self._turn.release()
+        if isinstance(write.outcome, Exception):
+            raise write.outcome
+        return write.outcome
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

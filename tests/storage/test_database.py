@@ -209,3 +209,22 @@ asyncio.run(main())
 """
     run = [sys.executable, "-c", program]
     assert await asyncio.to_thread(subprocess.check_output, run, text=True, timeout=60) == "False\n"
+
+
+async def test_writes_that_arrive_together_succeed_or_fail_each_by_itself(db):
+    writes = [db.write(notes.insert(), {"id": number % 150}) for number in range(1, 152)]
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert sum(isinstance(each, exc.IntegrityError) for each in outcomes) == 1
+    assert len(await db.rows(select(notes))) == 150
+
+
+@on_sqlite
+async def test_no_write_is_reported_done_if_its_shared_commit_fails(db):
+    async with db.transaction():
+        statements = (notes.insert().values(id=1), text("INSERT INTO nowhere VALUES (1)"))
+        writes = asyncio.gather(*map(db.write, statements), return_exceptions=True)
+        await asyncio.sleep(0)
+    assert all(isinstance(each, exc.OperationalError) for each in await writes)
+    assert not await db.rows(select(notes))
+    await db.write(notes.insert().values(id=2))
+    assert len(await db.rows(select(notes))) == 1

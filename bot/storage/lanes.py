@@ -1,0 +1,99 @@
+"""Running statements on a thread of their own, and committing those that arrive together as one."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, CursorResult, Executable, Row
+from sqlalchemy.engine.cursor import FullyBufferedCursorFetchStrategy
+from sqlalchemy.exc import IntegrityError
+
+T = TypeVar("T")
+Params = Mapping[str, Any] | None
+
+_LARGEST_BATCH = 100
+
+
+class Lane:
+    """A thread with a connection of its own: a statement costs one hop, where aiosqlite takes several."""
+
+    def __init__(self, connect: Callable[[], Connection]) -> None:
+        self._thread = ThreadPoolExecutor(1, "sqlite")
+        self._connect = connect
+        self._connection: Connection | None = None
+
+    def run(self, job: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+        """Call `job(connection, *arguments)` on the thread."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, self._call, job, arguments)
+
+    def _call(self, job: Callable[..., T], arguments: tuple[object, ...]) -> T:
+        self._connection = self._connection or self._connect()
+        return job(self._connection, *arguments)
+
+    async def close(self) -> None:
+        """Finish what is queued, then let go of the file."""
+        if self._connection:
+            await self.run(Connection.close)
+        self._thread.shutdown(wait=False)
+
+
+def _execute(connection: Connection, statement: Executable, params: Params) -> CursorResult[Any]:
+    result = connection.execute(statement, params)
+    if result.returns_rows:
+        # SQLite commits a statement with RETURNING only once its last row has been fetched.
+        result.cursor_strategy = FullyBufferedCursorFetchStrategy(result.cursor)
+    return result
+
+
+def fetch(connection: Connection, statement: Executable, params: Params) -> Sequence[Row[Any]]:
+    """Read every row of a query."""
+    return connection.execute(statement, params).all()
+
+
+@dataclass(eq=False, slots=True)
+class Write:
+    """A statement waiting for the next commit. It has an outcome only once that commit has ended."""
+
+    statement: Executable
+    params: Params
+    outcome: CursorResult[Any] | Exception | None = None
+
+
+def commit_together(connection: Connection, queue: deque[Write]) -> None:
+    """Commit all that is waiting with one sync of the disk, which is most of the cost of a write."""
+    batch: list[Write] = []
+    with suppress(IndexError):
+        while len(batch) < _LARGEST_BATCH:
+            batch.append(queue.popleft())
+    outcomes: list[CursorResult[Any] | Exception]
+    try:
+        with _one_transaction(connection) if len(batch) > 1 else nullcontext():
+            outcomes = [_attempt(connection, write) for write in batch]
+    except Exception as error:
+        outcomes = [error] * len(batch)
+    for write, outcome in zip(batch, outcomes, strict=True):
+        write.outcome = outcome
+
+
+def _attempt(connection: Connection, write: Write) -> CursorResult[Any] | IntegrityError:
+    # A broken constraint undoes only its own statement, so the rest of the batch can stand.
+    try:
+        return _execute(connection, write.statement, write.params)
+    except IntegrityError as error:
+        return error
+
+
+@contextmanager
+def _one_transaction(connection: Connection) -> Iterator[None]:
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    try:
+        yield
+        connection.exec_driver_sql("COMMIT")
+    except BaseException:
+        # This does nothing if SQLite has already rolled back, as it may on a full disk.
+        connection.connection.rollback()
+        raise
