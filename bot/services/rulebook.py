@@ -94,7 +94,9 @@ def _fixed(rules: Ruleset) -> Iterator[Passage]:
     for name, fact in rules.facts.items():
         how = f" Declare it on /attack with situation: {name}{' N' * fact.numbered}."
         leave = " A player needs the GM's leave." * fact.needs_leave
-        yield Passage(name.title(), FACT, fact.summary + how + leave, fact.basis, fact.aliases)
+        # Some are conditions too, and have been explained already.
+        what = "" if name in effects and effects[name].summary == fact.summary else fact.summary
+        yield Passage(name.title(), FACT, (what + how + leave).strip(), fact.basis, fact.aliases)
     for rule in rules.rules:
         yield Passage(rule.topic, RULE, rule.text, rule.basis)
 

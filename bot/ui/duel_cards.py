@@ -6,7 +6,7 @@ from bot.dice import escape
 from bot.engine.commands.duelling import Corner, describe_terms
 from bot.rulesets.registry import RULESETS
 from bot.services.duels import Challenge, Terms
-from bot.ui.card import Card, Colour, Style, button, control, menu, paged, rows, text
+from bot.ui.card import Card, Colour, Style, button, control, divider, menu, paged, rows, text
 from bot.ui.sheet_cards import preset_choices, sheet_text
 
 _SHEET_ROOM = 1550
@@ -32,7 +32,7 @@ def challenge_card(challenge: Challenge, lead: str = "") -> Card:
     ]
     if not terms.honour:
         shown = [_corner(terms, corner, _SHEET_ROOM) for corner in terms.corners]
-        blocks += map(text, shown)
+        blocks += [block for sheet in shown for block in (divider(), text(sheet))]
         if shown != [_corner(terms, corner) for corner in terms.corners]:
             buttons.append(button("Whole sheets", control("duel_sheets", challenge.id, 0)))
         blocks.append(menu(control("duel_preset", challenge.id), "Fight as a preset", preset_choices(rules)))

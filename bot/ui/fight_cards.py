@@ -167,7 +167,8 @@ def _summary(view: View, outcome: Outcome, lines: Sequence[Line]) -> Card:
     blocks += [divider(), text(fitted(tally, 2000))] if tally and not honour else []
     proofs = (("Dice key", outcome.entry.key), ("Log seal", outcome.entry.seal))
     small_print = [f"-# {label} `{value}`" for label, value in proofs if value]
-    blocks.append(text("\n".join([*small_print, "-# /init log has the story, and every die to check."])))
+    small_print.append("-# /init log has the story, and every die to check.")
+    blocks += [divider(), text("\n".join(small_print))]
     spar = head.fight.duel is not None and head.fight.duel.stakes is Stakes.SPAR
     if not spar and any(who.character and who.taken for who in (*view.combatants, *head.fight.bench)):
         blocks += rows([button("Keep wounds", control("wounds", head.id))])

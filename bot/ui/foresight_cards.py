@@ -6,7 +6,7 @@ from bot.engine.text import clean, counted
 from bot.services.odds import Outlook
 from bot.services.rolls import Reading
 from bot.services.simulation.forecast import FIGHTS, MAX_ROUNDS, Forecast
-from bot.ui.card import Card, clip, fitted, picture, text
+from bot.ui.card import Card, clip, divider, fitted, picture, text
 
 _CHART = "odds.png"
 _TACTIC = (
@@ -47,11 +47,13 @@ def forecast_card(fight: Fight, forecast: Forecast) -> Card:
     downs = [f"{names[who]}: {_share(forecast, count)}" for who, count in fallen]
     played = counted(forecast.played, "simulated fight")
     blocks = [
-        f"### Who wins, over {played}\n{fitted(endings, 1000)}{_length(forecast)}",
-        f"**Down by the end**\n{fitted(downs, 1600)}",
-        "\n".join([*_caveats(fight, forecast), _TACTIC]),
+        text(f"### Who wins, over {played}\n{fitted(endings, 1000)}{_length(forecast)}"),
+        divider(),
+        text(f"**Down by the end**\n{fitted(downs, 1600)}"),
+        divider(),
+        text("\n".join([*_caveats(fight, forecast), _TACTIC])),
     ]
-    return Card([text(block) for block in blocks])
+    return Card(blocks)
 
 
 def _share(forecast: Forecast, count: int) -> str:

@@ -48,10 +48,15 @@ def _grid(
     return [text(prompt), *rows(buttons[page * _PER_PAGE :][:_PER_PAGE]), *rows([*turners, *extra])]
 
 
+def _by_name(who: Combatant) -> tuple[str, int, str]:
+    """Order namesakes by number, so that a thumb finds Bandit 1 before Bandit 2 and Bandit 10."""
+    return fold(who.name).rstrip("0123456789"), len(who.name), who.name
+
+
 def _targets(arena: Arena, who: Combatant, *, friendly: bool) -> Iterator[tuple[Combatant, Style]]:
     """List the likeliest targets first. Hidden ones are named by command, so that no slip reveals them."""
     others = [each for each in arena.fight.combatants if not each.hidden and each is not who]
-    others.sort(key=lambda each: (arena.is_out(each), (each.side == who.side) != friendly, each.id))
+    others.sort(key=lambda each: (arena.is_out(each), (each.side == who.side) != friendly, _by_name(each)))
     if friendly:
         yield who, Style.GO
     for each in others:

@@ -26,10 +26,10 @@ def request_card(request: Request) -> Card:
     fight = request.head.fight
     asked = deciders(fight, request.user)[:10]
     wanted = clip(escape(View(arena_of(fight)).say(request.command.describe())), 1200)
-    mentions = " ".join(map(ping, asked)).strip() or "Staff"
+    mentions = " ".join(map(ping, asked)).strip() or "staff"
     buttons = [
         button("Allow" if fight.duel else "Do it anyway", control("allow", request.id), Style.GO),
         button("Refuse", control("refuse", request.id), Style.DANGER),
     ]
-    body = f"⚖️ {mentions}, <@{request.user}> asks for\n**{wanted}**\n{_rules(request, '-# ')}"
+    body = f"⚖️ <@{request.user}> asks {mentions} for\n**{wanted}**\n{_rules(request, '-# ')}"
     return Card([text(body), *rows(buttons)], Colour.WAITING, asked)

@@ -7,7 +7,7 @@ from bot.engine.effects import Basis
 from bot.engine.names import fold
 from bot.engine.text import listed
 from bot.services.rulebook import KINDS, Passage, Rulebook
-from bot.ui.card import Card, fitted, paged, text
+from bot.ui.card import Card, divider, fitted, paged, text
 
 _NAMES_A_LINE = 40
 _SOURCES = {
@@ -25,7 +25,8 @@ def topic_card(book: Rulebook, passages: Sequence[Passage]) -> Card:
     related = book.mentioning(topic)
     also = [f"-# See also {escape(listed(related, most=6))}."] if related else []
     heading = f"### {escape(topic)} · {book.rules.title}"
-    return Card([text(f"{heading}\n{fitted(lines, 2800)}"), text("\n".join([*also, _credit(book)]))])
+    footer = text("\n".join([*also, _credit(book)]))
+    return Card([text(f"{heading}\n{fitted(lines, 2800)}"), divider(), footer])
 
 
 def index_card(book: Rulebook, page: int) -> Card:

@@ -36,10 +36,11 @@ from bot.ui.card import (
 
 def sheet_text(name: str, rules: Ruleset, sheet: Sheet, room: int = 3000) -> str:
     """Write a whole sheet: its derived numbers, its stats, and each attack."""
+    stats = clip(escape(write_stats(sheet, rules.sheet)), room // 3)
     lines = [
         f"### {escape(name)}",
         f"**{escape(' · '.join(rules.sheet.summary(sheet)))}**",
-        clip(escape(write_stats(sheet, rules.sheet)), room // 3),
+        stats and f"-# {stats}",
         *(f"**{escape(each.name)}** {escape(write_keywords(each, rules.sheet))}" for each in sheet.attacks),
     ]
     return fitted([line for line in lines if line], room)

@@ -66,3 +66,9 @@ async def test_the_attack_panel_passes_over_what_is_cooling_down(club):
     await club.slash(club.gm, "init next")
     missed = (await club.slash(club.gm, "attack", target="Ana", dice=[9])).public
     assert "uses **Claw**" in await club.click(club.gm, missed, "Attack")
+
+
+async def test_numbered_targets_are_in_order_whatever_their_initiative(club):
+    turn = await club.skirmish()
+    await club.slash(club.gm, "gm set", target="Bandit 2", stats="initiative 15")
+    assert (await club.click(club.ana, turn, "Attack")).private.buttons[:3] == ["Bandit 1", "Bandit 2", "Ben"]
