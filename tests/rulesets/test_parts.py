@@ -21,10 +21,10 @@ def test_overruling_an_npcs_range_does_not_tell_players_the_range(system):
     table.source = lambda *_: 2
     told = table.attack("Orc", "Ana", "Bow", distance=50, overruled=True)
     assert "too far for Bow." in told
-    assert "too far for Bow, which reaches 7" in table.told_gm
+    assert "too far for Bow, which has a range of 7" in table.told_gm
 
 
-@pytest.mark.parametrize("system", ["vadratha", "encounters", "runes"])
+@pytest.mark.parametrize("system", RULESETS)
 def test_an_ability_on_several_targets_is_announced_once(system):
     told = _fight(system, "Spit dc 10 inflicts sticky area").attack("Orc", "Ana, Bo", "Spit")
     assert told.count("uses Spit") == 1

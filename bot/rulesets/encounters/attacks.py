@@ -20,8 +20,7 @@ def can_attack(arena: Arena, who: Combatant) -> bool:
         return budget.able(arena, who, turn.REACTION, "attack")
     if budget.able(arena, who, turn.STANDARD, "attack"):
         return True
-    quick = any(each.traits.keys() & {"minor", "offhand"} for each in weapons.attacks(arena, who))
-    return quick and budget.able(arena, who, turn.MINOR, "attack")
+    return weapons.has_minor_attack(who) and budget.able(arena, who, turn.MINOR, "attack")
 
 
 def declare(scene: Scene, volley: Sequence[Strike]) -> list[Strike]:

@@ -37,7 +37,7 @@ def harm(scene: Scene, who: Combatant, blow: Sequence[Harm]) -> None:
     absorbed: list[Harm] = []
     taken: list[Harm] = []
     for part in blow:
-        if part.source and not part.condition and scene.has(part.source, "weakened"):
+        if part.source and not part.condition and conditions.stored(part.source, "weakened"):
             part = halved(part, "Weakened")
         absorbs = who.sheet[f"absorb {part.type}"] or who.sheet[f"absorb {part.condition}"]
         if absorbs and not scene.has(who, DEAD):

@@ -33,18 +33,20 @@ def clock(arena: Arena, bearer: Combatant, source: Combatant, rounds: int) -> Cl
 
 
 def _among(arena: Arena, who: Combatant, *names: str) -> list[Active]:
-    return [active for active in arena.conditions(who) if active.condition.name in names]
+    """List which of these conditions were put on a combatant. No other condition implies them."""
+    return [arena.in_force(each) for each in who.conditions if each.name in names]
 
 
 def _one_action_spent(arena: Arena, who: Combatant) -> list[Active]:
     """List the conditions that allow one action a turn, once that action is taken."""
-    return _among(arena, who, *_ONE_ACTION) if who.tally.get("actions") else []
+    return _among(arena, who, *_ONE_ACTION) if who.conditions and who.tally.get("actions") else []
 
 
 def affords(arena: Arena, who: Combatant, cost: Cost) -> bool:
     """Tell whether a combatant could pay now."""
-    in_time = cost == REACTION or (arena.on_turn(who) and not (cost and _one_action_spent(arena, who)))
-    return in_time and budget.covers(who, cost)
+    if not budget.covers(who, cost):
+        return False
+    return cost == REACTION or (arena.on_turn(who) and not (cost and _one_action_spent(arena, who)))
 
 
 def _require_free(scene: Scene, who: Combatant) -> None:

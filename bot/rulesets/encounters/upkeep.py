@@ -1,23 +1,24 @@
 """The edges of a turn, and whatever must hold after every command."""
 
-from bot.engine import agenda, conditions, positions
+from bot.engine import agenda, conditions
 from bot.engine.effects import Edge
 from bot.engine.scene import Scene
-from bot.engine.state import Combatant, Condition
+from bot.engine.state import Combatant
 from bot.rulesets.encounters import (
     afflictions,
     dying,
+    flanking,
     initiative,
     manoeuvres,
     mounting,
-    movement,
     spells,
-    traits,
     turn,
     weapons,
 )
 from bot.rulesets.encounters.breath import BreathCheck
 from bot.rulesets.parts.death import has_a_fate
+
+_DEPENDENT = frozenset({"full defense", "sustaining", "mounting", "mounted", "grappled"})
 
 
 def arrive(scene: Scene, who: Combatant) -> None:
@@ -35,14 +36,14 @@ def start_turn(scene: Scene, who: Combatant) -> None:
         conditions.tick(scene, who, Edge.START)
     if was_dying:
         dying.call_for_save(scene, who)
-    if scene.is_out(who):
+    if not who.conditions or scene.is_out(who):
         return
     if lost := scene.hindrance(who, "turn"):
         scene.say(f"{who} is {lost}, and loses the turn")
-    for active in scene.conditions(who):
-        source = scene.present.get(active.condition.source or 0)
-        if active.condition.name in ("charmed", "enraged", "frightened") and source and source is not who:
-            scene.say(f"{who} is {active} by {source}")
+    for each in who.conditions:
+        source = scene.present.get(each.source or 0)
+        if each.name in ("charmed", "enraged", "frightened") and source and source is not who:
+            scene.say(f"{who} is {scene.in_force(each)} by {source}")
     agenda.run(scene, BreathCheck(who.id), spells.SustainPrompt(who.id))
 
 
@@ -59,37 +60,19 @@ def reconcile(scene: Scene) -> None:
     """Bring order, holds, flanking and spells into line with whatever has just happened."""
     if not scene.fight.round:
         initiative.arrange(scene, ())
-    _flank(scene)
+    flanking.mark(scene)
+    unsettled = [who for who in scene.fight.combatants if who.conditions and _may_change(who)]
     for mend in (afflictions.set_in, _drop_what_lapses, _loosen_holds, _free_hosts, spells.unbind):
-        for who in scene.fight.combatants:
-            if who.conditions:
-                mend(scene, who)
+        for who in unsettled:
+            mend(scene, who)
 
 
-def _flank(scene: Scene) -> None:
-    standing = scene.standing() if scene.fight.board else []
-    threats = [(each.side, each.cell, movement.threat(scene, each) // weapons.SQUARE) for each in standing]
-    for who in scene.fight.combatants:
-        if not threats and not who.conditions:
-            continue
-        x, y = who.cell or (0, 0)
-        # Counting neighbours first spares a large fight the geometry for nearly everyone.
-        near = sum(
-            side != who.side and abs(cell[0] - x) <= cells and abs(cell[1] - y) <= cells
-            for side, cell, cells in threats
-            if cell
-        )
-        caught = near > 1 and not (who.hidden or scene.is_out(who)) and positions.flanked(scene, who)
-        marked = conditions.stored(who, "flanked")
-        if caught and not marked and not traits.unharmed(who, "flanked", None):
-            conditions.add(scene, who, Condition("flanked", data={afflictions.MAPPED: 1}))
-        elif marked and not caught and afflictions.MAPPED in marked.data:
-            conditions.remove(scene, who, "flanked")
+def _may_change(who: Combatant) -> bool:
+    """Tell whether a combatant has a condition that depends on others, or has been marked for follow-up."""
+    return any(each.name in _DEPENDENT or each.data for each in who.conditions)
 
 
 def _drop_what_lapses(scene: Scene, who: Combatant) -> None:
-    if all(each.name not in ("full defense", "sustaining") for each in who.conditions):
-        return
     out = scene.is_out(who)
     if out or scene.has(who, "flanked"):
         conditions.remove(scene, who, "full defense", "Flanked", quietly=out)

@@ -1,5 +1,7 @@
 """What a combatant has to attack with, and how far it reaches."""
 
+from collections.abc import Sequence
+
 from bot.engine import conditions
 from bot.engine.arena import Arena
 from bot.engine.sheet import Attack, Damage
@@ -12,14 +14,26 @@ LAST_USED = "last used"
 UNARMED = Attack("Unarmed", stat="str", damage=(Damage("1d4", "bludgeoning"),), traits={"natural": 1})
 
 
+def _held(who: Combatant) -> Sequence[Attack]:
+    if disarmed := conditions.stored(who, "disarmed"):
+        return [each for each in who.sheet.attacks if str(each) not in disarmed.data]
+    return who.sheet.attacks
+
+
 def attacks(arena: Arena, who: Combatant) -> list[Attack]:
     """List everything that a combatant has not dropped, with fists as a last resort."""
-    held = who.sheet.attacks
-    if disarmed := conditions.stored(who, "disarmed"):
-        held = tuple(each for each in held if str(each) not in disarmed.data)
-    return sorted(
-        with_unarmed(held, UNARMED), key=lambda each: not (each.damage or each.inflicts or each.save)
-    )
+    known = with_unarmed(_held(who), UNARMED)
+    return sorted(known, key=lambda each: not (each.damage or each.inflicts or each.save))
+
+
+def has_minor_attack(who: Combatant) -> bool:
+    """Tell whether a combatant has an attack that takes the Minor Action, and the MP for it."""
+    for each in _held(who):
+        if ("minor" in each.traits or "offhand" in each.traits) and each.traits.get("mp", 0) <= who.pools[
+            "mp"
+        ]:
+            return True
+    return False
 
 
 def is_spell(attack: Attack) -> bool:

@@ -59,13 +59,15 @@ def land(scene: Scene, strike: Strike) -> None:
         conditions.add(scene, target, inflicted(scene, strike))
 
 
-def _announce(scene: Scene, strikes: Sequence[Strike]) -> None:
+def announce(scene: Scene, strikes: Sequence[Strike]) -> None:
+    """Say once whom an ability is used on."""
     user, targets = scene[strikes[0].attacker], [scene[each.target] for each in strikes]
     on = "" if targets == [user] else f" on {listed(targets, most=6)}"
     scene.say(f"{user} uses {strikes[0].attack}{on}")
 
 
-def _work(scene: Scene, strike: Strike) -> list[Step]:
+def take_effect(scene: Scene, strike: Strike) -> list[Step]:
+    """Play out a strike that makes no attack roll, and return the save that it calls for, if any."""
     begin(scene, strike)
     if strike.attack.save:
         return [SavingThrow(strike.target, strike)]
@@ -73,17 +75,11 @@ def _work(scene: Scene, strike: Strike) -> list[Step]:
     return []
 
 
-def use(scene: Scene, strike: Strike) -> list[Step]:
-    """Play out a strike that makes no attack roll, and return the save that it calls for, if any."""
-    _announce(scene, [strike])
-    return _work(scene, strike)
-
-
 def cast(scene: Scene, strikes: Sequence[Strike]) -> None:
     """Play out one user's strikes that make no attack roll. Each target saves in its own time."""
-    _announce(scene, strikes)
+    announce(scene, strikes)
     for strike in strikes:
-        agenda.run(scene, *_work(scene, strike))
+        agenda.run(scene, *take_effect(scene, strike))
 
 
 def check_unrolled(scene: Scene, strike: Strike) -> None:

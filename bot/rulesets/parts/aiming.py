@@ -52,7 +52,7 @@ def require_another(scene: Scene, strike: Strike) -> None:
 
 def out_of_range(arena: Arena, strike: Strike, distance: str, furthest: str) -> str:
     """Word the rule that a strike breaks by going too far. An NPC's range is one of its secrets."""
-    limit = arena.discreet(arena[strike.attacker], f", which reaches {furthest}")
+    limit = arena.discreet(arena[strike.attacker], f", which has a range of {furthest}")
     return f"{arena[strike.target]} is {distance} away: too far for {strike.attack}{limit}."
 
 

@@ -155,7 +155,9 @@ class Release(Step, frozen=True):
         if _is_thwarted(scene, self.threat):
             return []
         meetings = (self._meet(scene, blow) for blow in self.blows if _still_there(scene, blow.strike))
-        uses = (_use(scene, strike) for strike in self.unrolled if _still_there(scene, strike))
+        if unrolled := [strike for strike in self.unrolled if _still_there(scene, strike)]:
+            abilities.announce(scene, unrolled)
+        uses = (_use(scene, strike) for strike in unrolled)
         for following in chain(meetings, uses):
             if len(self.blows) + len(self.unrolled) == 1:
                 return following
@@ -191,7 +193,7 @@ def _use(scene: Scene, strike: Strike) -> list[Step]:
         outcomes.unopposed(scene, blow)
         return []
     evades = "area" in strike.attack.traits and scene[strike.target].sheet["evasion"]
-    return abilities.use(
+    return abilities.take_effect(
         scene, replace(strike, attack=replace(strike.attack, half=False)) if evades else strike
     )
 

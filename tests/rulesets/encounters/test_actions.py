@@ -271,3 +271,10 @@ def test_a_timer_and_a_sustained_spell_never_add_up_to_a_permanent_condition(tim
     assert bool(table.conditions("Orc")) == timer_first
     table.next()
     assert not table.conditions("Orc")
+
+
+def test_a_minor_spell_keeps_the_attack_button_only_while_there_is_mp_for_it():
+    for mp, offered in ((2, True), (1, False)):
+        table = duo("Sword +2 1d8; Zap +2 1d4 minor mp 2", stats=f"mp {mp}")
+        table.attack("Ann", "Orc", "Sword", dice=[1])
+        assert table.rules.can_attack(table.arena, table["Ann"]) is offered

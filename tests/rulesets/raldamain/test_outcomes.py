@@ -174,8 +174,8 @@ def test_full_cover_range_and_reach_stop_an_attack():
     table = fight(arms="Spear +1 1d6 reach 10; Bow +1 1d6 ranged 30")
     for using, options, rule in (
         ("Bow", {"situation": "full cover"}, "full cover"),
-        ("Bow", {"distance": 35}, "which reaches 30 ft"),
-        ("Spear", {"distance": 15}, "which reaches 10 ft"),
+        ("Bow", {"distance": 35}, "range of 30 ft"),
+        ("Spear", {"distance": 15}, "range of 10 ft"),
         ("Bow", {"situation": "concealed"}, "distance matters"),
     ):
         with broken(rule):

@@ -92,7 +92,7 @@ def test_a_big_creature_reaches_further_and_nearer():
     table = fight("reach 2")
     for distance in (1, 2):
         table.attack("Mira", "Orc", distance=distance, dice=[2])
-    with broken("reaches 2 hexes"):
+    with broken("range of 2 hexes"):
         table.attack("Mira", "Orc", distance=3)
 
 

@@ -103,7 +103,7 @@ def test_a_trigger_that_the_bot_missed_is_declared_but_never_on_your_own_turn():
 
 
 def test_a_declared_trigger_is_still_held_to_reach_on_a_map():
-    with broken("too far for Axe, which reaches 1 hex"):
+    with broken("too far for Axe, which has a range of 1 hex"):
         on_map(orc="H3").attack("Orc", "Mira", situation="opportunity")
 
 
@@ -163,7 +163,7 @@ def test_leaving_a_threatened_hex_provokes_and_the_move_stands():
 def test_a_typed_attack_takes_up_the_opening_with_a_weapon_that_reached():
     table = on_map(orc="E3", foe_attacks="Axe +3 1; Pike +3 1 reach")
     table.do(Walk("A3", "Mira"))
-    with broken("too far for Axe, which reaches 1 hex"):
+    with broken("too far for Axe, which has a range of 1 hex"):
         table.attack("Orc", "Mira", "Axe")
     assert "Attack of Opportunity" in table.attack("Orc", "Mira", dice=[2])
 

@@ -123,7 +123,7 @@ def test_a_ranged_weapon_cannot_shoot_after_moving_too_far(mold, most, dice):
 )
 def test_each_weapon_has_its_range(weapon, reach, dice):
     table = fight("", f"Weapon {weapon}")
-    with broken(f"which reaches {reach} blocks"):
+    with broken(f"range of {reach} blocks"):
         table.attack("Ana", "Orc", distance=reach + 1)
     assert "misses" in table.attack("Ana", "Orc", distance=reach, dice=dice)
 

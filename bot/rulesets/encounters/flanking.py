@@ -1,0 +1,39 @@
+"""Keeping the Flanked condition in step with the map."""
+
+from bot.engine import conditions, positions
+from bot.engine.scene import Scene
+from bot.engine.state import Condition
+from bot.rulesets.encounters import (
+    afflictions,
+    movement,
+    traits,
+    weapons,
+)
+
+
+def mark(scene: Scene) -> None:
+    """Put Flanked on those whom the map shows to be, and take off what it put on before."""
+    caught = _caught(scene) if scene.fight.board else set()
+    for who in scene.fight.combatants:
+        if who.id in caught:
+            if not conditions.stored(who, "flanked") and not traits.unharmed(who, "flanked", None):
+                conditions.add(scene, who, Condition("flanked", data={afflictions.MAPPED: 1}))
+        elif who.conditions and any(afflictions.MAPPED in each.data for each in who.conditions):
+            conditions.remove(scene, who, "flanked")
+
+
+def _caught(scene: Scene) -> set[int]:
+    standing = scene.standing()
+    threats = [(each.side, each.cell, movement.threat(scene, each) // weapons.SQUARE) for each in standing]
+    caught = set()
+    for who in standing:
+        x, y = who.cell or (0, 0)
+        # Counting neighbours first spares a large fight the geometry for nearly everyone.
+        near = sum(
+            side != who.side and abs(cell[0] - x) <= cells and abs(cell[1] - y) <= cells
+            for side, cell, cells in threats
+            if cell
+        )
+        if near > 1 and positions.flanked(scene, who):
+            caught.add(who.id)
+    return caught
