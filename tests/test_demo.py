@@ -57,13 +57,15 @@ def test_an_attack_is_two_clicks_in_the_demo(system):
 
 def test_the_builder_s_menus_follow_a_preset():
     with demo() as page:
+        page.get_by_text("Welcome to the Roundkeeper demo.", exact=True).wait_for()
         page.get_by_role("textbox", name="Message").fill("/character create")
-        page.get_by_role("option").first.click()
+        page.get_by_role("option").filter(has_text="character create").wait_for()
+        page.keyboard.press("Enter")
         page.get_by_label("name, required").fill("Mira")
         page.get_by_role("button", name="Send").click()
         page.get_by_text("Or start from a preset").click()
         page.get_by_role("option").filter(has_text="Duellist").click()
-        panel = page.get_by_role("article").filter(has_text="Rapier")
+        panel = page.get_by_role("article").filter(has_text="str 1, agi 5")
         panel.wait_for()
         assert "Agility: +5" in panel.inner_text()
 
