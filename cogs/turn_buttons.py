@@ -49,7 +49,8 @@ def _candidates(call: Call, arena: Arena, who: int) -> list[Combatant]:
 
 def _require_a_part(arena: Arena, actor: Actor) -> None:
     if not arena.is_gm(actor) and not lookup.played_by(arena, actor):
-        raise Refusal("You are not in this fight." + " /init join brings you in." * (not arena.fight.duel))
+        advice = "" if arena.fight.duel else " /init join brings you in."
+        raise Refusal(f"You are not in this fight.{advice}")
 
 
 def _tagged(wanted: int, things: Iterable[T], name: Callable[[T], str]) -> T:

@@ -80,8 +80,8 @@ def message(card: Card, *, editing: bool = False) -> dict[str, Any]:
     arguments: dict[str, Any] = {"allowed_mentions": mentions}
     if card.content and not editing:
         return arguments | {"content": card.content}
-    blocks = card.blocks or [text(card.content)]
-    arguments["view"] = _Layout([{"type": 17, "accent_color": int(card.colour), "components": blocks}])
+    box = {"type": 17, "accent_color": int(card.colour), "components": card.blocks}
+    arguments["view"] = _Layout([box if card.blocks else text(card.content)])
     if card.files:
         files = [discord.File(io.BytesIO(data), name) for name, data in card.files.items()]
         arguments["attachments" if editing else "files"] = files
@@ -174,7 +174,7 @@ class Delivery:
 
     async def _announce(self, card: Card) -> None:
         """Post a card as a new message, so that its ping notifies."""
-        ways = [self._to_webhook, *[self._to_channel] * self._may_post()]
+        ways = [self._to_webhook, self._to_channel] if self._may_post() else [self._to_webhook]
         # A follow-up links to its command, whose options may be secret, so the channel is better.
         for way in ways if self._interaction.message else reversed(ways):
             failure = await self._failure(way(card))

@@ -35,7 +35,8 @@ def _led_by(lines: Sequence[Line], blocks: Sequence[Block]) -> list[Block]:
     if not lines:
         return list(blocks)
     room = MAX_TEXT - sum(size(block.get("content", "")) for block in blocks)
-    return [text(story(lines, room)), *[divider()] * bool(blocks), *blocks]
+    told = text(story(lines, room))
+    return [told, divider(), *blocks] if blocks else [told]
 
 
 def _turn_pings(view: View, by: int | None) -> list[int]:
@@ -47,13 +48,9 @@ def _end_offer(view: View, head: Head) -> list[Block]:
     if (victors := view.arena.victors()) is None:
         return []
     left = clip(escape(listed((who.name for who in victors), most=4)), 250) or "nobody"
-    verdict = (
-        "First blood. The duel goes to"
-        if any(
-            not view.arena.is_out(who) and who not in victors for who in view.combatants if head.fight.duel
-        )
-        else "Left standing:"
-    )
+    # Only first blood leaves a loser standing.
+    bled = head.fight.duel and len(view.arena.standing()) > len(victors)
+    verdict = "First blood. The duel goes to" if bled else "Left standing:"
     return [
         text(f"🏁 {verdict} {left}"),
         *rows([button("End fight", control("end", head.id, head.fight.turn), Style.DANGER)]),
@@ -105,7 +102,8 @@ async def public_card(outcome: Outcome, by: int | None) -> Card | None:
     if fight.ended:
         return _summary(view, outcome, lines)
     restarted = bool(entry.restores or entry.fingerprint)
-    new_turn = restarted or (fight.turn, fight.round) != (before.turn, before.round)
+    moved_on = (fight.turn, fight.round) != (before.turn, before.round)
+    new_turn = restarted or moved_on or len(fight.acting) < len(before.acting)
     known = set() if restarted else {waiting.token for waiting in before.waiting}
     questions = [waiting for waiting in view.questions if waiting.token not in known]
     # While a side shares a turn, those still to act have already been pinged.
@@ -141,7 +139,7 @@ async def standing_card(head: Head, pings: Sequence[int] = (), lead: str = "") -
         else []
     )
     blocks += rows([*late, button("Everyone", control("roster", head.id, 0, 0))])
-    return Card([*[text(lead)] * bool(lead), *blocks], pings=pings, files=files)
+    return Card([text(lead), *blocks] if lead else blocks, pings=pings, files=files)
 
 
 def roster_card(head: Head, page: int, *, secrets: bool) -> Card:

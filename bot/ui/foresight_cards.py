@@ -19,7 +19,7 @@ _TACTIC = (
 def odds_card(read: Reading, odds: Outlook) -> Card:
     """Show the odds of a roll, with its chart."""
     mean = f"{odds.mean:z,.2f}".rstrip("0").rstrip(".")
-    span = f"{odds.low:,} to {odds.high:,}" + " or more" * bool(odds.cutoff)
+    span = f"{odds.low:,} to {odds.high:,}" + (" or more" if odds.cutoff else "")
     asked = ((f"{odds.target or 0:,} or more", odds.meets), ("Success", odds.succeeds))
     chances = [(label, chance) for label, chance in asked if chance]
     typed = clean(f"{read.macro} ({read.text})" if read.macro else read.text)

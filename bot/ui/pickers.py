@@ -79,7 +79,7 @@ def _attack_choices(arena: Arena, who: Combatant, current: tuple[Attack, str]) -
         spare -= len(stats)
         for stat in ("", *stats):
             label = f"{attack.name} by {stat_label(stat)}" if stat else attack.name
-            cooling = "Cooling down. " * (attack.name in who.cooldowns)
+            cooling = "Cooling down. " if attack.name in who.cooldowns else ""
             summary = cooling + write_keywords(attack, arena.rules.sheet)
             choices.append(
                 choice(label, f"{tag(attack.name)} {stat}".strip(), summary, chosen=(attack, stat) == current)
@@ -150,7 +150,7 @@ def action_panel(arena: Arena, where: Where, page: int) -> Card:
         strike = Style.DANGER if arena.rules.can_attack(arena, who) else Style.PLAIN
         buttons.insert(0, button("Attack or ability", control("attack", *where), strike))
     spendable = [each for each in view.actions_left(who) if arena.on_turn(who) or "reaction" in each.lower()]
-    left = " · ".join(["Off-turn"] * (not arena.on_turn(who)) + spendable)
+    left = " · ".join(spendable if arena.on_turn(who) else ["Off-turn", *spendable])
     advice = (
         f"{left or 'Nothing left'}. /rules explains each action."
         if buttons

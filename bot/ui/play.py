@@ -4,11 +4,11 @@ from bot.engine.commands.base import Command
 from bot.engine.refusals import RulesBroken
 from bot.services.fights import Outcome, arena_of
 from bot.ui.call import Call
-from bot.ui.card import Card, Colour, Reply, text
+from bot.ui.card import Card, Reply
 from bot.ui.fight_cards import private_card, public_card
 from bot.ui.request_cards import refusal_card
 
-_SPENT = Card([text("-# Done.")], Colour.QUIET)
+_SPENT = Card(content="-# Done.")
 
 
 async def play(call: Call, command: Command, fight: int | None = None, *, retiring: str = "") -> Reply:
@@ -27,4 +27,6 @@ async def announce(call: Call, outcome: Outcome, *, retiring: str = "") -> Reply
     private = private_card(outcome, call.caller.actor) if outcome.hushed or public is None else None
     if call.on_panel:
         return Reply(public, update=private or _SPENT)
-    return Reply(public, private, call.without_controls(retiring) if retiring else None)
+    retired = call.without_controls(retiring) if retiring else None
+    # With nothing to tell, the buttons going away is answer enough.
+    return Reply(public, None if retired and private and not private.blocks else private, retired)

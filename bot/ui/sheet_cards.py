@@ -95,7 +95,7 @@ def builder_card(draft: Draft, page: int, problem: str = "") -> Card:
     shown, here = rules.pages[page], (draft.id, page)
     remarks = escape(" · ".join(rules.remarks(draft.sheet)))
     step = f"**{shown.title}**, step {page + 1} of {len(rules.pages)}"
-    guide = [step, f"-# {escape(shown.advice)}", *[f"**{remarks}**"] * bool(remarks)]
+    guide = [step, f"-# {escape(shown.advice)}", *([f"**{remarks}**"] if remarks else [])]
     blocks = [text(sheet_text(draft.name, draft.rules, draft.sheet, 2400)), divider(), text("\n".join(guide))]
     if problem:
         blocks.append(text(f"🔒 {clip(escape(problem), 600)}"))

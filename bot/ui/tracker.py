@@ -37,7 +37,7 @@ def entry(view: View, who: Combatant, *, full: bool = False) -> str:
     line = f"`{who.initiative:>2}` {name} · {details}" if details else f"`{who.initiative:>2}` {name}"
     if not full or sheetless:
         return line
-    numbers = " · ".join([*view.numbers(who), who.side, *["hidden"] * who.hidden])
+    numbers = " · ".join([*view.numbers(who), f"{who.side} · hidden" if who.hidden else who.side])
     return f"{line}\n-# {clip(escape(numbers), 1000)}"
 
 
@@ -66,7 +66,7 @@ def heading(view: View, pings: Sequence[int] = ()) -> str:
         clip(escape(listed((who.name for who in view.acting), most=_ACTORS_SHOWN)), 200) or "nobody can act"
     )
     mentions = "".join(f" {ping(user)}" for user in pings[:10])
-    return f"### Round {fight.round} · {whose}{' · paused' * fight.paused}{mentions}"
+    return f"### Round {fight.round} · {whose}{' · paused' if fight.paused else ''}{mentions}"
 
 
 def turn_status(view: View, *, in_full: bool) -> str:
@@ -92,7 +92,7 @@ def turn_buttons(view: View, fight_id: int) -> list[Block]:
         ]
     if view.arena.decided():
         return []
-    end_turn = button("End turn", control("next", *here), Style.PRIMARY)
+    end_turn = button("End turn", control("next", *here, len(fight.acting)), Style.PRIMARY)
     if not fight.acting or (fight.duel and fight.duel.honour):
         return [end_turn]
     armed = any(view.arena.rules.can_attack(view.arena, who) for who in view.acting)
