@@ -120,7 +120,8 @@ def provoke(
 def seize(scene: Scene, strike: Strike) -> tuple[Strike, Cost]:
     """Check an Attack of Opportunity, and give it as it stood when provoked, with what is left to pay."""
     who, target, attack = scene[strike.attacker], scene[strike.target], strike.attack
-    scene.require(stated(who.sheet, "opportunity"), f"{who} does not have Attack of Opportunity.")
+    untrained = scene.discreet(who, ", and does not have Attack of Opportunity")
+    scene.require(stated(who.sheet, "opportunity"), f"{who} cannot take that opening{untrained}.")
     scene.require(
         gear.is_lethal_strike(attack) and gear.can_hurt(attack, target.sheet),
         f"Off their turn, {who} needs a lethal melee Strike that can hurt {target}, and {attack} is not one.",

@@ -124,3 +124,10 @@ def test_giving_up_passes_the_turn_and_takes_no_more(action):
     table.next()
     table.next()
     assert (table.acting, table.fight.round) == (["Bo"], 2)
+
+
+def test_someone_a_gm_made_stable_gets_no_resolve_check_on_reaching_0():
+    table = fight()
+    table.afflict("Ana", "stable")
+    table.hp("Ana", "-20")
+    assert (table.conditions("Ana"), table.questions) == (UNSTABLE, [])
