@@ -142,6 +142,12 @@ class Database:
             async with self._backend.transaction() as connection:
                 yield connection
 
+    async def commit(self, *statements: Executable) -> None:
+        """Run statements in order, and keep all of them or none."""
+        async with self.transaction() as connection:
+            for statement in statements:
+                await connection.execute(statement)
+
     def upsert(self, table: Table, values: Mapping[str, Any]) -> Insert:
         """Build a statement that inserts a row, or updates the one with the same primary key."""
         # By name, so that a SQLite host never loads PostgreSQL's dialect.
