@@ -56,7 +56,7 @@ def muster(scene: Scene) -> None:
 
 
 def step_aside(scene: Scene, who: Combatant) -> None:
-    """Move someone just revealed off a cell that another has since taken."""
+    """Move someone who has just appeared off a cell that another has since taken."""
     taken = occupied(scene, but=who)
     if scene.fight.board and who.cell is not None and who.cell in taken:
         who.cell = scene.fight.board.muster(0, [who.cell], taken)
@@ -138,9 +138,12 @@ def plan(arena: Arena, mover: Combatant, goal: Cell, kind: str = "") -> Trip:
     left, entered, passed = [], [], []
     for enemy, reach in [] if mover.hidden else _threats(arena, mover):
         steps = set(pairwise(reaches(arena, enemy, reach, cell) for cell in (mover.cell, *route)))
-        left += [enemy] * ((True, False) in steps)
-        entered += [enemy] * ((False, True) in steps)
-        passed += [enemy] * any(within for within, _ in steps)
+        if (True, False) in steps:
+            left.append(enemy)
+        if (False, True) in steps:
+            entered.append(enemy)
+        if any(within for within, _ in steps):
+            passed.append(enemy)
     return Trip(mover, mover.cell, route, cost, len(route) * ground.per_cell, left, entered, passed, kind)
 
 

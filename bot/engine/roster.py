@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import count, islice
 
 from bot.engine import checks, conditions, positions, turns
+from bot.engine.grid import Terrain
 from bot.engine.names import MAX_NAME, fold
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
 from bot.engine.sheet import Sheet
-from bot.engine.state import Combatant
+from bot.engine.state import KNOWN_AS, Combatant
 from bot.engine.text import typed
 
 MAX_COMBATANTS = 200
@@ -78,10 +79,13 @@ def enter(
 def come_back(scene: Scene, who: Combatant) -> None:
     """Return someone who left, as they were. Leaving and returning never earns a second turn."""
     scene.fight.bench.remove(who)
-    had_turn = who.done and who.tally.pop("left in round", None) == scene.fight.round
+    had_turn = who.left_after_turn == scene.fight.round
+    who.removed, who.left_after_turn = False, None
     who.name = free_name(who.name, taken_names(scene))
-    who.cell = None
+    if positions.terrain_under(scene, who) is Terrain.WALL:
+        who.cell = None
     _list(scene, who)
+    positions.step_aside(scene, who)
     scene.say(f"{who} returns with initiative {who.initiative}")
     _seat(scene, [who], had_turn=had_turn)
 
@@ -120,17 +124,25 @@ def leave(scene: Scene, leavers: Sequence[Combatant]) -> None:
         scene.departed[who.id] = scene.present.pop(who.id)
         conditions.release(scene, who)
         if not who.npc:
-            who.tally["left in round"] = fight.round
+            who.left_after_turn = fight.round if who.done else None
             fight.bench.append(who)
     if acting:
         turns.advance(scene)
+
+
+def dismiss_gm(scene: Scene, member: int) -> None:
+    """Pass the NPCs of someone who is no longer a GM to the first GM, or else to the caller."""
+    gms = scene.fight.gms
+    for who in scene.fight.combatants:
+        if who.npc and who.owner == member:
+            who.owner = gms[0] if gms else scene.user
 
 
 def hide(scene: Scene, who: Combatant) -> None:
     """Take someone out of view, to come back under the name that players know."""
     if not who.hidden:
         who.hidden, who.rerolls = True, None
-        who.memory["known as"] = who.name
+        who.memory[KNOWN_AS] = who.name
     scene.say(f"{who} is hidden")
 
 
@@ -139,7 +151,7 @@ def reveal(scene: Scene, who: Combatant) -> None:
     if not who.hidden:
         return
     public = taken_names(scene)
-    known_as = who.memory.pop("known as", None) == who.name
+    known_as = who.memory.pop(KNOWN_AS, None) == who.name
     who.name = numbered(who.group, public)[0] if who.group and not known_as else free_name(who.name, public)
     who.hidden = False
     yield_names(scene)

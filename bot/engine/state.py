@@ -12,6 +12,9 @@ from bot.engine.text import mention
 
 # Stands in for a member whose data has been erased.
 NOBODY = 0
+# The engine's keys in a combatant's memory: who brought it in under what name, and its name before it hid.
+JOINED_AS = "joined as"
+KNOWN_AS = "known as"
 
 
 class Clock(Struct):
@@ -82,9 +85,16 @@ class Combatant(Struct, omit_defaults=True):
     cell: Cell | None = None
     dealt: int = 0
     taken: int = 0
+    # On the bench: whether a GM sent it there, and the round in which it left if it had had that turn.
+    removed: bool = False
+    left_after_turn: int | None = None
 
     def __str__(self) -> str:
         return mention(self.id)
+
+    def joined_by(self, member: int) -> bool:
+        """Tell whether a member brought it in, whoever plays it now."""
+        return self.memory.get(JOINED_AS, "").startswith(f"{member} ")
 
 
 class Urgency(StrEnum):

@@ -89,8 +89,7 @@ def _part_in(head: Head, pages: Sequence[Page], member: int) -> dict[str, object
     own = {
         who.id: who
         for who in everyone(head.fight)
-        if (who.owner == member or who.memory.get("joined as", "").startswith(f"{member} "))
-        and (view.secrets or not who.hidden)
+        if (who.owner == member or who.joined_by(member)) and (view.secrets or not who.hidden)
     }
     entries = []
     for _, user, at, entry in pages:

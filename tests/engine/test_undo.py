@@ -5,11 +5,13 @@ from collections import Counter
 from msgspec.structs import replace
 
 from bot.engine.commands.answers import Answer
+from bot.engine.commands.joining import AddNpcs
+from bot.engine.commands.table import CoGm
 from bot.engine.commands.undo import Undo
 from bot.engine.effects import Edge, Effect, Tick
 from bot.engine.sealed import sealed
 from tests.rulesets.vadratha.fights import fight
-from tests.table import refused
+from tests.table import GM, refused
 
 
 def sealed_fight(**options):
@@ -68,3 +70,23 @@ def test_sealed_dice_show_every_face_about_equally():
     counts = Counter(sealed(b"key")(0, 1, 7, nth) for nth in range(7000))
     assert sorted(counts) == [1, 2, 3, 4, 5, 6, 7]
     assert all(900 < count < 1100 for count in counts.values())
+
+
+def test_undoing_the_work_of_a_dismissed_gm_does_not_give_them_their_powers_or_npcs_back():
+    table = fight()
+    table.do(CoGm(2))
+    table.do(AddNpcs("Wolf", initiative=1), by=2)
+    table.hp("Ana", "-5", by=2)
+    table.do(CoGm(2, remove=True))
+    told = table.do(Undo(2))
+    assert (table.fight.gms, table["Wolf"].owner, table["Ana"].taken) == ([GM], GM, 0)
+    assert "The GMs stay as they are" in told
+    assert "loses a GM" not in told
+
+
+def test_a_new_gm_keeps_their_powers_when_they_undo_what_came_before_them():
+    table = fight()
+    table.hp("Ana", "-5")
+    table.do(CoGm(2))
+    table.do(Undo(2), by=2)
+    assert (table.fight.gms, table["Ana"].taken, table.hushed) == ([GM, 2], 0, False)

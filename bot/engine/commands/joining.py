@@ -11,10 +11,11 @@ from bot.engine.scene import Scene
 from bot.engine.sheet import Sheet
 from bot.engine.sheets import playable, read_sheet
 from bot.engine.stat_line import find_stat
-from bot.engine.state import Combatant, Condition, Urgency
+from bot.engine.state import JOINED_AS, Combatant, Condition, Urgency
 
 PARTY = "party"
 ENEMIES = "enemies"
+MAX_CHARACTERS_EACH = 5
 
 
 class Wounds(Struct, frozen=True):
@@ -23,6 +24,13 @@ class Wounds(Struct, frozen=True):
     hp: int
     pools: dict[str, int] = {}
     conditions: list[Condition] = []
+
+    def inflict(self, who: Combatant) -> None:
+        """Put them on a combatant who is at full health."""
+        who.hp = min(self.hp, who.hp)
+        for pool, left in self.pools.items():
+            who.pools[pool] = min(left, who.pools.get(pool, left))
+        who.conditions = list(self.conditions)
 
 
 def outside_duels(scene: Scene) -> None:
@@ -55,25 +63,37 @@ class Join(Command, frozen=True):
             raise Refusal(f"{here} is already in this fight.")
         roster.make_room(scene, 1)
         if benched := next((who for who in scene.fight.bench if self._is(scene, who)), None):
-            if benched.memory.pop("removed", None):
+            if benched.removed:
                 scene.require_leave("rejoin after being removed")
             roster.come_back(scene, benched)
             return
+        _admit_newcomer(scene)
         name = roster.free_name(valid_name(self.name), roster.taken_names(scene))
         who = roster.recruit(scene, name, read_side(self.side), self.sheet, scene.user)
         who.character = self.character
-        who.memory["joined as"] = f"{scene.user} {fold(self.name)}"
+        who.memory[JOINED_AS] = self._signature(scene)
         if self.wounds:
-            who.hp = min(self.wounds.hp, who.hp)
-            who.pools |= {
-                pool: min(left, who.pools.get(pool, left)) for pool, left in self.wounds.pools.items()
-            }
-            who.conditions = list(self.wounds.conditions)
+            self.wounds.inflict(who)
         roster.enter(scene, [who], stat=self.skill and find_stat(self.skill, scene.rules.sheet))
+
+    def _signature(self, scene: Scene) -> str:
+        return f"{scene.user} {fold(self.name)}"
 
     def _is(self, scene: Scene, who: Combatant) -> bool:
         same_record = self.character is not None and who.character == self.character
-        return same_record or who.memory.get("joined as") == f"{scene.user} {fold(self.name)}"
+        return same_record or who.memory.get(JOINED_AS) == self._signature(scene)
+
+
+def _admit_newcomer(scene: Scene) -> None:
+    """Keep a new name from being a way to a new initiative, fresh HP or a private army."""
+    bench = scene.fight.bench
+    characters = [who for who in (*scene.fight.combatants, *bench) if not who.npc]
+    if len(characters) >= roster.MAX_COMBATANTS:
+        raise Refusal(f"{len(characters)} characters have joined this fight, which is all that one can take.")
+    if any(who.joined_by(scene.user) for who in bench):
+        scene.require_leave("bring in someone new after one of your characters has left")
+    if sum(who.joined_by(scene.user) for who in characters) >= MAX_CHARACTERS_EACH:
+        scene.require_leave(f"bring in more than {MAX_CHARACTERS_EACH} characters")
 
 
 class AddNpcs(Command, frozen=True):
@@ -124,6 +144,8 @@ class Leave(Command, frozen=True):
         characters = [who for who in scene.fight.combatants if who.owner == scene.user and not who.npc]
         only = characters[0].id if self.who is None and len(characters) == 1 else self.who
         who = lookup.own_one(scene, only)
+        if who.npc:
+            raise Refusal(f"{who} is an NPC. A GM takes one out with /gm remove.")
         if any(each.who == who.id and each.ask.urgency is not Urgency.OFFER for each in scene.fight.waiting):
             raise Refusal(f"{who} has a question to answer first. Use /defend.")
         scene.say(f"{who} leaves the fight")

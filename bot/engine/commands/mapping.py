@@ -37,7 +37,7 @@ class StopMap(Command, frozen=True):
         scene.require_gm("put the map away")
         positions.board_of(scene)
         scene.fight.board = None
-        for who in scene.fight.combatants:
+        for who in (*scene.fight.combatants, *scene.fight.bench):
             who.cell = None
         scene.say("The map is put away")
 

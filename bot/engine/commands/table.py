@@ -12,6 +12,9 @@ from bot.engine.stat_line import find_stat
 from bot.engine.state import Combatant, Urgency
 from bot.engine.text import listed
 
+GAINS_GM = "The fight gains a GM"
+LOSES_GM = "The fight loses a GM"
+
 
 class OnTargets(Command, frozen=True):
     """A GM's command that is given some combatants."""
@@ -41,7 +44,7 @@ class Remove(OnTargets, frozen=True):
         leavers = lookup.find_all(scene, self.target)
         for who in leavers:
             agenda.settle(scene, who, Urgency.FATE)
-            who.memory["removed"] = "yes"
+            who.removed = True
             scene.say(f"A GM removes {who}", kind=Kind.OVERRULE)
         roster.leave(scene, leavers)
 
@@ -242,7 +245,5 @@ class CoGm(Command, frozen=True):
             raise Refusal("Only staff can take a fight from the GM who started it.")
         else:
             gms.remove(self.member)
-            for who in scene.fight.combatants:
-                if who.npc and who.owner == self.member:
-                    who.owner = gms[0] if gms else scene.user
-        scene.say(f"The fight {'loses' if self.remove else 'gains'} a GM", kind=Kind.OVERRULE)
+            roster.dismiss_gm(scene, self.member)
+        scene.say(LOSES_GM if self.remove else GAINS_GM, kind=Kind.OVERRULE)

@@ -4,7 +4,9 @@ from typing import Self
 
 from msgspec.structs import asdict, replace
 
+from bot.engine import roster
 from bot.engine.commands.base import Command
+from bot.engine.commands.table import GAINS_GM, LOSES_GM
 from bot.engine.events import Event, Kind
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
@@ -15,7 +17,7 @@ MAX_STEPS = 20
 
 
 class Undo(Command, frozen=True):
-    """Restore everything, the place in the sealed dice included."""
+    """Restore everything but the GMs, the place in the sealed dice included."""
 
     title = "/undo"
     honourable = True
@@ -41,22 +43,30 @@ class Undo(Command, frozen=True):
         if len(past) < self.steps:
             left = f"only {counted(len(past), 'step')}" if past else "nothing"
             raise Refusal(f"There is {left} to undo.")
-        earlier = unpack(pack(past[self.steps - 1][0]))
-        tokens, epoch = fight.tokens, fight.epoch
+        self._restore(scene, unpack(pack(past[self.steps - 1][0])))
+        self._announce(scene, [headline for _, headline in past[: self.steps] if headline])
+
+    def _restore(self, scene: Scene, earlier: Fight) -> None:
+        fight = scene.fight
+        dismissed = [member for member in earlier.gms if member not in fight.gms]
+        earlier.gms, earlier.tokens = fight.gms, fight.tokens
+        # Fresh dice stay fresh, however far back a later undo goes.
+        if self.fresh_dice or earlier.epoch != fight.epoch:
+            earlier.epoch, earlier.rolled = fight.epoch + 1 if self.fresh_dice else fight.epoch, {}
         for name, value in asdict(earlier).items():
             setattr(fight, name, value)
         scene.present = {who.id: who for who in fight.combatants}
-        fight.tokens = tokens
-        # Fresh dice stay fresh, however far back a later undo goes.
-        if self.fresh_dice or earlier.epoch != epoch:
-            fight.epoch, fight.rolled = epoch + self.fresh_dice, {}
-        self._announce(scene, [headline for _, headline in past[: self.steps] if headline])
+        for member in dismissed:
+            roster.dismiss_gm(scene, member)
 
     def _announce(self, scene: Scene, public: list[str]) -> None:
         # Even the number of steps would give away those that players never saw.
         scene.hushed = len(public) < self.steps
         for headline in public:
-            scene.say(f"Undone: {typed(headline)}", kind=Kind.UNDO)
+            if headline in (GAINS_GM, LOSES_GM):
+                scene.say("The GMs stay as they are", "Only /gm cogm changes them.", Kind.UNDO)
+            else:
+                scene.say(f"Undone: {typed(headline)}", kind=Kind.UNDO)
         if scene.hushed:
             hidden = counted(self.steps - len(public), "hidden step")
             scene.events.append(Event(Kind.UNDO, f"Undone: {hidden}", hidden=True))
