@@ -56,7 +56,7 @@ def play(scene: Scene, command: Command) -> None:
 
 def _veiled(scene: Scene) -> list[Event]:
     """Give the events. In a command among the hidden, a line that names nobody is about them too."""
-    if not scene.named or not all(was_hidden and who.hidden for who, was_hidden in scene.named):
+    if not scene.among_the_hidden:
         return scene.events
     return [
         each if mentioned(each.text + each.working) else replace(each, hidden=True) for each in scene.events

@@ -53,7 +53,10 @@ def pick(text: str, things: Iterable[T], kind: str, name: Callable[[T], str] = s
     if begun:
         raise Refusal(f"“{shown}” could be {listed(map(name, begun), 'or')}. Type more of the name.")
     if nearest := difflib.get_close_matches(wanted, by_name, n=1):
-        advice = f" Did you mean {name(by_name[nearest[0]])}?"
+        # Numbered namesakes are all as likely to be meant.
+        stem = nearest[0].rstrip("0123456789")
+        alike = (thing for folded, thing in by_name.items() if folded.rstrip("0123456789") == stem)
+        advice = f" Did you mean {listed(map(name, alike), 'or', most=4)}?"
     else:
         advice = f" Choose from {listed(map(name, by_name.values()))}." if by_name else ""
     raise Refusal(f"There is no {kind} called “{shown}”.{advice}")

@@ -56,6 +56,11 @@ class Scene(Arena):
         # Those who left during this command can still be spoken of.
         self.departed: dict[int, Combatant] = {}
 
+    @property
+    def among_the_hidden(self) -> bool:
+        """Whether everyone whom the command named was hidden, and still is."""
+        return bool(self.named) and all(was_hidden and who.hidden for who, was_hidden in self.named)
+
     def say(self, text: str, working: object = "", kind: Kind = Kind.NOTE) -> None:
         """Narrate. A line that names a hidden combatant is kept from players."""
         hidden, working = False, str(working)
@@ -111,7 +116,7 @@ class Scene(Arena):
         self.enforce()
         fight = self.fight
         # Dice rolled in hiding are counted apart, so that they leave no gap in the public log.
-        roller = -who.id if who.hidden else who.id
+        roller = -who.id if who.hidden or self.among_the_hidden else who.id
         stream = f"{roller}:{sides}"
         nth = fight.rolled.get(stream, 0)
         fight.rolled[stream] = nth + 1
