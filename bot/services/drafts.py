@@ -12,7 +12,7 @@ from bot.engine.ruleset import Ruleset
 from bot.engine.sheet import Menu, Sheet
 from bot.rulesets.registry import RULESETS
 from bot.services.caller import Caller
-from bot.services.characters import Character, Characters, require_room, to_json
+from bot.services.characters import MAX_CHARACTERS, Character, Characters, require_room, to_json
 from bot.services.locks import Locks
 from bot.storage.database import Database
 from bot.storage.tables import drafts, new_id
@@ -63,19 +63,15 @@ class Drafts:
         )
 
     async def _open(self, caller: Caller, draft: Draft) -> Draft:
-        same = (
-            drafts.c.guild_id == caller.guild,
-            drafts.c.user_id == caller.user,
-            drafts.c.name == draft.name,
-        )
+        mine = {"guild_id": caller.guild, "user_id": caller.user}
+        close = delete(drafts).filter_by(**mine)
+        # Nobody builds that many at once, so with no room left the others count as abandoned.
+        if len(await self._db.rows(select(drafts.c.id).filter_by(**mine))) < MAX_CHARACTERS:
+            close = close.filter_by(name=draft.name)
         row = {"id": draft.id, "name": draft.name, "system": draft.rules.key, "sheet": to_json(draft.sheet)}
         async with self._db.transaction() as connection:
-            await connection.execute(delete(drafts).where(*same))
-            await connection.execute(
-                insert(drafts).values(
-                    guild_id=caller.guild, user_id=caller.user, character_id=draft.character, **row
-                )
-            )
+            await connection.execute(close)
+            await connection.execute(insert(drafts).values(character_id=draft.character, **mine, **row))
         return draft
 
     async def get(self, caller: Caller, draft: int) -> Draft:

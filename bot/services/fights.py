@@ -1,7 +1,9 @@
 """The one write path: lock the channel, decide, commit, release. Only then does anyone hear of it."""
 
 import asyncio
+import dataclasses
 import secrets
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,9 +15,9 @@ from bot.engine.commands.base import Command
 from bot.engine.commands.flow import End, Open, Reopen
 from bot.engine.commands.recovery import Recover
 from bot.engine.commands.undo import MAX_STEPS, Undo
-from bot.engine.decide import decide
+from bot.engine.decide import Decision, decide
 from bot.engine.events import Kind
-from bot.engine.refusals import Refusal
+from bot.engine.refusals import Refusal, RulesBroken
 from bot.engine.ruleset import Ruleset
 from bot.engine.scene import Context
 from bot.engine.sealed import KEY_BYTES, DiceSource, fingerprint, sealed
@@ -33,6 +35,7 @@ from bot.storage.tables import new_id
 _NO_FIGHT = "There is no fight here. Start one with /init start, or take up the last with /gm reopen."
 _OVER = "That fight is over. Start another with /init start."
 _DONE = "That has already been done."
+_OVERTAKEN = "The fight has changed, and that would now also break this: {} The command must be given again."
 _TAKEN = "This channel already has a fight. /init show brings it up, and /init end closes it."
 
 
@@ -85,11 +88,9 @@ class Fights:
     async def rules_here(self, caller: Caller) -> Ruleset:
         """Give the system of the fight under way, or else the channel's default."""
         head = await self.find(caller)
-        return (
-            RULESETS[head.fight.system]
-            if head
-            else (await self._servers.get(caller.guild)).settings.rules_in(caller)
-        )
+        if head:
+            return RULESETS[head.fight.system]
+        return (await self._servers.get(caller.guild)).settings.rules_in(caller)
 
     async def start(self, caller: Caller, rules: Ruleset | None, order: str = "") -> Outcome:
         """Open a fight with the caller as its GM, and the server's house rules as they now stand."""
@@ -112,12 +113,12 @@ class Fights:
             if await self._load(caller.channel):
                 raise Refusal(_TAKEN)
             blank = Head(new_id(), caller.guild, caller.channel, b"", 0, fight)
-            return await self._apply_sealed(caller, blank, command)
+            return await self._apply_with_new_key(caller, blank, command)
 
     async def reopen(self, caller: Caller) -> Outcome:
         """Take up the channel's last fight again, under a new key."""
         async with self.locks[caller.channel]:
-            return await self._apply_sealed(
+            return await self._apply_with_new_key(
                 caller, _expected(await self.journal.last(caller.channel), None), Reopen()
             )
 
@@ -128,25 +129,35 @@ class Fights:
                 await self._load(caller.channel)
             except Stranded:
                 head, lost = await self.journal.salvage(caller.channel, DEFAULT_SYSTEM)
-                return await self._apply(caller, head, Recover(lost) if lost else End(), None)
+                return await self._apply(caller, head, Recover(lost) if lost else End())
         raise Refusal("Nothing here needs recovering now. /init show has the fight as it stands.")
 
-    async def _apply_sealed(self, caller: Caller, head: Head, command: Command) -> Outcome:
+    async def _apply_with_new_key(self, caller: Caller, head: Head, command: Command) -> Outcome:
+        head = head._replace(key=secrets.token_bytes(KEY_BYTES))
         try:
-            return await self._apply(
-                caller, head._replace(key=secrets.token_bytes(KEY_BYTES)), command, None, new_key=True
-            )
+            return await self._apply(caller, head, command, new_key=True)
         except IntegrityError:
             raise Refusal(_TAKEN) from None
 
     async def submit(
-        self, caller: Caller, command: Command, fight: int | None = None, *, allowed_for: Actor | None = None
+        self,
+        caller: Caller,
+        command: Command,
+        fight: int | None = None,
+        *,
+        allowed_for: Actor | None = None,
+        shown: Collection[str] = (),
     ) -> Outcome:
-        """Decide and commit a command. With `allowed_for`, the caller overrules its rules for that member."""
+        """Decide and commit a command.
+
+        With `allowed_for`, the caller overrules its rules for that member: those `shown`, if any were.
+        """
         async with self.locks[caller.channel]:
             while True:
                 head = _expected(await self._load(caller.channel), fight)
                 try:
+                    if allowed_for and shown:
+                        await self._refuse_unseen(caller, head, command, allowed_for, shown)
                     return await self._apply(caller, head, command, allowed_for)
                 except (Refusal, IntegrityError):
                     # If another process has written to this fight, decide again on what it left.
@@ -162,58 +173,67 @@ class Fights:
             self._running.keep(head)
         return head
 
-    async def _apply(
-        self,
-        caller: Caller,
-        head: Head,
-        command: Command,
-        allowed_for: Actor | None,
-        *,
-        new_key: bool = False,
-    ) -> Outcome:
-        undo = isinstance(command, Undo)
+    async def _context(self, caller: Caller, head: Head, command: Command, asker: Actor | None) -> Context:
         past = (
             await self.journal.rewind(head, min(command.steps, MAX_STEPS))
             if isinstance(command, Undo)
             else ()
         )
         defined = (await self._servers.get(caller.guild)).settings.conditions
-        context = Context(
-            allowed_for or caller.actor, self._dice(head.key), bool(allowed_for), caller.now, defined, past
-        )
-        decision = decide(head.fight, RULESETS[head.fight.system], command, context)
-        fight, seq = decision.fight, head.seq + 1
-        if not undo:
-            fight.before, fight.step = 0 if new_key else head.fight.step, seq
-        entry = Entry(
-            command.title,
-            fight.round,
-            decision.events,
-            decision.names,
-            decision.dice,
-            restores=fight.step if undo else 0,
-            fingerprint=fingerprint(head.key) if new_key else "",
-            key=head.key.hex() if fight.ended else "",
-            epoch=fight.epoch,
-            asker=allowed_for.user if allowed_for else 0,
-        )
-        if fight.ended:
-            entry = await self._with_seal(head.id, Page(seq, caller.user, caller.now, entry), fight)
-        audited = command.audited or any(event.kind is Kind.OVERRULE for event in entry.events)
-        after = head._replace(seq=seq, fight=fight)
+        return Context(asker or caller.actor, self._dice(head.key), bool(asker), caller.now, defined, past)
+
+    async def _refuse_unseen(
+        self, caller: Caller, head: Head, command: Command, asker: Actor, shown: Collection[str]
+    ) -> None:
+        """Rehearse a request with nothing overruled, and refuse if it breaks rules that were not shown."""
+        context = await self._context(caller, head, command, asker)
+        rehearsal = dataclasses.replace(context, overruled=False, dice=sealed(head.key))
         try:
-            after = await self.journal.append(
-                head, after, entry, Authorship(caller.user, caller.now, caller.once, audited)
+            decide(head.fight, RULESETS[head.fight.system], command, rehearsal)
+        except RulesBroken as broken:
+            if unseen := [rule for rule in broken.rules if rule not in shown]:
+                raise Refusal(_OVERTAKEN.format(" ".join(unseen))) from None
+
+    async def _apply(
+        self,
+        caller: Caller,
+        head: Head,
+        command: Command,
+        asker: Actor | None = None,
+        *,
+        new_key: bool = False,
+    ) -> Outcome:
+        context = await self._context(caller, head, command, asker)
+        decision = decide(head.fight, RULESETS[head.fight.system], command, context)
+        after = head._replace(seq=head.seq + 1, fight=decision.fight)
+        if not isinstance(command, Undo):
+            # Undo never goes back past a change of key.
+            after.fight.before = 0 if new_key else head.fight.step
+            after.fight.step = after.seq
+        entry = _entry(command, decision, head.key, asker, new_key=new_key)
+        if after.fight.ended:
+            entry = await self._with_seal(
+                head.id, Page(after.seq, caller.user, caller.now, entry), after.fight
             )
+        audited = command.audited or any(event.kind is Kind.OVERRULE for event in entry.events)
+        after = await self._commit(
+            head, after, entry, Authorship(caller.user, caller.now, caller.once, audited)
+        )
+        return Outcome(head.fight, after, entry, decision.hushed)
+
+    async def _commit(self, before: Head, after: Head, entry: Entry, by: Authorship) -> Head:
+        """Append an entry, and keep the cache in step with the journal."""
+        try:
+            after = await self.journal.append(before, after, entry, by)
         except BaseException:
             # The commit may have landed all the same, so only the database knows the state now.
-            self.forget(head.channel)
+            self.forget(before.channel)
             raise
-        if fight.ended:
-            self.forget(head.channel)
+        if after.fight.ended:
+            self.forget(before.channel)
         else:
             self._running.keep(after)
-        return Outcome(head.fight, after, entry, decision.hushed)
+        return after
 
     async def _with_seal(self, fight_id: int, last: Page, fight: Fight) -> Entry:
         """Add the digest of the whole log to its last entry. A fight whose log is damaged ends with none."""
@@ -226,6 +246,22 @@ class Fights:
     def _dice(self, key: bytes) -> DiceSource:
         faces = self._faces
         return sealed(key) if faces is None else lambda epoch, roller, sides, nth: faces(sides)
+
+
+def _entry(command: Command, decision: Decision, key: bytes, asker: Actor | None, *, new_key: bool) -> Entry:
+    fight = decision.fight
+    return Entry(
+        command.title,
+        fight.round,
+        decision.events,
+        decision.names,
+        decision.dice,
+        restores=fight.step if isinstance(command, Undo) else 0,
+        fingerprint=fingerprint(key) if new_key else "",
+        key=key.hex() if fight.ended else "",
+        epoch=fight.epoch,
+        asker=asker.user if asker else 0,
+    )
 
 
 def _expected(head: Head | None, fight: int | None) -> Head:

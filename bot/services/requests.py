@@ -70,13 +70,15 @@ class Requests:
         return request
 
     async def allow(self, caller: Caller, request_id: int) -> Outcome:
-        """Carry out a request in spite of the rules."""
+        """Carry out a request in spite of the rules that it was known to break."""
         async with self._fights.locks["request", request_id]:
             request = await self._get(caller, request_id)
             _require_say(caller, request)
             asker = caller.actor if request.user == caller.user else Actor(request.user)
             once = caller._replace(once=request.id)
-            outcome = await self._fights.submit(once, request.command, request.head.id, allowed_for=asker)
+            outcome = await self._fights.submit(
+                once, request.command, request.head.id, allowed_for=asker, shown=request.rules
+            )
             # The command is committed and must be announced; `once` stops a leftover row applying again.
             with suppress(StorageUnavailable):
                 await self._close(caller, request)
