@@ -62,10 +62,13 @@ def find_attack(arena: Arena, who: Combatant, using: str) -> tuple[Attack, str]:
         if not attacks:
             raise Refusal(f"{who} has no attacks.")
         return attacks[0], ""
+    for attack in attacks:
+        if fold(attack.name) == fold(using):
+            return attack, ""
     name, _, last = fold(using).rpartition(" ")
     stats = spellings(arena.rules.sheet.stats)
     stat = stats.get(last.strip("()"))
-    if stat is None or any(fold(attack.name) == fold(using) for attack in attacks):
+    if stat is None:
         return pick(using, attacks, "attack", lambda attack: attack.name), ""
     return find_attack(arena, who, _BEFORE_STAT.sub("", name))[0], stat.name
 
@@ -90,7 +93,7 @@ def read_facts(scene: Scene, situation: str) -> dict[str, int]:
         advice = "For anything else, use the advantage or bonus option."
         raise Refusal(f"I could not read that situation. This system has {known}. {advice}") from refusal
     facts = {
-        name.removeprefix("no "): 0 if name[:3] == "no " else int(value) for name, value in pairs.items()
+        name.removeprefix("no "): 0 if name.startswith("no ") else int(value) for name, value in pairs.items()
     }
     for name, value in facts.items():
         if value and scene.rules.facts[name].needs_leave:

@@ -25,12 +25,14 @@ class Choice(NamedTuple):
     name: str
     # It can still be made once the ordinary attacks are spent, as with a bonus action.
     spare: bool = False
+    # It can be made more than once in a turn.
+    repeats: bool = True
 
 
 def attack(bout: Bout, who: int, choices: Sequence[Choice], chance: Random) -> None:
     """Use each attack in order, for as long as the rules allow and the fight lasts."""
     for choice in choices:
-        for _ in range(MOST_USES):
+        for _ in range(MOST_USES if choice.repeats else 1):
             scene = bout.scene
             attacker = scene[who]
             if who not in scene.fight.acting or not (choice.spare or scene.rules.can_attack(scene, attacker)):
@@ -60,12 +62,15 @@ def ranked_attacks(scene: Scene, who: Combatant) -> list[Choice]:
     attacker, *targets = ring.scene.present
     choices = listed_attacks(scene, who)
     choices.sort(key=lambda each: -_damage(ring.scene, attacker, each.name, targets))
+    fresh = pack(ring.scene.fight)
     attack(ring, attacker, choices, Random(0))
     spent = pack(ring.scene.fight)
-    return [
-        Choice(name, Bout(spent, scene.rules, scene.context).attempt(MakeAttack(targets[0], name, attacker)))
-        for name, _ in choices
-    ]
+
+    def allowed(fight: bytes, using: str, times: int) -> bool:
+        bout = Bout(fight, scene.rules, scene.context)
+        return all(bout.attempt(MakeAttack(targets[0], using, attacker)) for _ in range(times))
+
+    return [Choice(name, allowed(spent, name, 1), allowed(fresh, name, 2)) for name, *_ in choices]
 
 
 def _ring(scene: Scene, cast: Sequence[Combatant]) -> Bout:
