@@ -91,9 +91,9 @@ class Bestiaries(Cog):
         pages = -(-total // _PAGE)
         page = min(page, pages - 1)
         entries = await call.app.bestiary.entries(call.caller, rules.key, page * _PAGE, _PAGE)
-        heading = f"### {rules.title} bestiary · {counted(total, 'NPC')}" + f" · {page + 1}/{pages}" * (
-            pages > 1
-        )
+        heading = f"### {rules.title} bestiary · {counted(total, 'NPC')}"
+        if pages > 1:
+            heading += f" · {page + 1}/{pages}"
         turners = rows(page_turners(page, pages, "bestiary", rules.key))
         return call.panel(Card([text("\n".join([heading, *map(_line, entries)])), *turners]))
 

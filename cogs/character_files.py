@@ -45,5 +45,5 @@ class CharacterFiles(Cog):
                 transfer.read_characters, data, await app.fights.rules_here(caller)
             )
             made = await app.characters.create(caller, *((e.name, e.rules, e.sheet()) for e in entries))
-        waiting = " Staff must approve imported characters." * (call.server.settings.approval == "on")
+        waiting = " Staff must approve imported characters." if call.server.settings.approval == "on" else ""
         return tell(f"Imported {listed(each.name for each in made)}. {made[-1].name} is in use.{waiting}")

@@ -8,7 +8,7 @@ from discord.app_commands import Range
 from bot.dice import plan_odds
 from bot.dice.errors import MAX_TOTAL
 from bot.engine.refusals import Refusal
-from bot.services.fights import arena_of
+from bot.services.fights import is_gm
 from bot.services.odds import outlook
 from bot.services.simulation.forecast import simulate
 from bot.services.worker import Worker
@@ -64,7 +64,7 @@ class Simulator(Cog):
     async def simulate(self, call: Call) -> Reply:
         """Play this fight hundreds of times in private, to see who is likely to win."""
         fight = (await call.app.fights.running(call.caller)).fight
-        if not arena_of(fight).is_gm(call.caller.actor):
+        if not is_gm(call.caller, fight):
             raise Refusal("Only a GM of this fight can simulate it. /odds gives the chances of any roll.")
         job = partial(simulate, fight, call.server.settings.conditions)
         return Reply(private=forecast_card(fight, await self.worker.run(call.caller.user, job)))

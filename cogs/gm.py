@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.engine.commands import table
 from bot.engine.commands.editing import Edit
 from bot.engine.refusals import Refusal
-from bot.services.fights import arena_of
+from bot.services.fights import is_gm
 from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Reply, text
@@ -131,16 +131,15 @@ class GameMaster(Cog):
     @replies
     async def cogm(self, call: Call, member: discord.User, remove: bool = False) -> Reply:
         """Add or remove a co-GM."""
-        return _naming(
-            await play(call, table.CoGm(member.id if remove else _person(call, member), remove)), member
-        )
+        command = table.CoGm(member.id if remove else _person(call, member), remove)
+        return _naming(await play(call, command), member)
 
     @gm.command()
     @replies
     async def view(self, call: Call) -> Reply:
         """See the tracker privately, with every number and everyone hidden."""
         head = await call.app.fights.running(call.caller)
-        if not arena_of(head.fight).is_gm(call.caller.actor):
+        if not is_gm(call.caller, head.fight):
             raise Refusal("Only a GM of this fight can see that. /init show has what everyone may know.")
         return Reply(private=roster_card(head, 0, secrets=True))
 

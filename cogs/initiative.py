@@ -11,7 +11,7 @@ from bot.engine.commands.joining import ENEMIES, PARTY, AddNpcs, Leave, read_sid
 from bot.engine.refusals import Refusal
 from bot.rulesets.registry import RULESETS
 from bot.services.characters import join_as_preset
-from bot.services.fights import arena_of
+from bot.services.fights import is_gm
 from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Card, Colour, Reply, Style, button, control, rows, text
@@ -73,6 +73,10 @@ class Initiative(Cog):
             join = join_as_preset(rules, character, call.display_name)
         if join is not None:
             return await play(call, replace(join, side=side, skill=skill), head.id)
+        if here := next((who for who in head.fight.combatants if who.joined_by(caller.user)), None):
+            raise Refusal(
+                f"{here.name} is already in this fight. To bring another, use /init join and name them."
+            )
         if skill or len(read_side(side)) > _LONGEST_SIDE or ":" in read_side(side):
             presets = ", ".join(preset.name for preset in rules.sheet.presets)
             raise Refusal(f"You have no character yet. Give “character” one of these presets: {presets}.")
@@ -111,7 +115,8 @@ class Initiative(Cog):
         """GM: add one NPC or a group."""
         head = await call.app.fights.running(call.caller)
         npc = await call.app.bestiary.fill_in(call.caller, RULESETS[head.fight.system], name, stats, attacks)
-        return await play(call, AddNpcs(npc.name, npc.stats, npc.attacks, count, side, hidden, initiative))
+        command = AddNpcs(npc.name, npc.stats, npc.attacks, count, side, hidden, initiative)
+        return await play(call, command, head.id)
 
     @init.command(name="next")
     @app_commands.describe(who="Whose turn to end, when several share it")
@@ -121,12 +126,12 @@ class Initiative(Cog):
         """Begin the fight, or end your turn."""
         # Pinned before it waits for the lock, so that two sent at once cannot end two turns.
         head = await call.app.fights.running(call.caller)
-        return await play(call, Next(who, turn=head.fight.turn), head.id)
+        return await play(call, Next(who, len(head.fight.acting), turn=head.fight.turn), head.id)
 
     @pressed("next")
-    async def press_next(self, call: Call, fight: int, turn: int) -> Reply:
+    async def press_next(self, call: Call, fight: int, turn: int, sharing: int = 0) -> Reply:
         """Begin, or end the turn that the button was made for."""
-        return await play(call, Next(turn=turn), fight)
+        return await play(call, Next(sharing=sharing or None, turn=turn), fight)
 
     @init.command()
     @replies
@@ -138,8 +143,7 @@ class Initiative(Cog):
     async def roster(self, call: Call, fight: int, secrets: int, page: int) -> Reply:
         """List everyone, with the secrets only for someone who is still a GM."""
         head = await call.app.fights.running(call.caller, fight)
-        gm = arena_of(head.fight).is_gm(call.caller.actor)
-        return call.panel(roster_card(head, page, secrets=bool(secrets) and gm))
+        return call.panel(roster_card(head, page, secrets=bool(secrets) and is_gm(call.caller, head.fight)))
 
     @init.command()
     @app_commands.describe(who="Which of your characters, if you have several here")
@@ -154,10 +158,7 @@ class Initiative(Cog):
     async def end(self, call: Call) -> Reply:
         """End the fight, after you confirm."""
         head = await call.app.fights.running(call.caller)
-        duel = head.fight.duel
-        if not arena_of(head.fight).is_gm(call.caller.actor) and not (
-            duel and call.caller.user in duel.members
-        ):
+        if not (is_gm(call.caller, head.fight) or head.fight.is_duellist(call.caller.user)):
             raise Refusal("Only a GM of this fight can end it. You can walk away with /init leave.")
         confirm = button("End fight", control("end", head.id, head.fight.turn), Style.DANGER)
         return Reply(private=Card([text("End the fight for everyone?"), *rows([confirm])], Colour.BAD))

@@ -57,7 +57,7 @@ class Arena:
 
     def is_gm(self, actor: Actor) -> bool:
         """Tell whether a member runs this fight. Nobody runs their own duel."""
-        if self.fight.duel and actor.user in self.fight.duel.members:
+        if self.fight.is_duellist(actor.user):
             return False
         return actor.staff or actor.user in self.fight.gms
 

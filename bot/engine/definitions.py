@@ -82,8 +82,12 @@ def read_effect(text: str, systems: Collection[Ruleset]) -> Effect:
         raise Refusal("“reminder” needs its words, as in “reminder Must obey the caster”.")
     if not (sentences := [*_sentences(effect), *reminders]):
         raise Refusal(f"The effect is empty. Write something like: {EXAMPLE}.")
-    summary = " ".join(each[0].upper() + each[1:] + "." * (each[-1] not in ".!?") for each in sentences)
-    return replace(effect, summary=summary, reminder=bool(reminders))
+    return replace(effect, summary=" ".join(map(_as_sentence, sentences)), reminder=bool(reminders))
+
+
+def _as_sentence(words: str) -> str:
+    stop = "" if words.endswith((".", "!", "?")) else "."
+    return f"{words[0].upper()}{words[1:]}{stop}"
 
 
 def _with_clause(effect: Effect, clause: str, systems: Collection[Ruleset]) -> Effect:

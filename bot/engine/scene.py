@@ -86,8 +86,7 @@ class Scene(Arena):
 
     def require_gm(self, deed: str) -> None:
         """Keep something to the GMs; in a duel the opponent's consent will do."""
-        duel = self.fight.duel
-        if duel and self.user in duel.members:
+        if self.fight.is_duellist(self.user):
             self.require(False, f"In a duel, it takes both of you to {deed}.")
         elif not self.by_gm:
             raise Refusal(f"Only a GM of this fight can {deed}.")

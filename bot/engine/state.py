@@ -171,7 +171,7 @@ class Fight(Struct, omit_defaults=True):
     round: int = 0
     # Whose turn it is: one combatant, or several who share it.
     acting: list[int] = []
-    # Changes whenever a turn ends; a button from an earlier turn carries the wrong one.
+    # Changes once all who share a turn have ended it; a button from an earlier turn carries the wrong one.
     turn: int = 0
     waiting: list[Waiting] = []
     board: Board | None = None
@@ -188,6 +188,10 @@ class Fight(Struct, omit_defaults=True):
     before: int = 0
     # When anyone last did anything, in seconds since 1970.
     touched: int = 0
+
+    def is_duellist(self, member: int) -> bool:
+        """Tell whether this is a duel, and the member one of its two."""
+        return self.duel is not None and member in self.duel.members
 
 
 pack = msgspec.msgpack.Encoder().encode

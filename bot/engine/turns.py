@@ -61,6 +61,8 @@ def end_turns(scene: Scene, ending: Sequence[Combatant]) -> None:
 def advance(scene: Scene) -> None:
     """Find who acts next, giving those passed over their upkeep. With nobody able, stop after a round."""
     fight = scene.fight
+    if fight.acting:
+        return
     fight.turn = scene.token()
     wrapped = False
     while not fight.acting:

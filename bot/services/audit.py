@@ -9,7 +9,7 @@ from bot.engine.events import Kind
 from bot.engine.view import narrate
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.fights import arena_of
+from bot.services.fights import is_gm
 from bot.services.servers import require_staff
 from bot.storage.journal import Unreadable, read_entry
 from bot.storage.tables import audit, fights, journal
@@ -64,7 +64,7 @@ async def _inside(app: App, caller: Caller, key: Row[Any]) -> Record | None:
     told = "did something in a fight whose record is damaged"
     with suppress(Unreadable):
         entry, head = read_entry(row.entry), await app.fights.journal.by_id(key.fight)
-        gm = head is not None and arena_of(head.fight).is_gm(caller.actor)
+        gm = head is not None and is_gm(caller, head.fight)
         lines = narrate(entry.events, entry.names, secrets=gm)
         overruled = [line for line in lines if line.kind is Kind.OVERRULE]
         rest = [line for line in lines if line.kind not in (Kind.OVERRULE, Kind.ROUND, Kind.TURN)]

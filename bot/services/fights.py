@@ -54,6 +54,11 @@ def arena_of(fight: Fight) -> Arena:
     return Arena(fight, RULESETS[fight.system])
 
 
+def is_gm(caller: Caller, fight: Fight) -> bool:
+    """Tell whether the caller runs a fight."""
+    return arena_of(fight).is_gm(caller.actor)
+
+
 class Fights:
     """Runs commands against the fight in a channel."""
 

@@ -14,7 +14,7 @@ from bot.engine.view import View
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.fight_file import FightFile, as_json, compose
-from bot.services.fights import arena_of
+from bot.services.fights import arena_of, is_gm
 from bot.services.transcript import Record, Told
 from bot.storage.journal import Page
 
@@ -39,7 +39,7 @@ class Log(NamedTuple):
 async def fight_log(app: App, caller: Caller) -> Log:
     """Write up the channel's running or last fight, with only what the caller may see."""
     head = await app.fights.latest(caller)
-    secrets = arena_of(head.fight).is_gm(caller.actor)
+    secrets = is_gm(caller, head.fight)
     pages = [page for page in await app.fights.journal.pages(head.id) if page.seq <= head.seq]
     return Log(await asyncio.to_thread(write_up, pages, head.fight, secrets), secrets, head.fight.ended)
 

@@ -12,7 +12,7 @@ from bot.engine.commands.base import Command
 from bot.engine.refusals import Refusal
 from bot.engine.state import Fight, pack
 from bot.services.caller import Caller
-from bot.services.fights import Fights, Outcome, arena_of
+from bot.services.fights import Fights, Outcome, is_gm
 from bot.services.servers import audit_line
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.journal import Head
@@ -103,5 +103,5 @@ class Requests:
 
 def _require_say(caller: Caller, request: Request) -> None:
     fight = request.head.fight
-    if not arena_of(fight).is_gm(caller.actor) and caller.user not in deciders(fight, request.user):
+    if not is_gm(caller, fight) and caller.user not in deciders(fight, request.user):
         raise Refusal(f"That is for {'the opponent' if fight.duel else 'a GM of this fight'} to decide.")

@@ -2,12 +2,14 @@
 
 import pytest
 
+from bot.engine.commands.deeds import Act
 from bot.engine.commands.editing import Edit
 from bot.engine.commands.flow import Next
 from bot.engine.commands.joining import Join, Leave
 from bot.engine.commands.table import Remove, SetTurn, Skip
 from bot.engine.effects import Edge, Effect, Tick
 from bot.rulesets.vadratha import VADRATHA
+from tests.rulesets.encounters.test_initiative import sides
 from tests.rulesets.vadratha.fights import fight
 from tests.table import Table, broken, refused
 
@@ -75,6 +77,24 @@ def test_a_second_click_on_end_turn_does_not_end_the_next():
     table.do(click, by="Ana")
     with refused("already over"):
         table.do(click)
+
+
+def test_a_panel_stays_good_when_a_teammate_ends_their_share_of_the_turn():
+    table = sides()
+    turn = table.fight.turn
+    table.next(by="A", turn=turn, sharing=3)
+    assert "B" in table.do(Act("Dash", turn=turn), by="B")
+    table.next(by="B", turn=turn, sharing=3)
+    assert table.acting == ["C"]
+
+
+def test_a_gms_double_click_ends_one_share_of_a_turn():
+    table = sides()
+    click = Next(sharing=3, turn=table.fight.turn)
+    table.do(click)
+    with refused("already over"):
+        table.do(click)
+    assert table.acting == ["B", "C"]
 
 
 def test_someone_who_left_returns_as_they_were_without_a_second_turn():

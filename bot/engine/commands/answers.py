@@ -16,7 +16,7 @@ from bot.engine.state import Combatant, Urgency, Waiting
 def may_answer(scene: Scene, waiting: Waiting) -> bool:
     """Tell whether a question is this member's to answer."""
     if waiting.ask.urgency is Urgency.RULING:
-        return scene.by_gm or (scene.fight.duel is not None and scene.user in scene.fight.duel.members)
+        return scene.by_gm or scene.fight.is_duellist(scene.user)
     return lookup.controls(scene, scene.context.actor, scene[waiting.who])
 
 

@@ -11,6 +11,7 @@ from bot.engine.state import Fight
 from bot.engine.text import clean, mention
 
 MAX_NOTE = 300
+TURN_OVER = "That turn is already over. /init show brings up the current one."
 NO_DICE = "An honour duel keeps only the turn order. Switch with /duel and mode: dice."
 # The least and the most that each option may be, in whichever command has it.
 LIMITS = {
@@ -50,7 +51,7 @@ class Command(Step, frozen=True, kw_only=True):
         if fight.ended:
             raise Refusal("That fight is over. Start another with /init start.")
         if self.turn is not None and self.turn != fight.turn:
-            raise Refusal("That turn is already over. /init show brings up the current one.")
+            raise Refusal(TURN_OVER)
         if fight.paused and not scene.by_gm and not (fight.duel and self.despite_pause):
             who = "you agree to" if fight.duel else "a GM uses"
             raise Refusal(f"The fight is paused until {who} /gm resume.")
@@ -69,7 +70,11 @@ class Command(Step, frozen=True, kw_only=True):
         words = [self.title]
         for field in fields(self):
             value = getattr(self, field.name)
-            if field.name not in ("turn", "at") and isinstance(value, int | str) and value != field.default:
+            if (
+                field.name not in ("turn", "at", "sharing")
+                and isinstance(value, int | str)
+                and value != field.default
+            ):
                 is_id = isinstance(value, int) and field.name in ("target", "attacker", "actor", "who")
                 words.append(f"{field.name}: {mention(int(value)) if is_id else clean(str(value))}")
         return " ".join(words)

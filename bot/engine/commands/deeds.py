@@ -42,15 +42,8 @@ class MakeAttack(Command, frozen=True):
 
     def run(self, scene: Scene) -> None:
         """Gather the particulars and hand the strikes to the system."""
-        attackers, targets = lookup.own(scene, self.attacker), lookup.find_all(scene, self.target)
-        # A group attacks with those of it who still stand.
-        attackers = [who for who in attackers if not scene.is_out(who)] or attackers
-        if len(attackers) * len(targets) > MAX_STRIKES:
-            raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
-        _bring_forward(scene, attackers)
-        if fold(str(self.attacker)).startswith("all "):
-            # On its own turn, a group leaves out those who have already had theirs.
-            attackers = [who for who in attackers if scene.on_turn(who)] or attackers
+        named, targets = lookup.own(scene, self.attacker), lookup.find_all(scene, self.target)
+        attackers = self._muster(scene, named, len(targets))
         offers = {who.id: strikes.take_up(scene, who, targets[0]) for who in attackers if len(targets) == 1}
         for who in attackers:
             strikes.ready(scene, who)
@@ -71,16 +64,29 @@ class MakeAttack(Command, frozen=True):
         if declared:
             scene.say(f"Declared for {attackers[0]}: {declared}")
 
+    def _muster(self, scene: Scene, named: list[Combatant], targets: int) -> list[Combatant]:
+        """Settle which of those named take part: a group attacks with those of it who still stand."""
+        attackers = [who for who in named if not scene.is_out(who)] or named
+        if len(attackers) * targets > MAX_STRIKES:
+            raise Refusal(f"One command makes at most {MAX_STRIKES} attacks. Name fewer combatants.")
+        _bring_forward(scene, attackers)
+        if fold(str(self.attacker)).startswith("all "):
+            # On its own turn, a group leaves out those who have already had theirs.
+            return [who for who in attackers if scene.on_turn(who)] or attackers
+        return attackers
+
     def _declared(self, scene: Scene, facts: dict[str, int]) -> str:
         words = [
             f"{label} {number:+}"
             for label, number in (("advantage", self.advantage), ("bonus", self.bonus))
             if number
         ]
-        words += [f"damage {fold(self.damage)}"] if self.damage else []
-        disputable = scene.fight.board or scene.fight.duel
-        words += [f"distance {self.distance}"] if disputable and self.distance is not None else []
-        words += [fold(self.situation)] if facts else []
+        if self.damage:
+            words.append(f"damage {fold(self.damage)}")
+        if self.distance is not None and (scene.fight.board or scene.fight.duel):
+            words.append(f"distance {self.distance}")
+        if facts:
+            words.append(fold(self.situation))
         return ", ".join(words)
 
 
@@ -124,27 +130,26 @@ class Act(Command, frozen=True):
     note: str = ""
 
     def run(self, scene: Scene) -> None:
-        """Check that it has what it needs, pay for it, and perform it."""
+        """Find the action or ability, and carry it out."""
         who = lookup.own_one(scene, self.actor)
         action = find_action(scene, who, self.action)
         if scene.fight.duel and scene.fight.duel.honour and action.name != "Surrender":
             raise Refusal(NO_DICE)
         if isinstance(action, Attack):
             self._use_ability(scene, who, action)
-            return
+        elif self._distance_is_amount(action):
+            replace(self, amount=self.distance, distance=None)._perform(scene, who, action)
+        else:
+            self._perform(scene, who, action)
+
+    def _distance_is_amount(self, action: Action) -> bool:
+        """Tell whether this is such as “Move” with a distance, which plainly means that far."""
         measured = action.target or "distance" in action.accepts
-        if action.amount and not measured and self.amount is None and self.distance is not None:
-            # “Move” with a distance plainly means that far.
-            replace(self, amount=self.distance, distance=None).run(scene)
-            return
+        return bool(action.amount) and not measured and self.amount is None and self.distance is not None
+
+    def _perform(self, scene: Scene, who: Combatant, action: Action) -> None:
         self._check_particulars(action)
-        targets = [] if self.target is None else lookup.find_all(scene, self.target)
-        if len(targets) > 1 and "targets" not in action.accepts:
-            raise Refusal(f"{action.name} takes just one target.")
-        if action.target and who in targets:
-            raise Refusal(f"{action.name} needs a target other than {who}.")
-        if targets and self.distance is not None:
-            scene.require_consent()
+        targets = self._targets(scene, who, action)
         if action.cost is not None:
             strikes.ready(scene, who)
             strikes.expose(scene, [who, *targets])
@@ -158,6 +163,18 @@ class Act(Command, frozen=True):
         elif not action.note:
             _quote(scene, who, note)
         action.perform(scene, Deed(who, targets, self.amount, distance, note))
+
+    def _targets(self, scene: Scene, who: Combatant, action: Action) -> list[Combatant]:
+        if self.target is None:
+            return []
+        targets = lookup.find_all(scene, self.target)
+        if len(targets) > 1 and "targets" not in action.accepts:
+            raise Refusal(f"{action.name} takes just one target.")
+        if action.target and who in targets:
+            raise Refusal(f"{action.name} needs a target other than {who}.")
+        if self.distance is not None:
+            scene.require_consent()
+        return targets
 
     def _check_particulars(self, action: Action) -> None:
         given = {"target": self.target, "amount": self.amount, "note": read_note(self.note) or None}

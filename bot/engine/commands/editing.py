@@ -34,7 +34,7 @@ class Edit(Command, frozen=True):
         rules = scene.rules.sheet
         pools = ("hp", *rules.pools)
         current = [Key(pool, low=-99 if pool == "hp" else 0, high=99_999) for pool in pools]
-        most = [Key(f"max {pool}", low=int(pool == "hp"), high=99_999) for pool in pools]
+        most = [Key(f"max {pool}", low=1 if pool == "hp" else 0, high=99_999) for pool in pools]
         pairs = read_pairs(self.stats, (*sheet_keys(rules), *current, *most, *_IN_PLAIN_VIEW))
         if not pairs and not self.attacks:
             raise Refusal("Say what to set, such as “hp 5” or “initiative 12”.")
@@ -44,9 +44,10 @@ class Edit(Command, frozen=True):
     def _edit(self, scene: Scene, who: Combatant, pairs: dict[str, int | str]) -> None:
         public = {key.name: pairs.pop(key.name) for key in _IN_PLAIN_VIEW if key.name in pairs}
         flags = {key.name for key in sheet_keys(scene.rules.sheet) if key.form is Form.FLAG}
-        numbers = [
-            f"{key} {('no', 'yes')[int(value)] if key in flags else value}" for key, value in pairs.items()
-        ] + ["attacks"] * bool(self.attacks)
+        worded = pairs | {key: "yes" if pairs[key] else "no" for key in flags & pairs.keys()}
+        numbers = [f"{key} {value}" for key, value in worded.items()]
+        if self.attacks:
+            numbers.append("attacks")
         shown = [f"{key} {typed(str(value))}" for key, value in public.items()]
         shown += [scene.discreet(who, ", ".join(numbers))] if numbers else []
         scene.say(f"A GM edits {who}", " ".join(shown), Kind.OVERRULE)

@@ -1,7 +1,7 @@
 """Opening, beginning, passing the turn, and ending."""
 
 from bot.engine import agenda, lookup, turns
-from bot.engine.commands.base import Command
+from bot.engine.commands.base import TURN_OVER, Command
 from bot.engine.lookup import Who
 from bot.engine.refusals import Refusal
 from bot.engine.scene import Scene
@@ -30,6 +30,8 @@ class Next(Command, frozen=True):
     timely = True
 
     who: Who | None = None
+    # How many were acting when it was asked for, so that a GM's double click ends only one of their turns.
+    sharing: int | None = None
 
     def run(self, scene: Scene) -> None:
         """Pass the turn on."""
@@ -56,6 +58,8 @@ class Next(Command, frozen=True):
             return mine
         if not scene.by_gm:
             raise Refusal(f"It is the turn of {listed(acting)}. Only their player or a GM can end it.")
+        if self.sharing not in (None, len(acting)):
+            raise Refusal(TURN_OVER)
         return acting[:1]
 
 
@@ -70,8 +74,7 @@ class End(Command, frozen=True):
     def run(self, scene: Scene) -> None:
         """Settle what is still open, and name the victors."""
         fight = scene.fight
-        duellist = fight.duel is not None and scene.user in fight.duel.members
-        if not (duellist and (scene.decided() or _abandoned(scene))):
+        if not (fight.is_duellist(scene.user) and (scene.decided() or _abandoned(scene))):
             scene.require_gm("end the fight")
         while fight.waiting:
             agenda.answer(scene, fight.waiting[0], fight.waiting[0].ask.default)

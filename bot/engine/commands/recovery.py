@@ -20,8 +20,7 @@ class Recover(Command, frozen=True):
 
     def admit(self, scene: Scene) -> None:
         """Let a GM or either duellist do it, even in a pause, since nothing else can happen until then."""
-        duel = scene.fight.duel
-        if not (duel and scene.user in duel.members):
+        if not scene.fight.is_duellist(scene.user):
             scene.require_gm("recover it")
 
     def run(self, scene: Scene) -> None:
