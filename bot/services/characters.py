@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Executable, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from bot.engine.commands.joining import Join, Wounds
 from bot.engine.names import fold, pick, valid_name
@@ -110,7 +110,7 @@ class Characters:
             owned = await self.owned(caller.guild, caller.user)
             require_room(owned, [each.name for each in made])
             mine = insert(characters).values(guild_id=caller.guild, user_id=caller.user, approved=False)
-            await self._commit(
+            await self._db.commit(
                 *(
                     mine.values(id=each.id, system=each.rules.key, chosen=chosen, **_columns(each))
                     for chosen, each in enumerate(made, owned[0].chosen + 1 if owned else 1)
@@ -141,7 +141,7 @@ class Characters:
             [each for each in await self.owned(caller.guild, caller.user) if each.id != old.id], [name]
         )
         new = old._replace(name=name, sheet=legal(old.rules, sheet), approved=False)
-        await self._commit(
+        await self._db.commit(
             update(characters).where(characters.c.id == old.id).values(approved=False, **_columns(new)),
             audit_line(caller, f"edited the sheet of {name}"),
         )
@@ -164,7 +164,7 @@ class Characters:
 
     async def record_wounds(self, *wounded: Character) -> None:
         """Store the wounds that these characters now have, or lack."""
-        await self._commit(
+        await self._db.commit(
             *(
                 update(characters)
                 .where(characters.c.id == each.id)
@@ -193,11 +193,6 @@ class Characters:
                 f"Staff must approve {chosen.name} first, with /gm approve. A preset needs no approval."
             )
         return Join(chosen.name, chosen.sheet, chosen.id, wounds=chosen.wounds)
-
-    async def _commit(self, *statements: Executable) -> None:
-        async with self._db.transaction() as connection:
-            for statement in statements:
-                await connection.execute(statement)
 
 
 def _columns(character: Character) -> dict[str, str]:

@@ -69,9 +69,7 @@ class Drafts:
         if len(await self._db.rows(select(drafts.c.id).filter_by(**mine))) < MAX_CHARACTERS:
             close = close.filter_by(name=draft.name)
         row = {"id": draft.id, "name": draft.name, "system": draft.rules.key, "sheet": to_json(draft.sheet)}
-        async with self._db.transaction() as connection:
-            await connection.execute(close)
-            await connection.execute(insert(drafts).values(character_id=draft.character, **mine, **row))
+        await self._db.commit(close, insert(drafts).values(character_id=draft.character, **mine, **row))
         return draft
 
     async def get(self, caller: Caller, draft: int) -> Draft:

@@ -83,11 +83,10 @@ async def challenge(
     await _require_allowed(app, caller, terms)
     made = Challenge(new_id(), replace(terms, corners=await _present_corners(app, caller, terms)))
     mine = {"guild_id": caller.guild, "channel_id": caller.channel, "user_id": caller.user}
-    async with app.db.transaction() as connection:
-        await connection.execute(delete(challenges).filter_by(**mine))
-        await connection.execute(
-            insert(challenges).values(id=made.id, opponent_id=opponent, terms=_json(made.terms), **mine)
-        )
+    await app.db.commit(
+        delete(challenges).filter_by(**mine),
+        insert(challenges).values(id=made.id, opponent_id=opponent, terms=_json(made.terms), **mine),
+    )
     return made
 
 

@@ -59,9 +59,7 @@ async def erase(app: App, caller: Caller) -> int:
                     pass
             finally:
                 app.fights.forget(fight.channel_id)
-    async with app.db.transaction() as connection:
-        for column in MEMBER_COLUMNS:
-            await connection.execute(delete(column.table).where(column == caller.user))
+    await app.db.commit(*(delete(column.table).where(column == caller.user) for column in MEMBER_COLUMNS))
     app.rolls.forget()
     app.bestiary.forget(user=caller.user)
     await flush(app.db)

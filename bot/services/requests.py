@@ -46,10 +46,10 @@ class Requests:
         head = await self._fights.running(caller)
         request = Request(new_id(), head, caller.user, command.pinned(head.fight), rules)
         row = {"id": request.id, "command": pack(request.command), "rules": "\n".join(rules), "asked": False}
-        mine = (requests.c.fight_id == head.id, requests.c.user_id == caller.user)
-        async with self._db.transaction() as connection:
-            await connection.execute(delete(requests).where(*mine, ~requests.c.asked))
-            await connection.execute(insert(requests).values(fight_id=head.id, user_id=caller.user, **row))
+        mine = {"fight_id": head.id, "user_id": caller.user}
+        await self._db.commit(
+            delete(requests).filter_by(**mine, asked=False), insert(requests).values(**mine, **row)
+        )
         return request
 
     async def _get(self, caller: Caller, request: int) -> Request:
@@ -85,11 +85,9 @@ class Requests:
         return outcome
 
     async def _close(self, caller: Caller, request: Request) -> None:
-        async with self._db.transaction() as connection:
-            await connection.execute(delete(requests).where(requests.c.id == request.id))
-            if request.user != caller.user:
-                line = f"allowed {request.command.title} at the request of"
-                await connection.execute(audit_line(caller, line, request.user))
+        line = f"allowed {request.command.title} at the request of"
+        noted = [audit_line(caller, line, request.user)] if request.user != caller.user else []
+        await self._db.commit(delete(requests).where(requests.c.id == request.id), *noted)
 
     async def refuse(self, caller: Caller, request_id: int) -> Request:
         """Turn a request down, or withdraw one's own."""

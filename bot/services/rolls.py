@@ -101,15 +101,16 @@ class Rolls:
 
     async def macros(self, caller: Caller) -> dict[str, Macro]:
         """Give the caller's macros by folded name."""
-        key = (caller.guild, caller.user)
-        if (saved := self._macros.get(key)) is None:
-            async with self._locks[key]:
-                mine = select(macros).where(
-                    macros.c.guild_id == caller.guild, macros.c.user_id == caller.user
-                )
-                rows = await self._db.rows(mine.order_by(macros.c.folded))
-                saved = self._macros[key] = {row.folded: Macro(row.name, row.dice) for row in rows}
+        if (saved := self._macros.get((caller.guild, caller.user))) is not None:
+            return saved
+        async with self._locks[caller.guild, caller.user]:
+            saved = self._macros[caller.guild, caller.user] = await self._stored_macros(caller)
         return saved
+
+    async def _stored_macros(self, caller: Caller) -> dict[str, Macro]:
+        mine = select(macros).filter_by(guild_id=caller.guild, user_id=caller.user)
+        rows = await self._db.rows(mine.order_by(macros.c.folded))
+        return {row.folded: Macro(row.name, row.dice) for row in rows}
 
     def forget(self) -> None:
         """Drop the macros held in memory, after their rows have been changed by other means."""
@@ -117,14 +118,15 @@ class Rolls:
 
     async def save_macro(self, caller: Caller, name: str, text: str) -> Macro:
         """Save a roll under a name that cannot be mistaken for dice."""
-        macro, saved = Macro(valid_name(name), clean(text)), await self.macros(caller)
+        macro = Macro(valid_name(name), clean(text))
         dice.check(macro.dice, _ANY_STAT)
         if _is_dice(macro.name):
             raise Refusal(f"“{macro.name}” already means something to /roll. Choose another name.")
-        if len(saved) >= MAX_MACROS and fold(name) not in saved:
-            raise Refusal(f"You can keep {MAX_MACROS} macros here. Use /macro delete to make room.")
         row = {"guild_id": caller.guild, "user_id": caller.user, "folded": fold(name), **macro._asdict()}
         async with self._locks[caller.guild, caller.user]:
+            saved = await self._stored_macros(caller)
+            if len(saved) >= MAX_MACROS and fold(name) not in saved:
+                raise Refusal(f"You can keep {MAX_MACROS} macros here. Use /macro delete to make room.")
             self._macros.pop((caller.guild, caller.user), None)
             await self._db.write(self._db.upsert(macros, row))
         return macro
@@ -142,10 +144,11 @@ class Rolls:
         """Put a result away for staff and for those who are the fight's GMs at this moment."""
         head, roll = await self._fights.find(caller), new_id()
         row = {"guild_id": caller.guild, "user_id": caller.user, "at": caller.now}
-        async with self._db.transaction() as connection:
-            await connection.execute(insert(secret_rolls).values(id=roll, blind=blind, text=text, **row))
-            for gm in head.fight.gms if head else ():
-                await connection.execute(insert(roll_viewers).values(roll_id=roll, user_id=gm))
+        gms = head.fight.gms if head else []
+        await self._db.commit(
+            insert(secret_rolls).values(id=roll, blind=blind, text=text, **row),
+            *(insert(roll_viewers).values(roll_id=roll, user_id=gm) for gm in gms),
+        )
         return roll
 
     async def unseal(self, caller: Caller, roll: int) -> str:

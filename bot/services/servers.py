@@ -110,6 +110,4 @@ class Servers:
 
     async def _commit(self, guild: int, *statements: Executable) -> None:
         self._cache.pop(guild, None)
-        async with self._db.transaction() as connection:
-            for statement in statements:
-                await connection.execute(statement)
+        await self._db.commit(*statements)
