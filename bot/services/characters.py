@@ -17,7 +17,7 @@ from bot.services.caller import Caller
 from bot.services.locks import Locks
 from bot.services.servers import Servers, audit_line
 from bot.storage.database import Database
-from bot.storage.tables import characters, new_id
+from bot.storage.tables import characters, drafts, new_id
 
 MAX_CHARACTERS = 25
 _OWNED = (
@@ -143,6 +143,8 @@ class Characters:
         new = old._replace(name=name, sheet=legal(old.rules, sheet), approved=False)
         await self._db.commit(
             update(characters).where(characters.c.id == old.id).values(approved=False, **_columns(new)),
+            # A builder opened on the old sheet would save over this edit.
+            delete(drafts).filter_by(guild_id=caller.guild, user_id=caller.user, character_id=old.id),
             audit_line(caller, f"edited the sheet of {name}"),
         )
         return new

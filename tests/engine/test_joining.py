@@ -73,3 +73,13 @@ def test_an_npc_is_never_lost_to_init_leave():
     table.do(Assign("Orc", table["Bo"].owner))
     with refused("Orc is an NPC"):
         table.do(Leave("Orc"), by="Bo")
+
+
+def test_leaving_and_returning_is_no_free_escape_from_a_grapple():
+    table = fight()
+    table.until("Orc", 1)
+    table.act("Orc", "Grapple", "Bo", dice=[20, 1])
+    bo = table["Bo"]
+    table.do(Leave(), by="Bo")
+    with broken("rejoin after leaving while Grappled"):
+        join_as(table, bo, "Bo")

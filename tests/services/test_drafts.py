@@ -2,10 +2,12 @@
 
 from sqlalchemy import select
 
+from bot.engine.sheets import read_sheet
 from bot.rulesets.vadratha import VADRATHA
 from bot.services.characters import MAX_CHARACTERS
 from bot.storage.tables import drafts
 from tests.services.recorded import ANA, BEN, caller, running_app
+from tests.table import refused
 
 
 async def test_abandoned_builders_do_not_pile_up_or_close_another_members():
@@ -16,3 +18,15 @@ async def test_abandoned_builders_do_not_pile_up_or_close_another_members():
         assert len(await app.db.rows(select(drafts.c.id).filter_by(user_id=ANA))) <= MAX_CHARACTERS
         assert await app.drafts.get(caller(ANA), newest.id) == newest
         assert await app.drafts.get(caller(BEN), bens.id) == bens
+
+
+async def test_a_builder_left_open_cannot_save_over_a_newer_edit():
+    async with running_app() as app:
+        preset = VADRATHA.sheet.presets[0]
+        sheet = read_sheet(VADRATHA, preset.stats, preset.attacks)
+        [mira] = await app.characters.create(caller(ANA), ("Mira", VADRATHA, sheet))
+        stale = await app.drafts.revise(caller(ANA), mira)
+        await app.characters.add_ability(caller(ANA), "Mira", "Spark", "+1 1d4")
+        with refused("builder is closed"):
+            await app.drafts.save(caller(ANA), stale.id)
+        assert (await app.characters.get(caller(ANA))).sheet.attacks[-1].name == "Spark"

@@ -63,8 +63,7 @@ class Join(Command, frozen=True):
             raise Refusal(f"{here} is already in this fight.")
         roster.make_room(scene, 1)
         if benched := next((who for who in scene.fight.bench if self._is(scene, who)), None):
-            if benched.removed:
-                scene.require_leave("rejoin after being removed")
+            _admit_again(scene, benched)
             roster.come_back(scene, benched)
             return
         _admit_newcomer(scene)
@@ -82,6 +81,15 @@ class Join(Command, frozen=True):
     def _is(self, scene: Scene, who: Combatant) -> bool:
         same_record = self.character is not None and who.character == self.character
         return same_record or who.memory.get(JOINED_AS) == self._signature(scene)
+
+
+def _admit_again(scene: Scene, who: Combatant) -> None:
+    """Keep leaving and returning from undoing a removal, or breaking someone's hold."""
+    if who.removed:
+        scene.require_leave("rejoin after being removed")
+    for active in map(scene.in_force, who.conditions):
+        if "move" in active.effect.forbids and active.condition.source not in (None, who.id):
+            scene.require_leave(f"rejoin after leaving while {active}")
 
 
 def _admit_newcomer(scene: Scene) -> None:
