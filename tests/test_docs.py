@@ -10,7 +10,7 @@ from discord import AppCommandOptionType, app_commands
 
 from bot.dice import errors, formulas
 from bot.engine import attack_line, conditions, definitions, grid, names, roster, stat_line
-from bot.engine.commands import base, deeds, undo
+from bot.engine.commands import base, deeds, joining, undo
 from bot.engine.refusals import Refusal
 from bot.engine.sheets import playable, read_sheet
 from bot.rulesets.registry import RULESETS
@@ -33,6 +33,8 @@ OPTION = re.compile(r" ([a-z_]+):")
 LIMITS = {
     f"Commands and clicks by one member in {gate.FLOOD_SECONDS} seconds": gate.FLOOD_LIMIT,
     "Combatants in a fight": roster.MAX_COMBATANTS,
+    "Characters that one member brings to a fight without leave": joining.MAX_CHARACTERS_EACH,
+    "Players' characters in a fight, with those who have left": roster.MAX_COMBATANTS,
     "Attacks in one command, counting each attacker against each target": deeds.MAX_STRIKES,
     "Conditions on a combatant": conditions.MAX_CONDITIONS,
     "Steps in one undo": undo.MAX_STEPS,
@@ -44,7 +46,7 @@ LIMITS = {
     "Attacks and abilities on a sheet": attack_line.MAX_ATTACKS,
     "Parts of one attack's damage": attack_line.MAX_DAMAGE_PARTS,
     "Average of a condition's value": attack_line.MAX_VALUE,
-    "Characters of one member in a server": characters.MAX_CHARACTERS,
+    "Characters, or open builders, of one member in a server": characters.MAX_CHARACTERS,
     "Macros of one member in a server": rolls.MAX_MACROS,
     "NPCs in a bestiary or a file": entries.MAX_ENTRIES,
     "MiB in an imported file": transfer.MAX_BYTES / 2**20,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from bot.engine.events import Event, Kind
 from bot.engine.names import fold
-from bot.engine.state import NOBODY, Combatant, Condition, Fight, Waiting, pack
+from bot.engine.state import JOINED_AS, KNOWN_AS, NOBODY, Combatant, Condition, Fight, Waiting, pack
 from bot.engine.text import retyped
 from bot.services.authorship import Claims, Stored, everyone
 from bot.storage.journal import Entry, squeeze
@@ -94,11 +94,11 @@ class Redaction:
     def _combatant(self, who: Combatant, own: frozenset[int]) -> None:
         if (name := self._name(who.id, who.name, own)) != who.name:
             who.name, who.group = name, ""
-        if known_as := who.memory.get("known as"):
-            who.memory["known as"] = self._name(who.id, known_as, own)
+        if known_as := who.memory.get(KNOWN_AS):
+            who.memory[KNOWN_AS] = self._name(who.id, known_as, own)
         if who.id in own:
             who.character = None
-            who.memory.pop("joined as", None)
+            who.memory.pop(JOINED_AS, None)
         who.side = fold(self._words(who.side))
         attacks = [
             replace(attack, name=self._words(attack.name), inflicts=self._words(attack.inflicts))

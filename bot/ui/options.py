@@ -13,6 +13,9 @@ Distance = Range[int, 0, 9999]
 Difficulty = Range[int, 0, 999]
 
 SYSTEMS = [app_commands.Choice(name=rules.title, value=key) for key, rules in RULESETS.items()]
+TARGETS_HELP = "A name, several with commas, or a group such as: all Bandit"
+SYSTEM_HELP = "This channel's if left out"
+CHARACTER_HELP = "One of your characters; the one in use if left out"
 STATS_HELP = "Keys and values, such as: str 4, agi 1, vit 3, armour heavy"
 ATTACKS_HELP = "Separated by semicolons, such as: Sword moderate melee; Bite +3 1d6"
 

@@ -123,7 +123,7 @@ COMMANDS = {
 FIGHT, TURN, AS_MIRA = "{strike[0]}", "{strike[0]}:{strike[1]}", "{strike[0]}:{strike[1]}:{strike[2]}"
 ARMED, DRAFTED, SHEET = f"{AS_MIRA}:{{strike[3]}}:", "{build_save[0]}:0", "{approve[0]}:{approve[1]}"
 ON_CARDS = {
-    "join": Row(MEMBERS, "{answer[0]}", "asked"),
+    "join": Row(MEMBERS - OWNER, "{answer[0]}", "asked"),
     "next": Row(PLAYER, TURN),
     "attack": Row(PLAYER, TURN),
     "act": Row(PLAYER, TURN),
