@@ -16,12 +16,11 @@ from bot.ui.attachments import importing, offer
 from bot.ui.call import Call
 from bot.ui.card import MAX_CHOICES, Card, Reply, clip, page_turners, rows, tell, text
 from bot.ui.gate import Cog, pressed, replies
-from bot.ui.options import ATTACKS_HELP, SYSTEMS
+from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS
 from bot.ui.sheet_cards import sheet_text
 from bot.ui.suggestions import filled, suggest
 
 _PAGE = 10
-_SYSTEM = "This channel's if left out"
 _LAYOUTS = [
     app_commands.Choice(name="JSON", value="json"),
     app_commands.Choice(name="CSV, with the stats in one column", value="csv"),
@@ -62,7 +61,7 @@ class Bestiaries(Cog):
         name="A new name, or one to replace",
         stats="Such as: hp 12, ac 12",
         attacks=ATTACKS_HELP,
-        system=_SYSTEM,
+        system=SYSTEM_HELP,
     )
     @app_commands.autocomplete(name=suggest(saved_npcs, free=True))
     @app_commands.choices(system=SYSTEMS)
@@ -75,7 +74,7 @@ class Bestiaries(Cog):
         return _show(f"{verb} in your {rules.title} bestiary. /init add takes its name.", entry)
 
     @bestiary.command(name="list")
-    @app_commands.describe(system=_SYSTEM)
+    @app_commands.describe(system=SYSTEM_HELP)
     @app_commands.choices(system=SYSTEMS)
     @replies
     async def list_npcs(self, call: Call, system: str = "") -> Reply:
@@ -98,7 +97,7 @@ class Bestiaries(Cog):
         return call.panel(Card([text("\n".join([heading, *map(_line, entries)])), *turners]))
 
     @bestiary.command()
-    @app_commands.describe(name="The NPC's whole name", system=_SYSTEM)
+    @app_commands.describe(name="The NPC's whole name", system=SYSTEM_HELP)
     @app_commands.autocomplete(name=suggest(saved_npcs))
     @app_commands.choices(system=SYSTEMS)
     @replies
@@ -125,7 +124,7 @@ class Bestiaries(Cog):
 
     @bestiary.command()
     @app_commands.rename(layout="format")
-    @app_commands.describe(layout="JSON if left out", system=_SYSTEM)
+    @app_commands.describe(layout="JSON if left out", system=SYSTEM_HELP)
     @app_commands.choices(layout=_LAYOUTS, system=SYSTEMS)
     @replies
     async def export(self, call: Call, layout: str = "json", system: str = "") -> Reply:

@@ -10,10 +10,8 @@ from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Card, Colour, Reply, Style, button, control, fitted, notice, rows, tell, text
 from bot.ui.gate import Cog, pressed, replies
-from bot.ui.options import ATTACKS_HELP, STATS_HELP, SYSTEMS
+from bot.ui.options import ATTACKS_HELP, CHARACTER_HELP, STATS_HELP, SYSTEM_HELP, SYSTEMS
 from bot.ui.sheet_cards import builder_card, character_card
-
-_WHICH = "One of your characters; the one in use if left out"
 
 
 def show_character(call: Call, character: Character, lead: str = "") -> Reply:
@@ -29,7 +27,7 @@ class Characters(Cog):
     @character.command()
     @app_commands.describe(
         name="The character's name",
-        system="This channel's if left out",
+        system=SYSTEM_HELP,
         stats=f"Leave out for the guided builder. {STATS_HELP}",
         attacks=ATTACKS_HELP,
     )
@@ -50,7 +48,7 @@ class Characters(Cog):
         return show_character(call, made, "Saved, and in use.")
 
     @character.command()
-    @app_commands.describe(name=_WHICH)
+    @app_commands.describe(name=CHARACTER_HELP)
     @app_commands.autocomplete(name=suggestions.characters)
     @replies
     async def show(self, call: Call, name: str = "") -> Reply:
@@ -58,7 +56,7 @@ class Characters(Cog):
         return show_character(call, await call.app.characters.get(call.caller, name))
 
     @character.command()
-    @app_commands.describe(name=_WHICH)
+    @app_commands.describe(name=CHARACTER_HELP)
     @app_commands.autocomplete(name=suggestions.characters)
     @replies
     async def edit(self, call: Call, name: str = "") -> Reply:
@@ -110,7 +108,7 @@ class Characters(Cog):
     @app_commands.describe(
         name="The ability's name",
         effect="Such as: save agi dc 13 2d6 fire half cooldown 3",
-        character=_WHICH,
+        character=CHARACTER_HELP,
     )
     @app_commands.autocomplete(character=suggestions.characters)
     @replies

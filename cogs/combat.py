@@ -10,10 +10,9 @@ from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Reply, control
 from bot.ui.gate import Cog, pressed, replies
-from bot.ui.options import Distance, Modifier
+from bot.ui.options import TARGETS_HELP, Distance, Modifier
 from bot.ui.play import play
 
-_TARGETS = "A name, several with commas, or a group such as: all Bandit"
 _DISTANCE = "How far away, if it matters and there is no map"
 
 
@@ -22,7 +21,7 @@ class Combat(Cog):
 
     @app_commands.command()
     @app_commands.describe(
-        target=_TARGETS,
+        target=TARGETS_HELP,
         using="The weapon or ability; what is in hand if left out",
         attacker="Who attacks, if not obvious; several attack together",
         advantage="Net advantage; negative for disadvantage",
@@ -109,7 +108,7 @@ class Combat(Cog):
 
     @app_commands.command()
     @app_commands.describe(
-        target=_TARGETS, change="With its sign: -7 is damage, +2d4 is healing", kind="The damage type"
+        target=TARGETS_HELP, change="With its sign: -7 is damage, +2d4 is healing", kind="The damage type"
     )
     @app_commands.rename(kind="type")
     @app_commands.autocomplete(target=suggestions.combatants, kind=suggestions.damage_types)

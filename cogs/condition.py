@@ -13,9 +13,8 @@ from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Reply, paged
 from bot.ui.gate import Cog, pressed, replies
+from bot.ui.options import TARGETS_HELP
 from bot.ui.play import play
-
-_TARGETS = "A name, several with commas, or a group such as: all Bandit"
 
 
 class Conditions(Cog):
@@ -25,7 +24,7 @@ class Conditions(Cog):
 
     @condition.command()
     @app_commands.describe(
-        target=_TARGETS,
+        target=TARGETS_HELP,
         name="One of the system's, one of this server's, or any label",
         rounds="How long it lasts; until removed if left out",
         value="A number or dice, such as the damage each turn",
@@ -48,7 +47,7 @@ class Conditions(Cog):
         return await play(call, AddCondition(target, name, rounds or 0, value, source))
 
     @condition.command()
-    @app_commands.describe(target=_TARGETS, name="The condition to take off")
+    @app_commands.describe(target=TARGETS_HELP, name="The condition to take off")
     @app_commands.autocomplete(target=suggestions.combatants, name=suggestions.borne_conditions)
     @replies
     async def remove(self, call: Call, target: str, name: str) -> Reply:

@@ -15,7 +15,7 @@ from bot.ui.card import Card, Colour, Reply, text
 from bot.ui.duel_cards import challenge_card, whole_sheets
 from bot.ui.fight_cards import public_card
 from bot.ui.gate import Cog, pressed, replies
-from bot.ui.options import SYSTEMS
+from bot.ui.options import SYSTEM_HELP, SYSTEMS
 
 
 class Duels(Cog):
@@ -24,7 +24,7 @@ class Duels(Cog):
     @app_commands.command()
     @app_commands.describe(
         opponent="Who to challenge",
-        system="This channel's if left out",
+        system=SYSTEM_HELP,
         stakes="What ends it; a spar, in which nobody dies, if left out",
         mode="honour keeps only the turn order; dice if left out",
     )

@@ -12,10 +12,10 @@ from bot.ui.call import Call
 from bot.ui.card import Reply, text
 from bot.ui.fight_cards import roster_card
 from bot.ui.gate import Cog, replies
-from bot.ui.options import ATTACKS_HELP, Difficulty, Distance
+from bot.ui.options import ATTACKS_HELP, TARGETS_HELP, Difficulty, Distance
 from bot.ui.play import announce, play
 
-_describe_target = app_commands.describe(target="A name, several with commas, or a group such as: all Bandit")
+_describe_target = app_commands.describe(target=TARGETS_HELP)
 _suggest_target = app_commands.autocomplete(target=suggestions.combatants)
 
 

@@ -17,7 +17,7 @@ from bot.ui.call import Call
 from bot.ui.card import Card, Colour, Reply, Style, button, control, rows, text
 from bot.ui.fight_cards import roster_card, standing_card
 from bot.ui.gate import Cog, pressed, replies
-from bot.ui.options import ATTACKS_HELP, SYSTEMS
+from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS
 from bot.ui.play import announce, play
 from bot.ui.sheet_cards import preset_panel
 from cogs.bestiary import saved_npcs
@@ -32,9 +32,7 @@ class Initiative(Cog):
     init = app_commands.Group(name="init", description="This channel's fight")
 
     @init.command()
-    @app_commands.describe(
-        system="This channel's if left out", order="Combat Encounters only: how turns are ordered"
-    )
+    @app_commands.describe(system=SYSTEM_HELP, order="Combat Encounters only: how turns are ordered")
     @app_commands.choices(system=SYSTEMS)
     @replies
     async def start(

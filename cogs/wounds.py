@@ -9,6 +9,7 @@ from bot.ui import suggestions
 from bot.ui.call import Call
 from bot.ui.card import Reply, tell
 from bot.ui.gate import Cog, pressed, replies
+from bot.ui.options import CHARACTER_HELP
 
 
 def _outlook(character: Character) -> str:
@@ -43,7 +44,7 @@ class Wounds(Cog):
         return await _keep(call, fight)
 
     @app_commands.command()
-    @app_commands.describe(name="One of your characters; the one in use if left out")
+    @app_commands.describe(name=CHARACTER_HELP)
     @app_commands.autocomplete(name=suggestions.characters)
     @replies
     async def rest(self, call: Call, name: str = "") -> Reply:
