@@ -105,6 +105,8 @@ class Reopen(Command, frozen=True):
 
     def run(self, scene: Scene) -> None:
         """Carry on where it stopped. The old key is public now, so the dice start afresh."""
+        if scene.fight.duel and not scene.by_gm:
+            raise Refusal("Only staff outside a duel can reopen it. For a rematch, use /duel.")
         scene.require_gm("reopen the fight")
         fight = scene.fight
         fight.ended = False

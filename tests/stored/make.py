@@ -1,0 +1,61 @@
+"""Write a database with a little of everything: `python -m tests.stored.make tests/stored/NAME.db.xz`."""
+
+import asyncio
+import lzma
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+from bot.engine.arena import Actor
+from bot.engine.commands.flow import End
+from bot.engine.commands.table import CallCheck
+from bot.engine.refusals import Refusal
+from bot.engine.sheets import read_sheet
+from bot.engine.state import Urgency
+from bot.rulesets.registry import RULESETS
+from bot.services.definitions import define
+from bot.services.files.entries import Entry
+from tests.random_play import GM, opening, random_move
+from tests.services.recorded import caller, running_app
+
+FIGHTS_A_SYSTEM = 2
+
+
+async def half_play(app, rules, channel):
+    """Play at random until the fight is well under way, with an answer owed."""
+    random = Random(channel)
+    head = (await app.fights.start(caller(GM, channel=channel), rules)).head
+    moves = opening(rules, random)
+    while (
+        head.seq < 25 or head.fight.paused or all(w.ask.urgency is Urgency.OFFER for w in head.fight.waiting)
+    ):
+        user, command, overruled = moves.pop(0) if moves else random_move(head.fight, rules, random)
+        if head.seq > 50 and not head.fight.paused:
+            user, command = GM, CallCheck("all", rules.sheet.default_save, 12, save=True)
+        if not isinstance(command, End):
+            with suppress(Refusal):
+                allowed_for = Actor(user) if overruled else None
+                head = (
+                    await app.fights.submit(caller(user, channel=channel), command, allowed_for=allowed_for)
+                ).head
+
+
+async def fill(url):
+    async with running_app(url) as app:
+        for index, rules in enumerate(RULESETS.values()):
+            preset, foe = rules.sheet.presets[0], rules.sheet.foe
+            sheet = read_sheet(rules, preset.stats, preset.attacks)
+            await app.characters.create(caller(GM), (rules.title, rules, sheet))
+            await app.bestiary.save(caller(GM), [Entry(foe.name, rules.key, foe.stats, foe.attacks)])
+            for each in range(FIGHTS_A_SYSTEM):
+                await half_play(app, rules, 1 + index * FIGHTS_A_SYSTEM + each)
+        await app.rolls.save_macro(caller(GM), "Sneak", "3d6")
+        await define(app, caller(GM, staff=True), "Cursed", "attack -2, damage 1d4 fire start")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(fill(f"sqlite:///{folder}/stored.db"))
+        Path(sys.argv[1]).write_bytes(lzma.compress(Path(folder, "stored.db").read_bytes()))

@@ -1,0 +1,81 @@
+"""What an earlier version stored opens whole, and plays on."""
+
+import lzma
+import zlib
+from pathlib import Path
+
+import msgspec
+import pytest
+from sqlalchemy import select
+
+from bot.engine.agenda import unpack_step
+from bot.engine.commands.answers import Answer
+from bot.engine.commands.flow import End, Next
+from bot.engine.commands.undo import Undo
+from bot.engine.state import pack
+from bot.services.logs import fight_log
+from bot.services.verify import verify
+from bot.storage.journal import read_entry, read_state
+from bot.storage.tables import fights, journal
+from bot.ui.fight_cards import standing_card
+from tests.random_play import GM
+from tests.services.recorded import GUILD, caller, running_app
+
+SYSTEMS = {"vadratha", "raldamain", "encounters", "runes"}
+
+
+@pytest.fixture(params=["first"])
+async def app(request, tmp_path):
+    file = tmp_path / "stored.db"
+    file.write_bytes(lzma.decompress(Path(__file__).with_name(f"{request.param}.db.xz").read_bytes()))
+    async with running_app(f"sqlite:///{file}") as app:
+        yield app
+
+
+def holds(new, old):
+    """Tell whether everything that was stored is still there; new fields may have joined it."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+async def test_nothing_in_a_state_an_entry_or_a_parked_step_is_dropped_on_reading(app):
+    plain = msgspec.msgpack.decode
+    for row in await app.db.rows(select(journal)):
+        state = read_state(row.state)
+        assert holds(plain(pack(state)), plain(zlib.decompress(row.state)))
+        assert holds(plain(pack(read_entry(row.entry))), plain(zlib.decompress(row.entry)))
+        for step in (step for waiting in state.waiting for step in waiting.steps):
+            assert holds(plain(pack(unpack_step(step))), plain(step))
+
+
+async def test_each_half_played_fight_is_answered_undone_played_on_and_verified(app):
+    played = set()
+    for (channel,) in await app.db.rows(select(fights.c.channel_id)):
+
+        def gm(channel=channel):
+            # Later than any interaction in the file.
+            asking = caller(GM, channel=channel, staff=True)
+            return asking._replace(once=asking.once + 10**9)
+
+        head = await app.fights.running(gm())
+        assert (await standing_card(head)).blocks
+        question = head.fight.waiting[0]
+        answered = await app.fights.submit(gm(), Answer(question.token, question.ask.default))
+        assert question not in answered.head.fight.waiting
+        assert question in (await app.fights.submit(gm(), Undo())).head.fight.waiting
+        for command in (Undo(), Next(), Next(), End()):
+            await app.fights.submit(gm(), command)
+        assert verify((await fight_log(app, gm())).files["fight.json"])
+        played.add(head.fight.system)
+    assert played == SYSTEMS
+
+
+async def test_characters_npcs_macros_and_settings_are_all_there(app):
+    owned = await app.characters.owned(GUILD, GM)
+    assert {each.rules.key for each in owned if each.sheet.attacks} == SYSTEMS
+    assert all([await app.bestiary.names(caller(GM), system) for system in SYSTEMS])
+    assert (await app.rolls.read(caller(GM), "sneak")).text == "3d6"
+    assert (await app.servers.get(GUILD)).settings.conditions["cursed"].ticks[0].dice == "1d4"
