@@ -188,3 +188,10 @@ async def test_a_death_is_for_its_own_player_to_confirm(club, stakes, fate):
     ).public
     assert (await club.click(admin, dying, "Confirm death")).refused("opponent's consent")
     assert fate in await club.click(ben, dying, "Confirm death")
+
+
+async def test_a_duellist_cannot_reopen_a_duel_even_as_staff(club):
+    await begin(club)
+    given_up = await club.slash(club.ben, "act", action="Surrender")
+    await club.click(club.admin, given_up.public, "End fight")
+    assert (await club.slash(club.admin, "gm reopen")).refused("For a rematch")
