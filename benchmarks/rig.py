@@ -1,6 +1,7 @@
 """Roundkeeper and the floor, each a real process on its own stand-in, and fights to time them in."""
 
 import asyncio
+import gc
 import re
 import tempfile
 import time
@@ -74,6 +75,8 @@ class Rig:
 @asynccontextmanager
 async def rig() -> AsyncIterator[Rig]:
     """Start both bots on empty databases in one folder."""
+    # A full collection in this process, which holds thousands of messages, would pass for the bots' delay.
+    gc.set_threshold(700, 10, 10**9)
     with tempfile.TemporaryDirectory() as folder:
         ours, floor = Path(folder, "ours.db"), Path(folder, "floor.db")
         async with (

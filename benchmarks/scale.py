@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 from benchmarks.rig import RATE, Rig, Sender, Table, beside, done, p99, paced, print_table, rig
 from benchmarks.turns import play
@@ -16,49 +17,71 @@ RULES = RULESETS[DEFAULT_SYSTEM]
 LONG_FIGHT = 10_000
 CHANNELS = 1000
 SENDERS = 50
-BURST = 8000
+BURST = 4000
 STORED = 10_000
 
 Rows = list[tuple[str, str]]
 
 
+def _ask(file: Path, query: str, *values: object) -> int:
+    with closing(sqlite3.connect(file)) as database:
+        return int(database.execute(query, values).fetchone()[0])
+
+
 def _bytes_in_use(file: Path) -> int:
-    with closing(sqlite3.connect(file)) as db:
-        pages, free, size = (
-            db.execute(f"PRAGMA {name}").fetchone()[0]
-            for name in ("page_count", "freelist_count", "page_size")
-        )
-    return int((pages - free) * size)
+    pages = _ask(file, "PRAGMA page_count") - _ask(file, "PRAGMA freelist_count")
+    return pages * _ask(file, "PRAGMA page_size")
 
 
-async def _snapshot(both: Rig, table: Table) -> tuple[str, str]:
-    """Time an attack, and an undo, as the fight now stands."""
-    samples, undos = await play(both, table, 2), []
-    for _ in range(60):
+async def _undos(table: Table) -> list[float]:
+    seconds = []
+    for _ in range(15):
         await done(table.end_turn())
-        undos.append((await done(table.gm.slash("undo"))).seconds)
+        seconds.append((await done(table.gm.slash("undo"))).seconds)
     table.card = await done(table.end_turn())
-    return beside(samples.attack, samples.floor), beside(undos, samples.floor)
+    return seconds
 
 
 async def _long_fight(both: Rig) -> Rows:
-    table = await both.table(RULES, 10)
-    await play(both, table, 1, 150)
-    early, start = await _snapshot(both, table), _bytes_in_use(both.ours.file)
-    await play(both, table, 1, LONG_FIGHT // 2)
-    running = _bytes_in_use(both.ours.file)
-    late = await _snapshot(both, table)
-    seat = table.gm
-    await done(seat.click((await seat.slash("init end")).message, "End fight"))
+    long = await both.table(RULES, 10)
+    await play(both, long, 1, LONG_FIGHT // 2)
+    # A new fight and the long one take turns, so that the machine's moods fall on both alike.
+    attacks: dict[str, list[float]] = {"new": [], "long": []}
+    undos: dict[str, list[float]] = {"new": [], "long": []}
+    floor: list[float] = []
+    for _ in range(10):
+        for age, table in (("new", await both.table(RULES, 10, staff=2)), ("long", long)):
+            samples = await play(both, table, 1, 15)
+            attacks[age] += samples.attack
+            undos[age] += await _undos(table)
+            floor += samples.floor
     return [
-        ("`/attack` early in a fight; after 10,000 commands", f"{early[0]}; {late[0]}"),
-        ("`/undo` early in a fight; after 10,000 commands", f"{early[1]}; {late[1]}"),
-        ("Disk for each command, 10 combatants", f"{(running - start) / LONG_FIGHT:,.0f} bytes"),
         (
-            "The same once the fight has ended",
-            f"{(_bytes_in_use(both.ours.file) - start) / LONG_FIGHT:,.0f} bytes",
+            "`/attack` in a new fight; after 10,000 commands",
+            "; ".join(beside(each, floor) for each in attacks.values()),
+        ),
+        (
+            "`/undo` in a new fight; after 10,000 commands",
+            "; ".join(beside(each, floor) for each in undos.values()),
         ),
     ]
+
+
+async def _disk(both: Rig) -> Rows:
+    rows = []
+    for rules in RULESETS.values():
+        start, table = _bytes_in_use(both.ours.file), await both.table(rules, 10)
+        await play(both, table, 1, 500)
+        running, seat = _bytes_in_use(both.ours.file), table.gm
+        await done(seat.click((await seat.slash("init end")).message, "End fight"))
+        commands = _ask(
+            both.ours.file,
+            "SELECT max(seq) FROM journal JOIN fights ON id = fight_id WHERE channel_id = ?",
+            seat.channel_id,
+        )
+        each = (f"{(used - start) / commands:,.0f}" for used in (running, _bytes_in_use(both.ours.file)))
+        rows.append((f"Bytes a command in {rules.title}, 10 combatants; once it has ended", "; ".join(each)))
+    return rows
 
 
 async def _per_second(senders: Sequence[Sender]) -> float:
@@ -78,7 +101,8 @@ async def _busy_channels(both: Rig) -> Rows:
     ours: list[Sender] = [(await both.table(RULES, 10, staff=1)).end_turn for _ in range(CHANNELS)]
     seats = [both.floor.discord.seat(each, channel=each) for each in range(CHANNELS)]
     floor: list[Sender] = [lambda seat=seat: seat.slash("floor") for seat in seats]
-    rates = [await _per_second(senders) for senders in (ours, floor)]
+    bursts = [[await _per_second(senders) for senders in (ours, floor)] for _ in range(5)]
+    rates = [median(each) for each in zip(*bursts, strict=True)]
     steady = [p99(await paced(senders, 10 * RATE)) for senders in (ours, floor)]
     return [
         ("1,000 busy channels: commands a second", f"{rates[0]:,.0f}; the floor {rates[1]:,.0f}"),
@@ -104,7 +128,7 @@ async def _memory(both: Rig) -> Rows:
 
 async def _measure() -> None:
     rows: Rows = []
-    for scenario in (_long_fight, _busy_channels, _memory):
+    for scenario in (_long_fight, _disk, _busy_channels, _memory):
         async with rig() as both:
             rows += await scenario(both)
     print_table("At scale", ["", "Measured"], rows)

@@ -286,7 +286,10 @@ class Journal:
         await connection.execute(
             update(fights).where(fights.c.id == head.id).values(open_in=open_in, key=head.key)
         )
-        # Undo never crosses an ending, so the earlier states have no more use.
-        earlier = update(journal).where(journal.c.fight_id == head.id, journal.c.seq < head.seq)
-        await connection.execute(earlier.where(journal.c.state.is_not(None)).values(state=None))
+        # Undo never crosses an ending, so the earlier states have no more use. The rows are taken out and
+        # put back, because SQLite frees no page when a row merely shrinks.
+        earlier = (journal.c.fight_id == head.id, journal.c.seq < head.seq, journal.c.state.is_not(None))
+        kept = [column for column in journal.c if column is not journal.c.state]
+        if shed := (await connection.execute(delete(journal).where(*earlier).returning(*kept))).all():
+            await connection.execute(_APPEND, [row._asdict() for row in shed])
         await connection.execute(delete(requests).where(requests.c.fight_id == head.id))

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from tests.standin.payloads import EPHEMERAL
@@ -12,13 +13,13 @@ HISTORY = 5_000
 """How many requests, messages, interactions and gateway events are remembered."""
 
 
-class Recent(dict):
+class Recent(OrderedDict):
     """A dictionary that forgets its oldest entry past HISTORY."""
 
     def __setitem__(self, key, value):
         super().__setitem__(key, value)
         if len(self) > HISTORY:
-            del self[next(iter(self))]
+            self.popitem(last=False)
 
 
 class Watched:
