@@ -111,18 +111,19 @@ async def _busy_channels(both: Rig) -> Rows:
 
 
 async def _memory(both: Rig) -> Rows:
-    await both.floor_times(1)
-    # A first start also loads Alembic, which a start on a current database does not.
-    await both.ours.process.restart()
-    await both.ours.discord.seat().slash("roll", dice="d20")
-    rows = [("Memory when idle", f"{both.ours.megabytes:.0f} MB; the floor {both.floor.megabytes:.0f} MB")]
     foe = RULES.sheet.foe
-    for count in range(1, STORED + 1):
-        seat = both.ours.discord.seat(count, channel=count)
+    seats = [both.ours.discord.seat(each, channel=each) for each in range(STORED)]
+    for seat in seats:
         await seat.slash("init start")
         await done(seat.slash("init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=10))
+    await both.ours.process.restart()
+    await both.floor_times(1)
+    await seats[0].slash("roll", dice="d20")
+    rows = [("Memory when idle", f"{both.ours.megabytes:.0f} MB; the floor {both.floor.megabytes:.0f} MB")]
+    for count, seat in enumerate(seats, 1):
+        await done(seat.slash("init next"))
         if count in (STORED // 10, STORED // 2, STORED):
-            rows.append((f"Memory with {count:,} open fights of 10", f"{both.ours.megabytes:.0f} MB"))
+            rows.append((f"Memory after playing in {count:,} fights of 10", f"{both.ours.megabytes:.0f} MB"))
     return rows
 
 

@@ -1,6 +1,7 @@
 """Run the bot as a process: its logs, its proxies, its signals, and advice when Discord turns it away."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -71,7 +72,11 @@ def _use_proxies(bot: discord.Client, settings: Settings) -> None:
 async def _connect(bot: discord.Client, token: str) -> None:
     try:
         async with bot:
-            await bot.start(token)
+            await bot.login(token)
+            # All that is loaded by now stays for good. Searching it for garbage stalled every channel.
+            gc.collect()
+            gc.freeze()
+            await bot.connect()
     except discord.LoginFailure:
         raise BadSetting(REJECTED_TOKEN) from None
     except discord.PrivilegedIntentsRequired:

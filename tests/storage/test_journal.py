@@ -4,7 +4,7 @@ import asyncio
 import itertools
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select, text, update
 
 from bot.engine.commands.flow import End, Next
 from bot.engine.commands.joining import AddNpcs
@@ -97,6 +97,12 @@ async def test_an_unknown_format_is_neither_read_nor_recovered_over(app):
         with pytest.raises(TooNew):
             await attempt
     assert await states(app) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_ending_a_fight_frees_the_pages_that_its_states_took(app):
+    await play(app, AddNpcs("Goblin", "hp 5", count=20), *[Next()] * 100, End())
+    assert (await app.db.first(text("PRAGMA freelist_count")))[0] > 10
 
 
 async def test_undo_stops_at_a_damaged_state(app):
