@@ -1,4 +1,4 @@
-"""The unmodified bot in a simulated Discord in the browser, with a fight ready to play."""
+"""The real bot behind SimCord's browser page, with a fight already begun."""
 
 import asyncio
 import tempfile

@@ -12,7 +12,7 @@ class Advantage(IntEnum):
     """How a rule system reads `adv` and `dis`."""
 
     BEST_OF_TWO = auto()
-    """Two d20 and never more; any advantage with any disadvantage is a plain roll."""
+    """At most two d20, and only one if both `adv` and `dis` are asked for."""
     ADDED_D6 = auto()
     """A d6 added or subtracted for each net step."""
     FLAT_THREE = auto()

@@ -178,7 +178,7 @@ class Fight(Struct, omit_defaults=True):
     paused: bool = False
     ended: bool = False
     enrolled: int = 0
-    # Tokens handed out. Undo never lowers it, so an old button cannot answer a new question.
+    # Tokens handed out. It keeps rising through an undo, which makes each button unique.
     tokens: int = 0
     epoch: int = 0
     # Dice rolled in this epoch, by "roller:sides".

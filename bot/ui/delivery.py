@@ -173,7 +173,7 @@ class Delivery:
             await self._announce(public)
 
     async def _announce(self, card: Card) -> None:
-        """Post a card as a new message, so that its ping notifies."""
+        """Post a card afresh, since Discord notifies nobody of an edit."""
         ways = [self._to_webhook, self._to_channel] if self._may_post() else [self._to_webhook]
         # A follow-up links to its command, whose options may be secret, so the channel is better.
         for way in ways if self._interaction.message else reversed(ways):

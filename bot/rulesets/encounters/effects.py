@@ -13,7 +13,7 @@ WRITTEN = {
         ticks=(Tick(Edge.START, "1d4", "fire"),),
     ),
     "frozen": Effect(
-        "Cannot move or act. The next slashing or bludgeoning damage is critical, and breaks the ice.",
+        "Held fast in ice, doing nothing. A slashing or bludgeoning blow is critical, and frees them.",
         forbids=_HELPLESS,
     ),
     "muddied": Effect("Has one action a turn, and gains nothing from being Invisible. Douse cleans it off."),

@@ -31,7 +31,7 @@ HOUSE_RULES = {
 _WRITTEN = {
     "Initiative": "Roll d20 + DEX. The top roller starts each round, and turns go clockwise. Or the side "
     "with the best single roll acts first, all together.",
-    "Turn": "You have a Standard Action, a Minor Action, a Move Action and a Reaction.",
+    "Turn": "A turn gives one each of four kinds of action: Standard, Minor, Move and Reaction.",
     "Attack": "A Standard Action. Roll d20 + the attack's modifier, and hit by meeting the defence it "
     "targets.",
     "Critical hit": "A natural 20, or a face in your critical range, doubles the damage. A 1 is just a "

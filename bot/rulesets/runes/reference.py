@@ -22,7 +22,7 @@ HOUSE_RULES = {
         numeric=True,
     ),
     "degrees": HouseRule(
-        "Degrees of success: 10 over or under is critical, and a natural 20 or 1 shifts the result.",
+        "Beating or missing the target by 10 is critical, and a natural 20 or 1 shifts the result.",
         ("on", "off"),
     ),
 }

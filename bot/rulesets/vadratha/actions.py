@@ -175,7 +175,7 @@ ACTIONS = (
     ),
     Action(
         "Leap Up",
-        "Bonus Action: get up a slope at most 1 block taller than you.",
+        "Bonus Action: scale a slope of your own height plus 1 block.",
         BONUS,
         movement.leap_up,
         tags=("move", "leap"),
