@@ -20,7 +20,7 @@ from bot.services.simulation import tactic
 from bot.services.simulation.bout import Bout, loose_dice
 
 FIGHTS = 500
-SECONDS = 4
+SECONDS = 5
 MAX_ROUNDS = 50
 _Z = 1.96  # 95% confidence
 
