@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from bot.engine.commands.table import CoGm
 from bot.engine.events import Kind
 from bot.engine.refusals import Refusal
 from bot.engine.state import Fight
@@ -79,7 +80,8 @@ def _undone(records: Sequence[Record]) -> set[int]:
             undone.add(standing.pop())
         if not record.restores:
             standing.append(record.number)
-    return undone
+    # An undo leaves the GMs as they are.
+    return undone - {record.number for record in records if record.command == CoGm.title}
 
 
 def _passage(told: Told, undone: bool) -> str:

@@ -85,6 +85,16 @@ async def test_the_story_has_rounds_rolls_overrides_and_undos():
         assert words in story
 
 
+async def test_a_change_of_gms_outlasts_an_undo_and_is_not_struck_out():
+    async with running_app() as app:
+        await skirmish(app, VADRATHA)
+        await do(app, GM, table.Pause(True))
+        await do(app, GM, table.CoGm(77))
+        await do(app, GM, undo.Undo(2))
+        story = (await files(app, ANA))["fight.md"].decode()
+    assert "- ⚖️ ~~The fight is paused~~ (undone)\n- ⚖️ The fight gains a GM\n" in story
+
+
 @pytest.mark.parametrize(
     "words",
     ["<img src=x> &amp;", "[1](//a.bc) ![2](b)", "# **a** _b_ `c` ~~d~~", "1. a", "- a", "[1]: a", "\\*a\\*"],
