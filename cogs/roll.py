@@ -33,7 +33,7 @@ class Rolling(Cog):
         """Roll dice."""
         if visibility in ("gm", "blind") and not call.caller.guild:
             raise Refusal("There is no GM outside a server. Roll it in public or in private.")
-        result = Card(content=await call.app.rolls.roll(call.caller, dice))
+        result = Card(content=await call.app.rolls.roll(call.caller, dice), nameless=True)
         if visibility in ("public", "private"):
             return Reply(result) if visibility == "public" else Reply(private=result)
         blind = visibility == "blind"

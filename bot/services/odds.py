@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot import dice
 from bot.dice import Advantage
+from bot.dice.parser import parse
 from bot.pictures.chart import draw_chart, percent
 
 
@@ -20,6 +21,8 @@ class Outlook(NamedTuple):
     succeeds: str
     cutoff: str
     chart: bytes
+    # How many rolls were added together.
+    rolls: int
 
 
 def outlook(text: str, stats: Mapping[str, int] | None, advantage: Advantage, target: int | None) -> Outlook:
@@ -34,4 +37,5 @@ def outlook(text: str, stats: Mapping[str, int] | None, advantage: Advantage, ta
         "" if odds.success is None else percent(odds.success),
         odds.cutoff or "",
         draw_chart(odds, target),
+        sum(roll.repeats for roll in parse(text, stats, advantage).rolls),
     )

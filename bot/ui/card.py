@@ -49,6 +49,8 @@ class Card(NamedTuple):
     # By file name. Each needs a `picture` or `download` block.
     files: Mapping[str, bytes] = {}
     content: str = ""
+    # It names nobody, counting on Discord to show whose command it answers.
+    nameless: bool = False
 
 
 class Field(NamedTuple):

@@ -197,12 +197,19 @@ class Delivery:
         return is_member and allowed.view_channel and may_send
 
     async def _to_webhook(self, card: Card) -> None:
-        await self._interaction.followup.send(**message(card))
+        await self._interaction.followup.send(**message(self._signed(card)))
 
     async def _to_channel(self, card: Card) -> None:
         interaction = self._interaction
         may_attach = interaction.app_permissions.attach_files
-        await post(interaction.client, interaction.channel_id or 0, card, may_attach=may_attach)
+        await post(interaction.client, interaction.channel_id or 0, self._signed(card), may_attach=may_attach)
+
+    def _signed(self, card: Card) -> Card:
+        """Say who asked, since Discord does so only on a first response."""
+        if not card.nameless:
+            return card
+        asker = text(f"-# For {self._interaction.user.mention}")
+        return card._replace(blocks=[*(card.blocks or [text(card.content)]), asker], content="")
 
     async def _apologise(self, failure: Exception | None) -> None:
         await self._failure(self._interaction.followup.send(ephemeral=True, **_excuse(failure)))

@@ -27,11 +27,12 @@ def odds_card(read: Reading, odds: Outlook) -> Card:
         f"### Odds of {clip(escape(typed), 1200)}",
         *(f"{label}: **{chance}**" for label, chance in chances),
         f"Average **{mean}** · Range {span}",
+        *([f"-# The totals are those of {odds.rolls} rolls added together."] if odds.rolls > 1 else []),
         *([f"-# {escape(odds.cutoff)}"] if odds.cutoff else []),
     ]
     alt = f"Bar chart of the chance of each total from {span}, averaging {mean}."
     alt += "".join(f" {label}: {chance}." for label, chance in chances)
-    return Card([text(fitted(lines, 3500)), picture(_CHART, alt)], files={_CHART: odds.chart})
+    return Card([text(fitted(lines, 3500)), picture(_CHART, alt)], files={_CHART: odds.chart}, nameless=True)
 
 
 def forecast_card(fight: Fight, forecast: Forecast) -> Card:

@@ -1,5 +1,7 @@
 """`/odds` and `/gm simulate`, through Discord."""
 
+import asyncio
+
 import pytest
 
 from tests import limits
@@ -33,6 +35,25 @@ async def test_odds_are_public_exact_and_read_as_a_roll_would_be(club):
     card = (await club.slash(club.ana, "odds", text="*shove*", target=15)).public
     assert "15 or more: **65%**" in card
     assert r"\*Shove\*" in card
+
+
+async def test_the_odds_of_several_rolls_say_that_they_are_of_the_sum(club):
+    assert "3 rolls added together" in (await club.slash(club.ana, "odds", text="2#1d8; 1d4")).public
+    assert "added together" not in (await club.slash(club.ana, "odds", text="2d8+1d4")).public
+
+
+@pytest.mark.parametrize("command", ["roll", "odds"])
+async def test_a_reply_too_slow_for_discord_to_name_its_asker_names_them_itself(club, monkeypatch, command):
+    async def slow(caller):
+        await asyncio.sleep(0.05)
+        return {}
+
+    monkeypatch.setattr("bot.ui.delivery.PATIENCE", 0)
+    monkeypatch.setattr(club.bot.app.rolls, "macros", slow)
+    seen = await club.slash(club.ana, command, text="1d6", dice=[4] if command == "roll" else [])
+    assert "1d6" in seen.public
+    assert seen.public.text.endswith(f"For <@{club.ana.id}>")
+    assert not seen.pinged
 
 
 @pytest.mark.parametrize(("dice", "why"), [("2d", "At “"), ("9999d9999", "too large")])
