@@ -89,7 +89,7 @@ class Bestiary:
         if (saved := await self.find(caller, rules.key, name)) is None:
             return Entry(name, rules.key, stats, attacks)
         sheet = with_pairs(read_sheet(rules, saved.stats), read_pairs(stats, sheet_keys(rules.sheet)))
-        return saved._replace(stats=write_stats(sheet, rules.sheet), attacks=attacks or saved.attacks)
+        return saved._replace(stats=write_stats(sheet, rules.sheet), attacks=attacks.strip() or saved.attacks)
 
     async def save(self, caller: Caller, entries: Sequence[Entry]) -> list[str]:
         """Save checked entries, all or none, and name those that took the place of others."""

@@ -41,6 +41,13 @@ async def test_typed_stats_and_attacks_override_the_saved_ones(club):
     assert (sheet["hp"], sheet["ac"], [each.name for each in sheet.attacks]) == (30, 12, ["Bow"])
 
 
+async def test_blank_attacks_leave_the_saved_ones(club):
+    await club.slash(club.gm, "bestiary save", **BANDIT)
+    await club.slash(club.gm, "init start")
+    await club.slash(club.gm, "init add", name="Bandit", attacks="  ", initiative=5)
+    assert [each.name for each in (await club.combatant("Bandit")).sheet.attacks] == ["Axe"]
+
+
 async def test_a_bestiary_is_private_to_a_member_a_server_and_a_system(club):
     await club.slash(club.gm, "bestiary save", **BANDIT)
     assert (await club.slash(club.admin, "bestiary list")).refused("is empty")
