@@ -13,6 +13,7 @@ from bot.engine.sheet import Attack
 from bot.engine.state import Ask, Combatant
 from bot.engine.strikes import OPPORTUNITY
 from bot.rulesets.parts import budget, walls
+from bot.rulesets.parts.holds import tied_to
 from bot.rulesets.parts.offers import Opportunity
 from bot.rulesets.runes import gear, mounts, pool
 from bot.rulesets.runes.stats import stated
@@ -147,15 +148,17 @@ def _use_opening(scene: Scene, strike: Strike) -> int | None:
     who.tally[key] = max((left or 0) - 1, 0)
     if left:
         return who.tally[f"distance {target.id}"]
-    if _OFFERED_AT not in strike.facts:
-        # With no map, a GM may only have narrated the move, so one trigger needs no declaring.
-        on_trust = left is None and not (scene.fight.board or scene.fight.duel or target.tally.get(STEPPED))
-        scene.require(
-            not scene.on_turn(who), f"On their own turn, {who} has no opening but an offer's button."
-        )
-        scene.require(
-            on_trust or strike.facts.get(OPPORTUNITY),
-            f"{target} has given {who} no opening. Each move, intricate or manipulate activity within reach "
-            "gives one, and a Step gives none. If the bot missed one, add situation: opportunity.",
-        )
+    if _OFFERED_AT in strike.facts:
+        return None
+    if tied_to(scene, target, "ridden"):
+        scene.require(False, f"{target} is being ridden, so a reaction to its movement targets the rider.")
+        return None
+    # With no map, a GM may only have narrated the move, so one trigger needs no declaring.
+    on_trust = left is None and not (scene.fight.board or scene.fight.duel or target.tally.get(STEPPED))
+    scene.require(not scene.on_turn(who), f"On their own turn, {who} has no opening but an offer's button.")
+    scene.require(
+        on_trust or strike.facts.get(OPPORTUNITY),
+        f"{target} has given {who} no opening. Each move, intricate or manipulate activity within reach "
+        "gives one, and a Step gives none. If the bot missed one, add situation: opportunity.",
+    )
     return None
