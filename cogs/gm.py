@@ -110,13 +110,13 @@ class GameMaster(Cog):
     @replies
     async def pause(self, call: Call) -> Reply:
         """Stop play and reminders for everyone but the GMs."""
-        return await play(call, table.Pause(paused=True))
+        return await play(call, table.Pause())
 
     @gm.command()
     @replies
     async def resume(self, call: Call) -> Reply:
         """Carry on after a pause."""
-        return await play(call, table.Pause(paused=False))
+        return await play(call, table.Resume())
 
     @gm.command()
     @replies

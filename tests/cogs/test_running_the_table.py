@@ -76,6 +76,7 @@ async def test_a_paused_fight_takes_commands_from_gms_alone(club):
     await club.slash(club.gm, "gm pause")
     assert (await club.slash(club.ana, "init next")).refused("paused")
     await club.slash(club.gm, "gm resume")
+    assert "/gm resume: The fight resumes" in await club.slash(club.admin, "gm audit")
     assert "Round 1 · Ben" in await club.slash(club.ana, "init next")
 
 

@@ -211,7 +211,7 @@ class Pause(Command, frozen=True):
     despite_pause = True
     audited = True
 
-    paused: bool
+    paused: bool = True
 
     def run(self, scene: Scene) -> None:
         """Flip it."""
@@ -220,6 +220,14 @@ class Pause(Command, frozen=True):
             raise Refusal(f"The fight is {'already' if self.paused else 'not'} paused.")
         scene.fight.paused = self.paused
         scene.say(f"The fight {'is paused' if self.paused else 'resumes'}", kind=Kind.OVERRULE)
+
+
+class Resume(Pause, frozen=True):
+    """Restart play."""
+
+    title = "/gm resume"
+
+    paused: bool = False
 
 
 class CoGm(Command, frozen=True):
