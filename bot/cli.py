@@ -134,7 +134,7 @@ def restore(file: Path) -> None:
     """
     with _configured() as settings:
         count = asyncio.run(restore_from(file, settings.database_url))
-        click.echo(f"Copied {count:,} rows from {file} to {settings.database_name}")
+        click.echo(f"Copied {file} to {settings.database_name}. Rows: {count:,}")
 
 
 @main.command()

@@ -34,6 +34,8 @@ _DECOR = re.compile(
     re.IGNORECASE,
 )
 _RUN_TOGETHER = re.compile(r"([a-z]+)(\d+)", re.IGNORECASE)
+# These end a name even in a system that lacks them, so that they are refused instead of swallowed.
+_USUAL_STATS = ("str", "dex", "agi", "con", "vit", "int", "wis", "cha")
 _FILLERS = ("to hit", "damage", "dmg")
 _DICE = re.compile(r"[(\d]|d[\d%]", re.IGNORECASE)
 _SIGNED = re.compile(r"[+-]\d*")
@@ -98,6 +100,8 @@ class _Reader:
 
     def _is_keyword(self) -> bool:
         word = self.words[0]
+        if word in _USUAL_STATS:
+            return True
         known = {*_KEYWORDS, *self.stats, *self.traits}
         return bool(_DICE.match(word) or _SIGNED.fullmatch(word) or take_phrase(self.words.copy(), known))
 
