@@ -12,7 +12,7 @@ from bot.engine.effects import UNIVERSAL
 from bot.engine.names import fold
 from bot.engine.refusals import Refusal
 from bot.engine.sheets import legal, playable, read_sheet
-from bot.engine.stat_line import sheet_keys, spellings, write_stats
+from bot.engine.stat_line import sheet_keys, write_stats
 from bot.rulesets.registry import RULESETS
 
 
@@ -93,8 +93,9 @@ def test_no_two_steps_share_a_stored_name():
     assert [name for name, uses in names.items() if uses > 1] == []
 
 
-def test_a_stat_that_the_system_lacks_is_refused_and_not_taken_for_part_of_a_name(rules):
-    lacking = next(stat for stat in ("dex", "vit") if stat not in spellings(rules.sheet.stats))
+@pytest.mark.parametrize(("system", "lacking"), [("vadratha", "dex"), ("raldamain", "vit"), ("runes", "int")])
+def test_a_stat_that_the_system_lacks_is_refused_and_not_taken_for_part_of_a_name(system, lacking):
+    rules = RULESETS[system]
     with pytest.raises(Refusal, match=f"“{lacking}” is not a keyword"):
         read_sheet(rules, "", f"Hex {lacking} 1d8")
     assert read_sheet(rules, "", f'"Hex {lacking}" 1d8').attacks[0].name == f"Hex {lacking}"
