@@ -48,9 +48,10 @@ def test_an_attack_is_two_clicks_in_the_demo(system):
         press(page, "Attack")
         panel = page.get_by_role("article").filter(has_text="On whom?")
         panel.get_by_role("button").filter(has_text=re.compile(rf"{_anyone(system)}")).first.click()
-        card = page.get_by_role("article").filter(has_text=re.compile(r"hits|misses|attacks|dodges|parries"))
-        card.last.wait_for()
-        assert re.search(r"d20 \[\d+|Dodge", card.last.inner_text())
+        # The demo's dice are real, so the attack's card is known by its place and not by its outcome.
+        card = page.get_by_role("article").filter(has=page.get_by_role("button", name="End turn")).nth(1)
+        card.wait_for()
+        assert re.search(r"d20 \[\d+|Dodge", card.inner_text())
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder) / f"{system}.png")
 
