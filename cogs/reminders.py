@@ -8,6 +8,7 @@ from discord.ext import tasks
 from bot.services.fights import Outcome
 from bot.services.reminders import Nudge, Sweep
 from bot.storage.database import StorageUnavailable
+from bot.ui.call import now
 from bot.ui.card import Card
 from bot.ui.delivery import UNDELIVERED, post
 from bot.ui.fight_cards import public_card, standing_card
@@ -59,10 +60,10 @@ class Reminders(Cog):
     @tasks.loop(seconds=_SHORTEST_SLEEP)
     async def sweep(self) -> None:
         """Do what is due, and sleep until more can be."""
-        self._woken, now = False, int(discord.utils.utcnow().timestamp())
+        self._woken, began = False, now()
         seconds = _RETRY_AFTER
         try:
-            seconds = await Sweep(self.gate.app, now, self._serves, self._post).run() - now
+            seconds = await Sweep(self.gate.app, began, self._serves, self._post).run() - began
         except StorageUnavailable as error:
             log.warning("Reminders are waiting for the database: %s", error)
         except Exception:

@@ -8,13 +8,10 @@ from discord.ext import tasks
 
 from bot.services import removals
 from bot.storage.database import StorageUnavailable
+from bot.ui.call import now
 from bot.ui.gate import Cog
 
 log = logging.getLogger(__name__)
-
-
-def _now() -> int:
-    return int(discord.utils.utcnow().timestamp())
 
 
 class Removals(Cog):
@@ -33,7 +30,7 @@ class Removals(Cog):
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Start the wait. An outage is another event, and leaves the server in the list."""
-        await removals.note_removal(self.gate.app, guild.id, _now())
+        await removals.note_removal(self.gate.app, guild.id, now())
 
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -44,7 +41,7 @@ class Removals(Cog):
     async def sweep(self) -> None:
         """Compare the stored servers with those that the bot is in."""
         try:
-            await removals.sweep(self.gate.app, self.is_member, _now())
+            await removals.sweep(self.gate.app, self.is_member, now())
         except StorageUnavailable as error:
             log.warning("Could not sweep for removed servers: %s", error)
 

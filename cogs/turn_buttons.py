@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from bot.engine import lookup
 from bot.engine.arena import Actor, Arena
+from bot.engine.commands.base import LIMITS, TURN_OVER
 from bot.engine.commands.deeds import Act, MakeAttack
 from bot.engine.commands.mapping import Walk
 from bot.engine.refusals import Refusal
@@ -24,7 +25,7 @@ T = TypeVar("T")
 async def _arena(call: Call, fight: int, turn: int) -> Arena:
     arena = arena_of((await call.app.fights.running(call.caller, fight)).fight)
     if arena.fight.turn != turn:
-        raise Refusal("That turn is already over. /init show brings up the current one.")
+        raise Refusal(TURN_OVER)
     return arena
 
 
@@ -40,7 +41,7 @@ def _candidates(call: Call, arena: Arena, who: int) -> list[Combatant]:
     if who:
         return [_own(call, arena, who)]
     actor, acting = call.caller.actor, [arena[each] for each in arena.fight.acting]
-    mine = [each for each in lookup.played_by(arena, actor) if each.id in arena.fight.acting]
+    mine = lookup.acting_for(arena, actor)
     if candidates := mine or [each for each in acting if lookup.controls(arena, actor, each)]:
         return candidates
     _require_a_part(arena, actor)
@@ -113,9 +114,9 @@ class TurnButtons(Cog):
             target or typed["target"],
             f"{using} {stat}".strip(),
             who,
-            advantage=whole_number(typed.get("advantage", ""), "Advantage", -20, 20) or 0,
+            advantage=whole_number(typed.get("advantage", ""), "Advantage", *LIMITS["advantage"]) or 0,
             bonus=whole_number(typed.get("bonus", ""), "The bonus", -99, 99) or 0,
-            distance=whole_number(typed.get("distance", ""), "The distance", 0, 9999),
+            distance=whole_number(typed.get("distance", ""), "The distance", *LIMITS["distance"]),
             situation=typed.get("situation", ""),
             turn=turn,
         )

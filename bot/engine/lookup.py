@@ -28,6 +28,11 @@ def played_by(arena: Arena, actor: Actor) -> list[Combatant]:
     ]
 
 
+def acting_for(arena: Arena, actor: Actor) -> list[Combatant]:
+    """List the combatants that a member plays whose turn it is."""
+    return [who for who in played_by(arena, actor) if who.id in arena.fight.acting]
+
+
 def controls(arena: Arena, actor: Actor, who: Combatant) -> bool:
     """Tell whether a member may give a combatant orders."""
     return arena.is_gm(actor) or (who.owner == actor.user and not who.hidden)

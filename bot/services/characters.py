@@ -1,5 +1,6 @@
 """Members' saved characters, several to a server."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -42,6 +43,11 @@ class Character(NamedTuple):
 def to_json(value: Sheet | Wounds) -> str:
     """Write a sheet or wounds for a text column."""
     return msgspec.json.encode(value).decode()
+
+
+def edition_of(shown: object) -> int:
+    """Stand for exactly these sheets in a button, so that it acts on no later edit."""
+    return zlib.crc32(msgspec.json.encode(shown, order="sorted"))
 
 
 def _character(row: Row[Any]) -> Character:

@@ -1,7 +1,6 @@
 """Challenges: the terms of a duel, kept until both members have agreed to the same sheets."""
 
 import secrets
-import zlib
 from typing import NamedTuple
 
 import msgspec
@@ -16,7 +15,7 @@ from bot.engine.state import Fight, Stakes
 from bot.rulesets.registry import RULESETS
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters import join_as_preset
+from bot.services.characters import edition_of, join_as_preset
 from bot.services.fights import Outcome, arena_of
 from bot.services.servers import require_staff
 from bot.storage.journal import Head
@@ -41,7 +40,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     @property
     def mark(self) -> int:
         """Stands for these sheets in a button, so that it accepts no others."""
-        return zlib.crc32(msgspec.json.encode(self.corners, order="sorted"))
+        return edition_of(self.corners)
 
     @property
     def undecided(self) -> list[int]:

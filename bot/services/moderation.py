@@ -1,9 +1,7 @@
 """Staff's powers over a server: approving sheets, and banning members."""
 
-import zlib
 from typing import NamedTuple
 
-import msgspec
 from sqlalchemy import delete, select, update
 
 from bot.engine.commands.base import read_note
@@ -11,7 +9,7 @@ from bot.engine.refusals import Refusal
 from bot.rulesets.registry import RULESETS
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters import Character, choose
+from bot.services.characters import Character, choose, edition_of
 from bot.services.servers import audit_line, require_staff
 from bot.storage.tables import bans, characters
 
@@ -27,7 +25,7 @@ class Pending(NamedTuple):
 
 def edition(character: Character) -> int:
     """Stand for a character's name and sheet in a button, so that it approves no later edit."""
-    return zlib.crc32(msgspec.json.encode((character.name, character.sheet), order="sorted"))
+    return edition_of((character.name, character.sheet))
 
 
 async def pending(app: App, caller: Caller, member: int | None = None) -> list[Pending]:

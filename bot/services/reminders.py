@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Row, bindparam, func, insert, or_, select, update
+from sqlalchemy import Row, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from bot.engine.arena import Arena
@@ -23,20 +23,20 @@ from bot.services.fights import Outcome, arena_of
 from bot.services.servers import Settings
 from bot.services.transcript import ERASURE
 from bot.storage.database import StorageUnavailable
-from bot.storage.journal import Head, Page, read_entry
+from bot.storage.journal import NEWEST_SEQ, Head, Page, read_entry
 from bot.storage.tables import fights, journal, reminders, servers
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 24 * 60 * 60
 _BATCH = 25
-_later = journal.alias()
-_NEWEST = select(func.max(_later.c.seq)).where(_later.c.fight_id == fights.c.id).scalar_subquery()
 _ENTRY = journal.c["seq", "user_id", "at", "entry"]
 _UNSETTLED = (
     select(fights.c.id, *_ENTRY, reminders.c.seq.label("reminded"), reminders.c.at.label("delivered"))
     .select_from(fights.join(journal).outerjoin(reminders))
-    .where(fights.c.guild_id == bindparam("guild"), fights.c.open_in.is_not(None), journal.c.seq == _NEWEST)
+    .where(
+        fights.c.guild_id == bindparam("guild"), fights.c.open_in.is_not(None), journal.c.seq == NEWEST_SEQ
+    )
     .where(or_(reminders.c.seq.is_(None), reminders.c.seq < journal.c.seq, reminders.c.at > 0))
 )
 _EARLIER = (

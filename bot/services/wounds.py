@@ -1,6 +1,6 @@
 """Carrying a character's wounds from one fight into the next."""
 
-from sqlalchemy import bindparam, case, func, select
+from sqlalchemy import bindparam, case, select
 
 from bot.engine.arena import Arena
 from bot.engine.commands.joining import Wounds
@@ -11,13 +11,11 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters import Character
 from bot.services.fights import arena_of
-from bot.storage.journal import Head
+from bot.storage.journal import NEWEST_SEQ, Head
 from bot.storage.tables import fights, journal, participants
 
 # A fight with this many of the member's after it is too old, whoever was in them.
 _LOOK_BACK = 25
-_entries = journal.alias()
-_last = select(func.max(_entries.c.seq)).where(_entries.c.fight_id == fights.c.id).scalar_subquery()
 # A member's fights, newest first: those that are over by their end, and the others by their opening.
 _RECENT = (
     select(fights.c.id)
@@ -26,7 +24,7 @@ _RECENT = (
         participants.c.fight_id == fights.c.id,
         fights.c.guild_id == bindparam("guild"),
         journal.c.fight_id == fights.c.id,
-        journal.c.seq == case((fights.c.open_in.is_(None), _last), else_=1),
+        journal.c.seq == case((fights.c.open_in.is_(None), NEWEST_SEQ), else_=1),
     )
     .order_by(journal.c.at.desc(), journal.c.once.desc())
     .limit(_LOOK_BACK)

@@ -111,9 +111,11 @@ _read_entry = msgspec.msgpack.Decoder(Entry).decode
 _APPEND = insert(journal)
 _NEWEST = select(func.max(journal.c.seq)).where(journal.c.fight_id == bindparam("fight"))
 _later = journal.alias()
+# The number of a fight's newest entry, for any query that selects from `fights`.
+NEWEST_SEQ = select(func.max(_later.c.seq)).where(_later.c.fight_id == fights.c.id).scalar_subquery()
 _HEAD = select(fights, journal.c.seq, journal.c.format, journal.c.state).where(
     journal.c.fight_id == fights.c.id,
-    journal.c.seq == select(func.max(_later.c.seq)).where(_later.c.fight_id == fights.c.id).scalar_subquery(),
+    journal.c.seq == NEWEST_SEQ,
 )
 _RUNNING = _HEAD.where(fights.c.open_in == bindparam("channel"))
 _LAST = _HEAD.where(fights.c.channel_id == bindparam("channel")).order_by(fights.c.ordinal.desc()).limit(1)

@@ -38,7 +38,7 @@ class Call:
             user.id,
             # A private panel acts on a fight once, however often it is clicked.
             once=message.id if message and message.flags.ephemeral else interaction.id,
-            now=int(discord.utils.utcnow().timestamp()),
+            now=now(),
             staff=has_role or _manages(interaction),
             parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
         )
@@ -94,6 +94,11 @@ class Call:
             if not each.get("components", [{}])[0].get("custom_id", "").startswith(prefix)
         ]
         return Card([*kept, *added], Colour(box["accent_color"]))
+
+
+def now() -> int:
+    """Give the time in seconds since 1970, by discord.py's clock, which a simulation can move."""
+    return int(discord.utils.utcnow().timestamp())
 
 
 def name_for(user: discord.abc.User) -> str:

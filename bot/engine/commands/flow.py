@@ -53,7 +53,7 @@ class Next(Command, frozen=True):
             if late := [who for who in named if who not in acting]:
                 raise Refusal(f"It is not the turn of {listed(late)}.")
             return named
-        mine = [who for who in lookup.played_by(scene, scene.context.actor) if who.id in scene.fight.acting]
+        mine = lookup.acting_for(scene, scene.context.actor)
         if mine or not acting:
             return mine
         if not scene.by_gm:
