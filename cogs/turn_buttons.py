@@ -184,8 +184,11 @@ class TurnButtons(Cog):
 
     @pressed("move")
     async def move(self, call: Call, fight: int, turn: int, who: int = 0, page: int = 0) -> Reply:
-        """Ask where on the map to go."""
+        """Ask where on the map to go. Off-turn, the rules decide whether a player's only character may."""
         arena = await _arena(call, fight, turn)
+        mine = lookup.played_by(arena, call.caller.actor)
+        if not who and len(mine) == 1 and not arena.is_gm(call.caller.actor):
+            who = mine[0].id
         first, *others = candidates = _candidates(call, arena, who)
         if others:
             return call.panel(pickers.who_panel("move", fight, turn, candidates, page))

@@ -72,3 +72,16 @@ async def test_numbered_targets_are_in_order_whatever_their_initiative(club):
     turn = await club.skirmish()
     await club.slash(club.gm, "gm set", target="Bandit 2", stats="initiative 15")
     assert (await club.click(club.ana, turn, "Attack")).private.buttons[:3] == ["Bandit 1", "Bandit 2", "Ben"]
+
+
+async def test_a_held_dash_is_walked_on_the_map_with_the_move_button(club):
+    await club.skirmish()
+    await club.slash(club.gm, "map start", size="12")
+    await club.slash(club.gm, "map place", who="Ana", to="A1")
+    await club.slash(club.ana, "act", action="Hold Action", note="if they run")
+    turn = (await club.slash(club.ana, "init next")).public
+    too_soon = await club.fill(club.ana, await club.click(club.ana, turn, "Move"), turn, to="A2")
+    assert too_soon.refused("not the turn of Ana")
+    card = (await club.slash(club.ana, "act", action="Dash")).public
+    moved = await club.fill(club.ana, await club.click(club.ana, card, "Move"), card, to="A2")
+    assert "Ana moves 1 block to A2" in moved.public
