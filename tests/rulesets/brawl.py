@@ -12,6 +12,7 @@ from bot.engine.model.sheet import Attack, BuilderPage, Damage, Preset, SheetKey
 from bot.engine.model.state import Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, conditions
+from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.attack_rules import AttackRules
 from bot.engine.rules.check_rules import CheckRules
 from bot.engine.rules.condition_set import ConditionSet
@@ -111,6 +112,7 @@ BRAWL = Ruleset(
     turns=BrawlTurns(),
     checks=CheckRules(),
     attacks=BrawlAttacks(),
+    abilities=AbilityRules(),
     health=BrawlHealth(),
     conditions=ConditionSet(CONDITIONS),
     map=BrawlMap(),

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.engine.model.messages import Text
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage
-from bot.engine.model.state import Combatant
+from bot.engine.model.state import Combatant, RepeatedSave
 from bot.engine.model.system_data import SystemData
 
 # The two situations that the engine knows: it is an opportunity attack, and a wall is in the way.
@@ -22,6 +22,50 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     # True for a counter to a failed attack, and False for an opportunity attack on a move.
     counter: bool = False
     distance: int | None = None
+
+
+class Outcome(StrEnum):
+    """How an attack turned out. A failed save is a hit."""
+
+    MISS = "miss"
+    HIT = "hit"
+    CRITICAL = "critical"
+
+
+class AbilityProgress(Struct, frozen=True, omit_defaults=True):
+    """What the parts of an ability that are still to come need to know of those before them."""
+
+    # Whom a part with no targets of its own is for.
+    targets: tuple[int, ...] = ()
+    # What the user declared about those whom they named, which every attack roll at them takes.
+    named: tuple[int, ...] = ()
+    modifiers: tuple[RollModifier, ...] = ()
+    distance: int | None = None
+    situation: dict[str, int] = {}
+    # A GM has allowed this use to break rules, so it may reach too far and read secret numbers.
+    overruled: bool = False
+    # An attack on several targets goes on separately for each. Only one of them does what happens once.
+    is_branch: bool = False
+
+    # Whether the latest attack roll or save was a hit. None if there has been neither.
+    hit: bool | None = None
+    # Of the latest attack roll, or else of the first save.
+    outcome: Outcome | None = None
+    natural: int | None = None
+    save: RepeatedSave | None = None
+    # What the target has lost since the latest attack roll, and since the ability began.
+    dealt: int = 0
+    dealt_in_all: int = 0
+
+    # For a trigger: whom it fired for, the other party if any, and the token of the attack that waits for it.
+    subject: int = 0
+    other_party: int = 0
+    interruption: int = 0
+
+    @property
+    def is_triggered(self) -> bool:
+        """Whether a trigger began it, so that it fires no other."""
+        return bool(self.subject)
 
 
 class AttackUse(Struct, frozen=True, omit_defaults=True):
@@ -43,19 +87,17 @@ class AttackUse(Struct, frozen=True, omit_defaults=True):
     offer: Offer | None = None
     # What the system worked out when the attack was declared, and needs later.
     system: SystemData | None = None
+    # Set for an ability in the ability language. The parts still to come are in `attack.parts`.
+    progress: AbilityProgress | None = None
+    # It is a later part that makes no roll of its own, and so is no new attack for any rule or trigger.
+    is_rider: bool = False
+    # From `plus`, and from a trigger: added to the damage.
+    damage_bonuses: tuple[RollModifier, ...] = ()
 
     @property
     def is_opportunity(self) -> bool:
         """Whether it is an opportunity attack or a counter, offered or declared."""
         return bool(self.situation.get(OPPORTUNITY))
-
-
-class Outcome(StrEnum):
-    """How an attack turned out. A failed save is a hit."""
-
-    MISS = "miss"
-    HIT = "hit"
-    CRITICAL = "critical"
 
 
 class AttackRoll(Struct, frozen=True, omit_defaults=True):
@@ -69,6 +111,8 @@ class AttackRoll(Struct, frozen=True, omit_defaults=True):
     # If a miss still deals half the damage, the reason to show.
     half_on_miss: Text = ""
     system: SystemData | None = None
+    # By how much the defence could rise and the attack still hit. None if no defence would stop it.
+    margin: int | None = None
 
     @property
     def hit(self) -> bool:

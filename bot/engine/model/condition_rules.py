@@ -25,6 +25,20 @@ class RuleBasis(StrEnum):
     RULING = "our ruling"
 
 
+class Scale(StrEnum):
+    """A multiplier of damage, healing or speed."""
+
+    HALF = "half"
+    DOUBLE = "double"
+    NONE = "none"
+
+    def of(self, amount: int) -> int:
+        """Multiply an amount, rounding down."""
+        if self is Scale.HALF:
+            return amount // 2
+        return 2 * amount if self is Scale.DOUBLE else 0
+
+
 class ConditionModifier(Struct, frozen=True, omit_defaults=True):
     """A change to every roll that carries all of `tags`.
 
@@ -35,6 +49,21 @@ class ConditionModifier(Struct, frozen=True, omit_defaults=True):
     flat: int = 0
     advantage: int = 0
     per_value: bool = False
+    # It leaves alone a roll that carries any of these.
+    unless: tuple[str, ...] = ()
+    # A formula to add, which begins with its sign. Names are worked out as an ability gives it. Dice are
+    # rolled each time it applies, except on a defence, a speed or a stat, where they are rolled once.
+    amount: str = ""
+    # The type of the damage that it adds.
+    type: str = ""
+    scale: Scale | None = None
+
+    @property
+    def is_harmful(self) -> bool:
+        """Whether its bearer is the worse for it."""
+        lowers = self.flat < 0 or self.advantage < 0 or self.amount.startswith("-")
+        lowers = lowers or self.scale in (Scale.HALF, Scale.NONE)
+        return lowers != (Tag.ATTACKED in self.tags or Tag.TAKES in self.tags)
 
 
 class Tick(Struct, frozen=True, omit_defaults=True):
@@ -71,6 +100,18 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
     # An action pays for it, or it hands out actions, so a player cannot simply put it on themselves.
     earned: bool = False
     basis: RuleBasis = RuleBasis.TEXT
+    # The bearer has disadvantage on attacks against all but the condition's source.
+    taunts: bool = False
+    # A member's own words, shown on the bearer's turn. Only `gives` keeps them apart from the summary.
+    reminders: tuple[str, ...] = ()
+
+    @property
+    def is_harmful(self) -> bool:
+        """Whether its bearer is the worse for it, with nothing to make up for that."""
+        harmful = [each.is_harmful for each in self.modifiers] + [not tick.heals for tick in self.ticks]
+        if self.forbids or self.taunts:
+            harmful.append(True)
+        return bool(harmful) and all(harmful)
 
     @property
     def takes_value(self) -> bool:

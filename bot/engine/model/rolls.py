@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bot.engine.model.condition_rules import Scale
 from bot.engine.model.messages import Message, Series, Text
 
 
@@ -16,6 +17,16 @@ class RollModifier(Struct, frozen=True, omit_defaults=True):
     advantage: int = 0
     # The name of the condition that it comes from, if any.
     condition: str = ""
+    # Dice that have yet to be rolled into `flat`. They begin with their sign.
+    dice: str = ""
+    # On damage: the type that it adds to.
+    type: str = ""
+    scale: Scale | None = None
+
+    @property
+    def changes_roll(self) -> bool:
+        """Whether it makes any difference to a d20 roll."""
+        return bool(self.flat or self.advantage or self.dice)
 
     def as_text(self) -> Text:
         """Write the flat part as it stands in a sum: `+ 3 STR`."""

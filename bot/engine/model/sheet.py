@@ -1,12 +1,17 @@
 """A character or creature on paper, and what a rule system says may be written there."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from msgspec import Struct
 
+from bot.engine.model.effects import Effect, is_harmful
 from bot.engine.model.messages import Words
+from bot.engine.model.parts import Joiner, PartTest, PoolCost, Targets, Uses
+from bot.engine.model.timing import Ending, When
 
 
 class Damage(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +25,10 @@ class Damage(Struct, frozen=True, omit_defaults=True):
 
 
 class Attack(Struct, frozen=True, omit_defaults=True):
-    """A weapon or an ability. A stated `to_hit` or `damage` is the total, with no stat added."""
+    """A weapon or an ability. A stated `to_hit` or `damage` is the total, with no stat added.
+
+    Its own fields are its first part. Each further part is an `Attack` too, with no name, id or author.
+    """
 
     name: str
     to_hit: int | None = None
@@ -40,6 +48,45 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     id: int = 0
     author: int = 0
 
+    # An ability with neither of these is used by a command.
+    passive: bool = False
+    when: When | None = None
+
+    # The price, beside the cooldown and the system's traits. One entry states at most one `uses` and one
+    # cooldown in all its parts, since both are counted by its id.
+    uses: Uses | None = None
+    costs: tuple[PoolCost, ...] = ()
+    # Its effects end when its user goes down or sustains another. A system with that trait uses its own.
+    sustained: bool = False
+    # The holder is asked before it is paid for: a trigger that takes an action, or a later part with a price.
+    asks: bool = False
+
+    # None is the same as `Targets()`.
+    targets: Targets | None = None
+    # All must pass, or the part is skipped.
+    tests: tuple[PartTest, ...] = ()
+    # Formulas with names and no dice, which take the place of `to_hit` and `dc` as the part is used.
+    to_hit_formula: str = ""
+    dc_formula: str = ""
+    hits: int = 1
+    # It makes no attack roll.
+    auto: bool = False
+
+    # What else ends the condition that it `inflicts`.
+    ending: Ending | None = None
+    # In order, after any damage, healing and condition, on a hit or a failed save.
+    effects: tuple[Effect, ...] = ()
+
+    # How a later part follows on.
+    joiner: Joiner = Joiner.THEN
+    least_roll: int = 0
+    # The parts that follow this one. A later part has some only if it is one of several alternatives.
+    parts: tuple[Attack, ...] = ()
+    # From `or`: what the user may pick in place of this part and its `parts`, at this one's price.
+    alternatives: tuple[Attack, ...] = ()
+    # The entry's other passives and triggers. If it can be used by a command, that comes first.
+    also: tuple[Attack, ...] = ()
+
     def as_text(self) -> Words:
         """Give its name, as its author's words."""
         return Words(self.name, self.author)
@@ -47,8 +94,12 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     @property
     def rolls_to_hit(self) -> bool:
         """Whether it makes an attack roll, rather than calling for a save or simply working."""
-        aimed = self.to_hit is not None or self.stat
-        return not self.save and bool(self.damage or (self.inflicts and aimed))
+        if self.save or self.auto:
+            return False
+        if self.damage:
+            return True
+        aimed = self.to_hit is not None or self.stat or self.to_hit_formula
+        return bool(aimed and (self.inflicts or self.effects or self.parts))
 
     @property
     def has_only_traits(self) -> bool:
@@ -56,9 +107,41 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         return self == Attack(self.name, traits=self.traits, id=self.id, author=self.author)
 
     @property
+    def is_active(self) -> bool:
+        """Whether it is used by a command, rather than being a passive or a trigger."""
+        return self.when is None and not self.passive
+
+    @property
+    def is_unlimited(self) -> bool:
+        """Whether it can be made at any time on one target, as an opportunity attack or a counter must."""
+        priced = self.cooldown or self.uses or self.costs or self.sustained
+        return (
+            self.is_active
+            and self.hits == 1
+            and not (priced or self.targets or self.tests or self.alternatives)
+        )
+
+    @property
+    def harms(self) -> bool:
+        """Whether this part, or any that follows it or can replace it, is one to use on an enemy."""
+        if not (self.targets and self.targets.is_friendly):
+            aimed = self.to_hit is not None or self.stat or self.to_hit_formula
+            if self.damage or self.save or self.inflicts or aimed or any(map(is_harmful, self.effects)):
+                return True
+        return any(part.harms for part in (*self.parts, *self.alternatives))
+
+    @property
     def benign(self) -> bool:
-        """Whether it only heals or lasts, and so may go without a target."""
+        """Whether it does something and harms no enemy, and so may go without a target."""
+        if self.targets or self.effects or self.parts or self.alternatives:
+            return not self.harms
         return bool(self.heal or self.duration) and not (self.damage or self.save or self.inflicts)
+
+    def all_parts(self) -> Iterator[Attack]:
+        """Give this part and every other in the entry."""
+        yield self
+        for part in (*self.parts, *self.alternatives, *self.also):
+            yield from part.all_parts()
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +150,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     numbers: dict[str, int] = {}
     choices: dict[str, str] = {}
     attacks: tuple[Attack, ...] = ()
+    # The maximum of each pool that it declares, as in `pool mana 10`. A name is one word in lower case.
+    pools: dict[str, int] = {}
 
     def __getitem__(self, key: str) -> int:
         return self.numbers.get(key, 0)

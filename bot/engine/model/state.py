@@ -9,8 +9,10 @@ from bot.engine.map.grid import Board, Cell
 from bot.engine.model.condition_rules import ConditionRules, TurnPhase
 from bot.engine.model.events import Event
 from bot.engine.model.messages import Message, Name, Text, Words
+from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.system_data import SystemData, read_system_data
+from bot.engine.model.timing import Ending
 
 # Stands in for a member whose data has been erased.
 NOBODY = 0
@@ -22,6 +24,13 @@ class Duration(Struct):
     whose: int
     phase: TurnPhase
     left: int
+
+
+class RepeatedSave(Struct, frozen=True):
+    """The save that ends a condition, rolled as each of its bearer's turns ends."""
+
+    stat: str
+    dc: int
 
 
 class Condition(Struct, omit_defaults=True):
@@ -44,6 +53,15 @@ class Condition(Struct, omit_defaults=True):
     is_ability: bool = False
     # The member who typed its name, unless that is a name which the system or the server defines.
     author: int = NOBODY
+    # What else ends it, if an ability said.
+    ending: Ending | None = None
+    save: RepeatedSave | None = None
+    # How many times it counts.
+    stacks: int = 1
+    # The `number` of the `gives` that it came from.
+    effect_number: int = 0
+    # It lasts only while its source sustains the ability that brought it.
+    sustained: bool = False
 
     @property
     def number(self) -> int:
@@ -119,6 +137,12 @@ class Combatant(Struct, omit_defaults=True):
     # On the bench: the round in which it left, and whether anything has happened since.
     left_in_round: int = 0
     missed_play: bool = False
+    temp_hp: int = 0
+    # By the ability's id: the uses spent, and the turn in which one that works once a turn last did.
+    uses_spent: dict[int, int] = {}
+    used_on_turn: dict[int, int] = {}
+    # The id of the ability that it is sustaining, in a system with no such rule of its own.
+    sustaining: int = 0
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""
@@ -171,6 +195,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     kind: QuestionKind = QuestionKind.OWED
     # Standing orders on this topic answer it, and NPCs give the default. With none, it is always asked.
     topic: str = ""
+    # Someone else who cannot act until it is answered, such as an ally who is about to fall.
+    holds_up: int = 0
 
 
 class PendingQuestion(Struct):
@@ -200,6 +226,15 @@ class Duel(Struct):
     conditions: dict[str, ConditionRules] | None = None
     # If a duellist is staff: the server's `reminder` and `after_reminder` settings when it began.
     timeouts: tuple[int, str] | None = None
+
+
+class Interruption(Struct, omit_defaults=True):
+    """What a trigger has so far done to the attack that is waiting for it."""
+
+    cancels: bool = False
+    rerolls: bool = False
+    # To be added to that attack's damage.
+    bonuses: list[RollModifier] = []
 
 
 class Fight(Struct, omit_defaults=True):
@@ -244,6 +279,8 @@ class Fight(Struct, omit_defaults=True):
 
     # Keyed hashes of members who were removed and have since erased their data. See `roster.removal_mark`.
     removed_members: list[str] = []
+    # By a token, for as long as an attack waits for a trigger to finish.
+    interruptions: dict[int, Interruption] = {}
 
     @property
     def is_honour_duel(self) -> bool:

@@ -10,7 +10,11 @@ class Tag(StrEnum):
     # Attack rolls made against the bearer.
     ATTACKED = "attacked"
     DEFENCE = "defence"
+    # The damage that the bearer deals and takes, and the healing that they receive.
     DAMAGE = "damage"
+    TAKES = "takes"
+    HEALING = "healing"
+    SPEED = "speed"
     CHECK = "check"
     SAVE = "save"
     INITIATIVE = "initiative"
@@ -20,3 +24,12 @@ class Tag(StrEnum):
     REACTION = "reaction"
     # Forbidding this makes the order pass over the bearer.
     TURN = "turn"
+
+
+class AttackTag(StrEnum):
+    """A kind of attack that an ability can filter by, as it can by a damage type."""
+
+    MELEE = "melee"
+    RANGED = "ranged"
+    MAGIC = "magic"
+    AREA = "area"

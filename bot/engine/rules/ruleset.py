@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bot.engine.model.messages import Text
     from bot.engine.model.sheet import SheetRules
     from bot.engine.model.state import Combatant
+    from bot.engine.rules.ability_rules import AbilityRules
     from bot.engine.rules.attack_rules import AttackRules
     from bot.engine.rules.check_rules import CheckRules
     from bot.engine.rules.condition_set import ConditionSet
@@ -32,6 +33,7 @@ class Ruleset:
     turns: TurnRules
     checks: CheckRules
     attacks: AttackRules
+    abilities: AbilityRules
     health: HealthRules
     conditions: ConditionSet
     map: MapRules

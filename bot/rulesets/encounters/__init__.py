@@ -2,6 +2,7 @@
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.state import Combatant
+from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.common import mana
 from bot.rulesets.encounters import checks, health, mounting, rulings
@@ -26,6 +27,7 @@ ENCOUNTERS = Ruleset(
     turns=EncountersTurns(),
     checks=checks.EncountersChecks(),
     attacks=EncountersAttacks(),
+    abilities=AbilityRules(),
     health=health.EncountersHealth(),
     conditions=EncountersConditionSet(CONDITIONS, SYNONYMS),
     map=EncountersMap(),

@@ -2,6 +2,7 @@
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.state import Combatant
+from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.common import mana
 from bot.rulesets.raldamain.actions import ACTIONS, DEFENSIVE_POSITION
@@ -29,6 +30,7 @@ RALDAMAIN = Ruleset(
     turns=RaldamainTurns(),
     checks=RaldamainChecks(),
     attacks=RaldamainAttacks(),
+    abilities=AbilityRules(),
     health=RaldamainHealth(),
     conditions=RaldamainConditionSet(CONDITIONS, SYNONYMS),
     map=RaldamainMap(),

@@ -3,6 +3,7 @@
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.state import Combatant
+from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.runes.actions import ACTIONS
 from bot.rulesets.runes.attacks import RunesAttacks, armour_class
@@ -32,6 +33,7 @@ RUNES = Ruleset(
     turns=RunesTurns(),
     checks=RunesChecks(),
     attacks=RunesAttacks(),
+    abilities=AbilityRules(),
     health=RunesHealth(),
     conditions=RunesConditionSet(CONDITIONS),
     map=RunesMap(),

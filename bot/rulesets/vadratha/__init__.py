@@ -3,6 +3,7 @@
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.state import Combatant
+from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.check_rules import CheckRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.vadratha import gear
@@ -31,6 +32,7 @@ VADRATHA = Ruleset(
     turns=VadrathaTurns(),
     checks=CheckRules(),
     attacks=VadrathaAttacks(),
+    abilities=AbilityRules(),
     health=VadrathaHealth(),
     conditions=VadrathaConditionSet(CONDITIONS),
     map=VadrathaMap(),

@@ -1,0 +1,1 @@
+"""Playing the ability language, once for every system."""

@@ -1,0 +1,46 @@
+"""Formulas that use names, such as `2d6+int` and `target.maxhp/2`.
+
+A name is a stat or a pool of the user's, `hp`, `maxhp`, any of those after `target.`, `weapon` or `dealt`.
+Stored formulas are in lower case, have no spaces, and spell each stat by its short name.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from bot.dice.formulas import Formula, formula
+
+HP = "hp"
+MAX_HP = "maxhp"
+WEAPON = "weapon"
+DEALT = "dealt"
+OF_TARGET = "target."
+
+# Letters that follow a number or a sign of comparison belong to dice, as in 4d6kh3.
+_NAME = re.compile(r"(?<![\w.%!<>=])(?!d[\d%])(?:target\.)?[^\W\d]\w*")
+
+
+@lru_cache(maxsize=4096)
+def names_in(amount: str) -> tuple[str, ...]:
+    """List the names that a formula uses, each once."""
+    return tuple(dict.fromkeys(_NAME.findall(amount)))
+
+
+def filled_in(amount: str, value_of: Callable[[str], int | str]) -> str:
+    """Replace each name with its number, or with its dice."""
+
+    def spelt(found: re.Match[str]) -> str:
+        value = str(value_of(found[0]))
+        return value if value.isalnum() else f"({value})"
+
+    return _NAME.sub(spelt, amount) if names_in(amount) else amount
+
+
+def sample(amount: str) -> Formula:
+    """Give a formula with 1 for each name, which has the same dice of its own. It may raise `DiceError`."""
+    return formula(filled_in(amount, lambda _: 1))
+
+
+def has_dice(amount: str) -> bool:
+    """Tell whether a formula has to be rolled."""
+    return WEAPON in names_in(amount) or bool(sample(amount).die)

@@ -1,0 +1,110 @@
+"""What a part of an ability says beside its effects: its joiner, price, targets and tests."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Joiner(StrEnum):
+    """When a later part happens. Each value is how it is typed."""
+
+    THEN = "then"
+    # The latest attack roll hit, or the latest save failed.
+    ON_HIT = "on hit"
+    # These three look at the latest attack roll, or at the save if there has been none.
+    ON_MISS = "on miss"
+    ON_CRIT = "on crit"
+    # The die showed at least `Attack.least_roll`. With no attack roll so far, a d20 is rolled once for this.
+    ON_ROLL = "on roll"
+
+
+class Period(StrEnum):
+    """What a number of uses has to last."""
+
+    FIGHT = "fight"
+    ROUND = "round"
+    DAY = "day"
+
+
+class Uses(Struct, frozen=True, omit_defaults=True):
+    """How often an ability can be used. The amount is a formula with no dice."""
+
+    amount: str
+    period: Period = Period.FIGHT
+
+
+class PoolCost(Struct, frozen=True):
+    """What an ability takes from a pool, or from `hp`. The amount is a formula with no dice."""
+
+    amount: str
+    pool: str
+
+
+class Recipient(StrEnum):
+    """Whom a part is for."""
+
+    # Those whom the user named, or whom the latest part to name others reached.
+    TARGET = "target"
+    SELF = "self"
+    # One who is picked from the user's side, which includes the user, or from their enemies.
+    ALLY = "ally"
+    ENEMY = "enemy"
+    # All who are standing on the user's side, which includes the user, or against it.
+    ALLIES = "allies"
+    ENEMIES = "enemies"
+    # In a trigger: whoever attacked or healed, or whom the holder attacked.
+    OTHER_PARTY = "attacker"
+    # In a trigger: the holder, or the ally that it fired for.
+    SUBJECT = "subject"
+
+
+class Targets(Struct, frozen=True, omit_defaults=True):
+    """Whom a part reaches. Its range, and `area`, are among the system's traits."""
+
+    who: Recipient = Recipient.TARGET
+    # From `targets 3`: up to this many are picked.
+    most: int = 0
+    # All within this distance, in the system's unit: of the target if the part is ranged, else of the user.
+    burst: int = 0
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether it names only the user's own side."""
+        return self.who in _FRIENDLY
+
+
+_FRIENDLY = (Recipient.SELF, Recipient.ALLY, Recipient.ALLIES, Recipient.SUBJECT)
+
+
+class Chance(Struct, frozen=True, tag="chance"):
+    """Passes so many times in a hundred."""
+
+    percent: int
+
+
+class ConditionTest(Struct, frozen=True, omit_defaults=True, tag="condition"):
+    """Passes if the part's target has a condition.
+
+    In a passive, `of_self` is the bearer, and the target is whoever they attack or are attacked by.
+    """
+
+    name: str
+    of_self: bool = False
+    negated: bool = False
+
+
+class Comparison(Struct, frozen=True, tag="comparison"):
+    """Passes if two formulas compare so. The operator is one of <, <=, >, >=, = and !=."""
+
+    left: str
+    operator: str
+    right: str
+
+
+class TableQuestion(Struct, frozen=True, tag="question"):
+    """Passes if the user answers yes."""
+
+    words: str
+
+
+PartTest = Chance | ConditionTest | Comparison | TableQuestion
