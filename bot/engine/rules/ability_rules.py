@@ -14,7 +14,7 @@ from bot.engine.flow.steps import Step
 from bot.engine.model.attacks import AttackUse, Outcome
 from bot.engine.model.messages import Text
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.rules import budget, conditions, health
@@ -66,6 +66,14 @@ class AbilityRules:
     def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
         """Give all the damage that a weapon deals as one formula, for the name `weapon`."""
         return "+".join(part.dice for part in weapon.damage) or "0"
+
+    def damage_of(self, sheet: Sheet, attack: Attack) -> Sequence[Damage]:
+        """Give a part's damage with whatever the system supplies, such as a weapon's die or a stat."""
+        return attack.damage
+
+    def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterable[str]:
+        """Give short sentences for what a part's traits do, other than set its action, range or MP."""
+        return ()
 
     # In a fight.
 

@@ -68,6 +68,8 @@ class Action:
     in_menu: bool = True
     aliases: tuple[str, ...] = ()
     basis: RuleBasis = RuleBasis.TEXT
+    # The conditions that it can put on anyone, which `/rules` explains along with it.
+    conditions: tuple[str, ...] = ()
 
 
 class GmOption(NamedTuple):
