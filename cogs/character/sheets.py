@@ -78,14 +78,6 @@ class CharacterCog(Cog):
     @app_commands.describe(name=CHARACTER_HELP)
     @app_commands.autocomplete(name=suggestions.characters)
     @slash_handler
-    async def show(self, context: InteractionContext, name: str = "") -> Reply:
-        """Show a character's sheet."""
-        return show_character(context, await context.app.characters.get(context.caller, name))
-
-    @character.command()
-    @app_commands.describe(name=CHARACTER_HELP)
-    @app_commands.autocomplete(name=suggestions.characters)
-    @slash_handler
     async def edit(self, context: InteractionContext, name: str = "") -> Reply:
         """Change a character in the builder. A fight under way keeps the old sheet."""
         character = await context.app.characters.get(context.caller, name)
