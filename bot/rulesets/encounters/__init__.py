@@ -2,10 +2,10 @@
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.state import Combatant
-from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.common import mana
 from bot.rulesets.encounters import checks, health, mounting, rulings
+from bot.rulesets.encounters.abilities import EncountersAbilities
 from bot.rulesets.encounters.actions import ACTIONS
 from bot.rulesets.encounters.attacks import EncountersAttacks
 from bot.rulesets.encounters.conditions import CONDITIONS, SYNONYMS
@@ -27,7 +27,7 @@ ENCOUNTERS = Ruleset(
     turns=EncountersTurns(),
     checks=checks.EncountersChecks(),
     attacks=EncountersAttacks(),
-    abilities=AbilityRules(),
+    abilities=EncountersAbilities(),
     health=health.EncountersHealth(),
     conditions=EncountersConditionSet(CONDITIONS, SYNONYMS),
     map=EncountersMap(),

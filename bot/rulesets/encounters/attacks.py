@@ -63,7 +63,7 @@ class EncountersAttacks(AttackRules):
         """Spend the action, the MP and the loaded shot that an attack takes."""
         uses = [_with_attack_kind(editor, use) for use in uses]
         who, attack = editor[uses[0].attacker], uses[0].attack
-        budget.pay(editor, who, _cost_of(uses[0]), *_tags(attack))
+        budget.pay(editor, who, _cost_of(editor, uses[0]), *_tags(attack))
         spells.cast(editor, who, attack)
         state = state_of(who)
         if EncountersTrait.RELOAD in attack.traits:
@@ -78,10 +78,7 @@ class EncountersAttacks(AttackRules):
     def check_target(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Require that the target is near enough, with no wall between."""
         if use.distance is not None:
-            if weapons.is_melee(use.attack):
-                furthest = weapons.reach(editor[use.attacker], use.attack)
-            else:
-                furthest = use.attack.traits.get(EncountersTrait.RANGED, 0)
+            furthest = editor.rules.abilities.range_of(editor[use.attacker].sheet, use.attack)
             if furthest and use.distance > furthest:
                 editor.add_broken_rule(aiming.out_of_range(editor, use, _feet(use.distance), _feet(furthest)))
         return super().check_target(editor, use)
@@ -200,13 +197,15 @@ def _check_hand(editor: FightEditor, who: Combatant, attack: Attack, *, off_hand
         editor.add_broken_rule(msg(rule, attack=attack))
 
 
-def _cost_of(use: AttackUse) -> Cost:
+def _cost_of(reader: FightReader, use: AttackUse) -> Cost:
     """Give the action that an attack takes, once `_with_attack_kind` has marked it."""
     if use.is_opportunity or EncountersTrait.REACTION in use.attack.traits:
         return REACTION
-    if use.situation.get(EncountersSituation.OFF_HAND) or EncountersTrait.MINOR in use.attack.traits:
+    if use.situation.get(EncountersSituation.OFF_HAND):
         return MINOR
-    return STANDARD
+    if EncountersTrait.OFF_HAND in use.attack.traits:
+        return STANDARD
+    return reader.rules.abilities.cost_of(use.attack)
 
 
 def _tags(attack: Attack) -> list[str]:

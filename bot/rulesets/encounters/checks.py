@@ -8,6 +8,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.model.messages import Text, joined
 from bot.engine.model.rolls import Roll, RollModifier
+from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules import checks, conditions
@@ -33,6 +34,11 @@ class EncountersChecks(CheckRules):
         if any(modifier.condition == EncountersCondition.HELPED for modifier in modifiers):
             conditions.remove(editor, who, EncountersCondition.HELPED, quietly=True)
         return super().roll(editor, who, modifiers)
+
+
+def defence_aimed_at(attack: Attack) -> str:
+    """Name the defence that an attack meets in place of AC, if any."""
+    return next((name for trait, name in sheet.DEFENCES.items() if trait in attack.traits), "")
 
 
 def defence(reader: FightReader, who: Combatant, name: str = "") -> FixedDefence:

@@ -35,19 +35,13 @@ def roll_to_hit(editor: FightEditor, use: AttackUse) -> AttackRoll:
     if real != apparent and editor.has_secret_stats(target):
         truth = editor.secret_for(target, msg("in truth {roll}", roll=roll))
         shown = joined([d20.total(face, [*use.modifiers, *apparent], rule), truth])
-    defence = checks.defence(editor, target, _defence_aimed_at(use.attack))
+    defence = checks.defence(editor, target, checks.defence_aimed_at(use.attack))
+    breakdown = defence.against(editor, target, shown)
     if face >= _lowest_critical(who, use.attack):
-        outcome = Outcome.CRITICAL
-    else:
-        outcome = Outcome.HIT if roll.total >= defence.total else Outcome.MISS
-    return AttackRoll(outcome, defence.against(editor, target, shown), roll.total, face, system=weakness)
-
-
-def _defence_aimed_at(attack: Attack) -> str:
-    for trait, name in sheet.DEFENCES.items():
-        if trait in attack.traits:
-            return name
-    return ""
+        return AttackRoll(Outcome.CRITICAL, breakdown, roll.total, face, system=weakness)
+    margin = roll.total - defence.total
+    outcome = Outcome.HIT if margin >= 0 else Outcome.MISS
+    return AttackRoll(outcome, breakdown, roll.total, face, system=weakness, margin=margin)
 
 
 def _lowest_critical(who: Combatant, attack: Attack) -> int:

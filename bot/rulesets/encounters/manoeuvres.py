@@ -121,7 +121,7 @@ def free_if_hold_broken(editor: FightEditor, who: Combatant) -> None:
     broken = holder is None or editor.is_out(holder)
     # A spell or a net holds from any distance, but a Grapple needs the holder's arms.
     if holder and not broken and grappled.attack == GRAPPLE.id:
-        out_of_reach = (editor.distance(holder, who) or 0) > weapons.reach(holder)
+        out_of_reach = (editor.distance(holder, who) or 0) > weapons.reach(holder.sheet)
         helpless = editor.forbidding_condition(holder, Tag.ACT) is not None
         broken = out_of_reach or helpless or not HOLD.is_intact(editor, who)
     if broken:

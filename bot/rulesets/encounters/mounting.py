@@ -75,7 +75,7 @@ def _can_keep_grip(reader: FightReader, who: Combatant) -> bool:
     if reader.is_out(creature) or reader.forbidding_condition(who, Tag.ACT):
         return False
     # A carried climber is set down on the nearest free cell, which in a crowd may be two away.
-    return (reader.distance(who, creature) or 0) <= max(weapons.reach(who), 2 * FEET_PER_CELL)
+    return (reader.distance(who, creature) or 0) <= max(weapons.reach(who.sheet), 2 * FEET_PER_CELL)
 
 
 def end_if_nobody_climbs(editor: FightEditor, creature: Combatant) -> None:

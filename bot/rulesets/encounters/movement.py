@@ -72,7 +72,7 @@ class EncountersMap(MapRules):
         if reader.forbidding_condition(who, Tag.ACT):
             return 0
         attack = weapons.longest_melee(reader, who)
-        return weapons.reach(who, attack) if attack else 0
+        return weapons.reach(who.sheet, attack) if attack else 0
 
     def move(self, editor: FightEditor, move: PlannedMove) -> None:
         """Pay for a move and narrate it, then roll its check or offer the attacks that it provokes."""
@@ -84,7 +84,7 @@ class EncountersMap(MapRules):
         editor.say(msg(_ON_MAP[move.kind], who=who, feet=move.distance, cell=cell_name(goal)), joined(notes))
         mounting.carry_climbers(editor, who)
         creature = MOUNT.partner_of(editor, who)
-        if creature and (editor.distance(who, creature) or 0) > weapons.reach(who):
+        if creature and (editor.distance(who, creature) or 0) > weapons.reach(who.sheet):
             conditions.remove(editor, who, EncountersCondition.MOUNTING, "Climbed down")
         if move.kind in _SKILLS:
             provoked = tuple(enemy.id for enemy in move.left)

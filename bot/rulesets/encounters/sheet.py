@@ -83,7 +83,7 @@ _REACH = SheetKey(EncountersTrait.REACH.value, low=5, unit="feet")
 _EXCLUSIVE_TRAITS = (
     (EncountersTrait.MELEE, EncountersTrait.RANGED),
     (EncountersTrait.REACH, EncountersTrait.RANGED),
-    (EncountersTrait.MINOR, EncountersTrait.OFF_HAND, EncountersTrait.REACTION),
+    (EncountersTrait.MINOR, EncountersTrait.OFF_HAND, EncountersTrait.REACTION, EncountersTrait.FREE),
     tuple(DEFENCES),
 )
 
@@ -165,12 +165,13 @@ SHEET = SheetRules(
         _REACH,
         _CRIT,
         SheetKey(EncountersTrait.MP.value, low=0),
-        _flag(EncountersTrait.SPELL, "magical"),
+        _flag(EncountersTrait.SPELL, "magical", "magic"),
         _flag(EncountersTrait.MINOR, "bonus"),
         _flag(EncountersTrait.OFF_HAND, "off-hand", "off hand"),
         _flag(EncountersTrait.RELOAD, "reloading"),
         _flag(EncountersTrait.SUSTAIN, "sustained"),
         _flag(EncountersTrait.REACTION),
+        _flag(EncountersTrait.FREE),
         _flag(EncountersTrait.VERBAL),
         _flag(EncountersTrait.GESTURES),
         _flag(EncountersTrait.AREA),

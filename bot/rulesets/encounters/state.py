@@ -114,6 +114,7 @@ class EncountersTrait(StrEnum):
     RELOAD = "reload"
     SUSTAIN = "sustain"
     REACTION = "reaction"
+    FREE = "free"
     VERBAL = "verbal"
     GESTURES = "gestures"
     AREA = "area"

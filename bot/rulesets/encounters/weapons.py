@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine.flow.reader import FightReader
-from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
 from bot.rulesets.encounters.state import (
@@ -25,6 +25,7 @@ _SPELL = frozenset({EncountersTrait.SPELL, EncountersTrait.MP})
 _SAYS_MELEE = frozenset({EncountersTrait.MELEE, EncountersTrait.REACH})
 _TAKES_MINOR = frozenset({EncountersTrait.MINOR, EncountersTrait.OFF_HAND})
 _NOT_BASIC = _SPELL | {
+    EncountersTrait.FREE,
     EncountersTrait.RELOAD,
     EncountersTrait.SUSTAIN,
     EncountersTrait.VERBAL,
@@ -66,21 +67,25 @@ def is_melee(attack: Attack) -> bool:
     return attack.rolls_to_hit and not is_spell(attack) and EncountersTrait.RANGED not in attack.traits
 
 
+def is_basic(attack: Attack) -> bool:
+    """Tell whether an attack is a plain blow or shot, which costs nothing but an action."""
+    return attack.rolls_to_hit and attack.is_unlimited and _NOT_BASIC.isdisjoint(attack.traits)
+
+
 def is_basic_melee(attack: Attack) -> bool:
     """Tell whether an attack is a plain blow, fit for an opportunity attack."""
-    is_plain = not attack.cooldown and _NOT_BASIC.isdisjoint(attack.traits)
-    return is_plain and attack.rolls_to_hit and is_melee(attack)
+    return is_basic(attack) and is_melee(attack)
 
 
-def reach(who: Combatant, attack: Attack = UNARMED) -> int:
+def reach(sheet: Sheet, attack: Attack = UNARMED) -> int:
     """Give the feet that a melee attack reaches."""
-    return attack.traits.get(EncountersTrait.REACH) or who.sheet["reach"] or FEET_PER_CELL
+    return attack.traits.get(EncountersTrait.REACH) or sheet["reach"] or FEET_PER_CELL
 
 
 def longest_melee(reader: FightReader, who: Combatant) -> Attack | None:
     """Give the basic melee attack that reaches furthest, which is what a combatant threatens with."""
     basic = filter(is_basic_melee, reader.rules.attacks.known(reader, who))
-    return max(basic, key=lambda attack: reach(who, attack), default=None)
+    return max(basic, key=lambda attack: reach(who.sheet, attack), default=None)
 
 
 def droppable(who: Combatant) -> Attack | None:

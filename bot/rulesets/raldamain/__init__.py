@@ -2,9 +2,9 @@
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.state import Combatant
-from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.common import mana
+from bot.rulesets.raldamain.abilities import RaldamainAbilities
 from bot.rulesets.raldamain.actions import ACTIONS, DEFENSIVE_POSITION
 from bot.rulesets.raldamain.attacks import RaldamainAttacks
 from bot.rulesets.raldamain.conditions import CONDITIONS, SYNONYMS, RaldamainConditionSet
@@ -30,7 +30,7 @@ RALDAMAIN = Ruleset(
     turns=RaldamainTurns(),
     checks=RaldamainChecks(),
     attacks=RaldamainAttacks(),
-    abilities=AbilityRules(),
+    abilities=RaldamainAbilities(),
     health=RaldamainHealth(),
     conditions=RaldamainConditionSet(CONDITIONS, SYNONYMS),
     map=RaldamainMap(),

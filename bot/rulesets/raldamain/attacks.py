@@ -25,7 +25,6 @@ from bot.rulesets.raldamain.rulings import SITUATIONS
 from bot.rulesets.raldamain.sheet import EVASION
 from bot.rulesets.raldamain.state import (
     DefenceRoll,
-    RaldamainActionKind,
     RaldamainCondition,
     RaldamainSituation,
     RaldamainTrait,
@@ -92,7 +91,7 @@ class RaldamainAttacks(AttackRules):
     def gather_modifiers(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Add the to-hit, both sides' conditions, flanking and fear."""
         who, target, attack = editor[use.attacker], editor[use.target], use.attack
-        stat = weapons.stat_of(attack)
+        stat = editor.rules.abilities.stat_of(who.sheet, attack)
         modifiers = [
             aiming.to_hit(who, attack, stat),
             *use.modifiers,
@@ -196,10 +195,12 @@ def _check_opportunity(editor: FightEditor, use: AttackUse) -> None:
 
 def _pay_action(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
     who, attack = editor[uses[0].attacker], uses[0].attack
-    kind = weapons.action_for(attack)
-    from_saved_action = turns.uses_saved_action(editor, who, {kind: 1})
-    budget.pay(editor, who, {kind: 1}, *aiming.tags_of(attack))
-    if kind in (RaldamainActionKind.BONUS, RaldamainActionKind.REACTION):
+    cost = editor.rules.abilities.cost_of(attack)
+    from_saved_action = turns.uses_saved_action(editor, who, cost)
+    budget.pay(editor, who, cost, *aiming.tags_of(attack))
+    if not cost:
+        budget.require_turn(editor, who)
+    if cost in turns.UNCOUNTED:
         used = state_of(who).used_abilities
         if attack.id in used:
             editor.add_broken_rule(msg("{who} has already used {attack} this turn.", who=who, attack=attack))

@@ -125,7 +125,7 @@ def _interrupts(reader: FightReader, who: Combatant, incoming: AttackUse) -> dic
     ways = [
         use
         for use in reactions.ways_to_respond(reader, who, incoming)
-        if weapons.action_for(use.attack) is standard
+        if reader.rules.abilities.cost_of(use.attack) == turns.STANDARD_ACTION
         and use.attack.id not in who.cooldowns
         and use.attack.traits.get(RaldamainTrait.MP, 0) <= who.pools["mp"]
     ]

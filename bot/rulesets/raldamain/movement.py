@@ -59,7 +59,9 @@ class RaldamainMap(MapRules):
         """Give the reach of a combatant's longest melee weapon."""
         if not weapons.can_react(reader, who):
             return 0
-        return max((weapons.range_of(each) or 0 for each in weapons.melee_weapons(reader, who)), default=0)
+        return max(
+            (weapons.reach(reader, who, each) for each in weapons.melee_weapons(reader, who)), default=0
+        )
 
     def situation(self, reader: FightReader, attacker: Combatant, target: Combatant) -> Mapping[str, int]:
         """Find cover, flanking and surrounding. A wall is full cover."""

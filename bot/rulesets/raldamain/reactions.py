@@ -62,6 +62,8 @@ def offer_opportunity(editor: FightEditor, holder: Combatant, mover: Combatant, 
     """Offer an attack on someone moving, with the weapon that was threatening them."""
     if not (held := weapons.melee_weapons(editor, holder)):
         return
-    weapon = max(held, key=lambda attack: weapons.range_of(attack) or 0) if editor.fight.board else held[0]
+    weapon = (
+        max(held, key=lambda attack: weapons.reach(editor, holder, attack)) if editor.fight.board else held[0]
+    )
     situation: dict[str, int] = {RaldamainSituation.SURPRISE: 0, RaldamainSituation.RETREAT: int(retreat)}
     offered_attacks.offer(editor, AttackUse(holder.id, mover.id, weapon, situation=situation))

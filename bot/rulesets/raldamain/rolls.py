@@ -24,6 +24,7 @@ from bot.rulesets.raldamain.state import (
     RaldamainSituation,
     RaldamainTrait,
     attack_details,
+    roll_details,
     with_details,
 )
 
@@ -84,41 +85,100 @@ def _roll_aim(editor: FightEditor, use: AttackUse) -> str:
 
 def roll_opposed(editor: FightEditor, attack: AttackInProgress, defence: DefenceRoll) -> Step:
     """Roll both sides, the attacker first. Give the attack with its result, or the defender's next choice."""
+    abilities.start_duration(editor, attack.use)
+    attacking = _attack_roll(editor, attack.use)
+    return _settle(editor, attack, defence, attacking, _defence_roll(editor, attack.use, defence))
+
+
+def reroll_losing_side(editor: FightEditor, attack: AttackInProgress) -> Step:
+    """Roll the defence again after a hit, and the attack after a miss or where no defence was rolled."""
+    use, roll = attack.use, attack.result
+    details = roll_details(roll)
+    if use.attack.save and not attack_details(use).undefended:
+        return abilities.SavingThrow(use.target, attack)
+    if roll.total is None or roll.natural is None:
+        # It hit with no roll, so there is nothing to roll again.
+        return attack.rolled(roll)
+    if details.defence is None:
+        return attack.rolled(roll_unopposed(editor, use))
+    if roll.hit:
+        attacking = _earlier_roll(roll.total, roll.natural)
+        defending = _defence_roll(editor, use, details.defence)
+    else:
+        attacking = _attack_roll(editor, use)
+        defending = _earlier_roll(details.defence_total, details.defence_natural)
+    return _settle(editor, attack, details.defence, attacking, defending)
+
+
+def _earlier_roll(total: int, natural: int) -> Roll:
+    return Roll(total, msg("{total}, as before", total=total), natural)
+
+
+def with_raised_defence(reader: FightReader, use: AttackUse, roll: AttackRoll, by: int) -> AttackRoll:
+    """Give a roll as it stands with a change to the defence's total. What a natural has decided stays."""
+    details = roll_details(roll)
+    details = replace(details, defence_total=details.defence_total + by)
+    if roll.margin is None:
+        return replace(roll, system=details)
+    if by <= roll.margin:
+        return replace(roll, system=details, margin=roll.margin - by)
+    return replace(_defended(reader, use, roll.breakdown, details), total=roll.total, natural=roll.natural)
+
+
+def _defence_roll(editor: FightEditor, use: AttackUse, defence: DefenceRoll) -> Roll:
+    return editor.rules.checks.roll(editor, editor[use.target], attack_details(use).defences[defence])
+
+
+def _settle(
+    editor: FightEditor, attack: AttackInProgress, defence: DefenceRoll, attacking: Roll, defending: Roll
+) -> Step:
     use = attack.use
     attacker, target = editor[use.attacker], editor[use.target]
-    abilities.start_duration(editor, use)
-    attacking = _attack_roll(editor, use)
-    defending = editor.rules.checks.roll(editor, target, attack_details(use).defences[defence])
     template = "Attack {attacking}; {defence} {defending}"
     breakdown = msg(template, attacking=attacking, defence=defence.title(), defending=defending)
     if attacking.natural != defending.natural or attacking.natural not in (1, 20):
-        result = _compare(editor, use, defence, attacking, defending, breakdown)
-        return attack.rolled(replace(result, total=attacking.total, natural=attacking.natural))
+        result = _compare(editor, use, attacking, defending, breakdown)
+        return attack.rolled(_with_dice(result, defence, attacking, defending))
     template = "{attacker} and {target} both roll a natural {natural}"
     editor.say(msg(template, attacker=attacker, target=target, natural=attacking.natural), breakdown)
-    choice = MatchingNaturals(target.id, attack, defence, attacking.total, defending.total)
+    choice = MatchingNaturals(target.id, attack, defence, attacking.total, defending.total, attacking.natural)
     return choice if reactions.counterattack(editor, use) else choice.cancel_out(editor)
 
 
 def _compare(
-    reader: FightReader,
-    use: AttackUse,
-    defence: DefenceRoll,
-    attacking: Roll,
-    defending: Roll,
-    breakdown: Text,
+    reader: FightReader, use: AttackUse, attacking: Roll, defending: Roll, breakdown: Text
 ) -> AttackRoll:
-    """Settle two rolls whose naturals do not match. A natural outranks the totals, and a tie misses."""
+    """Settle two rolls whose naturals do not match. A natural outranks the totals."""
     if attacking.natural == 1:
-        details = RaldamainRollDetails(defence, fumbled=True, critical_defence=defending.natural == 20)
+        details = RaldamainRollDetails(fumbled=True, critical_defence=defending.natural == 20)
         return AttackRoll(Outcome.MISS, breakdown, system=details)
     if defending.natural == 20:
-        return _defended(reader, use, breakdown, RaldamainRollDetails(defence, critical_defence=True))
+        return _defended(reader, use, breakdown, RaldamainRollDetails(critical_defence=True))
     if defending.natural == 1:
         return _hit(use, joined([breakdown, "a natural 1"]), critical=attacking.natural == 20)
-    if attacking.natural == 20 or attacking.total > defending.total:
-        return _hit(use, breakdown, critical=attacking.natural == 20)
-    return _defended(reader, use, breakdown, RaldamainRollDetails(defence))
+    if attacking.natural == 20:
+        return _hit(use, breakdown, critical=True)
+    return _compare_totals(reader, use, attacking.total, defending.total, breakdown)
+
+
+def _compare_totals(
+    reader: FightReader, use: AttackUse, attack_total: int, defence_total: int, breakdown: Text
+) -> AttackRoll:
+    """Settle two rolls by their totals. A tie misses."""
+    if attack_total > defence_total:
+        return replace(_hit(use, breakdown), margin=attack_total - defence_total - 1)
+    return _defended(reader, use, breakdown, RaldamainRollDetails())
+
+
+def _with_dice(result: AttackRoll, defence: DefenceRoll, attacking: Roll, defending: Roll) -> AttackRoll:
+    """Record both sides' rolls on their result, for the triggers that may yet change it."""
+    details = replace(
+        roll_details(result),
+        defence=defence,
+        defence_total=defending.total,
+        defence_natural=defending.natural,
+    )
+    return replace(result, total=attacking.total, natural=attacking.natural or None, system=details)
 
 
 def _hit(use: AttackUse, breakdown: Text, *, critical: bool = False) -> AttackRoll:
@@ -152,6 +212,7 @@ class MatchingNaturals(AttackQuestion, frozen=True, tag="raldamain matching natu
     defence: DefenceRoll
     attack_total: int
     defence_total: int
+    natural: int = 0
 
     def prompt(self, editor: FightEditor) -> Prompt:
         """Offer the trade only to a defender who can still get at the attacker."""
@@ -185,8 +246,7 @@ class MatchingNaturals(AttackQuestion, frozen=True, tag="raldamain matching natu
         """Settle the attack by the totals alone."""
         template = "The naturals cancel: {attack} against {defence}"
         breakdown = msg(template, attack=self.attack_total, defence=self.defence_total)
-        if self.attack_total > self.defence_total:
-            result = _hit(self.attack.use, breakdown)
-        else:
-            result = _defended(reader, self.attack.use, breakdown, RaldamainRollDetails(self.defence))
-        return self.attack.rolled(replace(result, total=self.attack_total))
+        result = _compare_totals(reader, self.attack.use, self.attack_total, self.defence_total, breakdown)
+        attacking = _earlier_roll(self.attack_total, self.natural)
+        defending = _earlier_roll(self.defence_total, self.natural)
+        return self.attack.rolled(_with_dice(result, self.defence, attacking, defending))

@@ -139,7 +139,7 @@ def obstacles(reader: FightReader, use: AttackUse) -> Iterator[Message]:
 
 
 def _out_of_range(reader: FightReader, use: AttackUse) -> Iterator[Message]:
-    furthest = weapons.range_of(use.attack)
+    furthest = reader.rules.abilities.range_of(reader[use.attacker].sheet, use.attack)
     if furthest is None:
         return
     if use.distance is None:

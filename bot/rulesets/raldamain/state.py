@@ -120,6 +120,7 @@ class RaldamainTrait(StrEnum):
     MOVE = "move"
     RITUAL = "ritual"
     REACTION = "reaction"
+    FREE = "free"
 
 
 class DefenceRoll(StrEnum):
@@ -208,6 +209,9 @@ class RaldamainRollDetails(SystemData, Struct, frozen=True, tag="raldamain roll"
     traded: bool = False
     # The part that a hit injures, unless that is left to chance.
     body_part: str = ""
+    # The defence roll, which stands if the attacker rolls again.
+    defence_total: int = 0
+    defence_natural: int = 0
 
 
 _NO_ATTACK_DETAILS = RaldamainAttackDetails()

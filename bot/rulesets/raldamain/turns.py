@@ -25,7 +25,8 @@ FULL_TURN_ACTION: Cost = {RaldamainActionKind.FULL_TURN: 1}
 EXTRA_MOVE: Cost = {RaldamainActionKind.EXTRA_MOVE: 1}
 # The non-lethal damage of an extra move, and of each action while exhausted.
 STRAIN = 2
-# Bonus actions and reactions are not counted.
+# A turn has any number of these, so each ability that takes one works once a turn instead.
+UNCOUNTED = (BONUS_ACTION, {RaldamainActionKind.REACTION: 1})
 _EACH_TURN = {**STANDARD_ACTION, **MOVE_ACTION, **EXTRA_MOVE}
 _TIRING = (RaldamainActionKind.STANDARD, RaldamainActionKind.MOVE, RaldamainActionKind.FULL_TURN)
 

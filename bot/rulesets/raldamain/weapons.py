@@ -1,31 +1,27 @@
-"""What an attack's keywords mean: its cost, its stat, its reach, and whether it can be used to counter."""
+"""What an attack's keywords mean: its cost, and whether it can be used to counter and to parry."""
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
+from bot.engine.rules.budget import Cost
 from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainTag, RaldamainTrait, state_of
 
 MELEE_REACH = 5
 # The keywords that make an attack cost something other than the standard action.
-COSTS = {
-    RaldamainTrait.BONUS: RaldamainActionKind.BONUS,
-    RaldamainTrait.MOVE: RaldamainActionKind.MOVE,
-    RaldamainTrait.RITUAL: RaldamainActionKind.FULL_TURN,
-    RaldamainTrait.REACTION: RaldamainActionKind.REACTION,
+COSTS: dict[str, Cost] = {
+    RaldamainTrait.BONUS: {RaldamainActionKind.BONUS: 1},
+    RaldamainTrait.MOVE: {RaldamainActionKind.MOVE: 1},
+    RaldamainTrait.RITUAL: {RaldamainActionKind.FULL_TURN: 1},
+    RaldamainTrait.REACTION: {RaldamainActionKind.REACTION: 1},
+    RaldamainTrait.FREE: {},
 }
 # The keywords that replace Dodge and Parry with a roll of another stat.
 RESISTED_WITH = {RaldamainTrait.AGAINST_CON: "con", RaldamainTrait.AGAINST_WIS: "wis"}
-_NOT_ORDINARY = frozenset({RaldamainTrait.RITUAL, RaldamainTrait.MP, RaldamainTrait.AREA})
+_NOT_ORDINARY = frozenset(
+    {RaldamainTrait.RITUAL, RaldamainTrait.FREE, RaldamainTrait.MP, RaldamainTrait.AREA}
+)
 UNARMED = Attack("Unarmed", damage=(Damage("1d4", "bludgeoning"),), traits={RaldamainTrait.WEAPON: 1}, id=-1)
-
-
-def action_for(attack: Attack) -> RaldamainActionKind:
-    """Give the kind of action that an attack or ability takes."""
-    for trait, kind in COSTS.items():
-        if trait in attack.traits:
-            return kind
-    return RaldamainActionKind.STANDARD
 
 
 def is_ranged(attack: Attack) -> bool:
@@ -38,26 +34,10 @@ def range_tag(attack: Attack) -> RaldamainTag:
     return RaldamainTag.RANGED if is_ranged(attack) else RaldamainTag.MELEE
 
 
-def range_of(attack: Attack) -> int | None:
-    """Give how many feet an attack carries, if it has a limit."""
-    if is_ranged(attack):
-        return attack.traits[RaldamainTrait.RANGED] or None
-    if RaldamainTrait.REACH in attack.traits:
-        return attack.traits[RaldamainTrait.REACH]
-    return MELEE_REACH if attack.rolls_to_hit or RaldamainTrait.MELEE in attack.traits else None
-
-
-def stat_of(attack: Attack) -> str:
-    """Give the stat that an attack is made with."""
-    if attack.stat:
-        return attack.stat
-    return "dex" if is_ranged(attack) or RaldamainTrait.LIGHT in attack.traits else "str"
-
-
 def is_ordinary(attack: Attack) -> bool:
     """Tell whether an attack is simple enough for a counter or an opportunity attack."""
-    special = attack.cooldown or not _NOT_ORDINARY.isdisjoint(attack.traits)
-    return bool(attack.damage) and attack.rolls_to_hit and not special
+    is_plain = attack.is_unlimited and _NOT_ORDINARY.isdisjoint(attack.traits)
+    return bool(attack.damage) and attack.rolls_to_hit and is_plain
 
 
 def is_melee_weapon(attack: Attack) -> bool:
@@ -74,6 +54,11 @@ def in_hand_first(reader: FightReader, who: Combatant) -> list[Attack]:
 def melee_weapons(reader: FightReader, who: Combatant) -> list[Attack]:
     """List a combatant's melee weapons, starting with the one in hand."""
     return [attack for attack in in_hand_first(reader, who) if is_melee_weapon(attack)]
+
+
+def reach(reader: FightReader, who: Combatant, weapon: Attack) -> int:
+    """Give how many feet a melee weapon reaches."""
+    return reader.rules.abilities.range_of(who.sheet, weapon) or 0
 
 
 def parry_stat(reader: FightReader, who: Combatant) -> str:

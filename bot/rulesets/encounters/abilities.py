@@ -1,0 +1,57 @@
+"""What the ability language means in Combat Encounters: costs, ranges and the weapon in hand."""
+
+from collections.abc import Sequence
+from types import MappingProxyType
+
+from bot.engine.flow.reader import FightReader
+from bot.engine.model.attacks import AttackUse
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.state import Combatant
+from bot.engine.model.tags import Tag
+from bot.engine.rules.ability_rules import AbilityRules
+from bot.rulesets.encounters import checks, health, weapons
+from bot.rulesets.encounters.state import (
+    MINOR,
+    NO_ACTION,
+    REACTION,
+    STANDARD,
+    EncountersTag,
+    EncountersTrait,
+    state_of,
+)
+
+
+class EncountersAbilities(AbilityRules):
+    """An ability takes the Standard Action, and a spell reaches any distance, unless it says otherwise."""
+
+    main_cost = STANDARD
+    action_traits = MappingProxyType(
+        {
+            EncountersTrait.REACTION: REACTION,
+            EncountersTrait.MINOR: MINOR,
+            EncountersTrait.OFF_HAND: MINOR,
+            EncountersTrait.FREE: NO_ACTION,
+        }
+    )
+    zero_hp_conditions = health.DOWN
+
+    def range_of(self, sheet: Sheet, attack: Attack) -> int | None:
+        """Give the reach of a melee attack, or the range that any other states."""
+        return weapons.reach(sheet, attack) if self.is_melee(attack) else super().range_of(sheet, attack)
+
+    def is_magic(self, attack: Attack) -> bool:
+        """Count whatever costs MP too."""
+        return weapons.is_spell(attack)
+
+    def is_melee(self, attack: Attack) -> bool:
+        """Leave out a spell, unless it says that it is melee."""
+        return weapons.is_melee(attack)
+
+    def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
+        """Give the weapon last attacked with, or else the first. One that needs reloading cannot strike."""
+        ready = [each for each in reader.rules.attacks.known(reader, who) if weapons.is_basic(each)]
+        return min(ready, key=lambda each: each.id != state_of(who).last_used, default=None)
+
+    def defence_tags(self, use: AttackUse) -> Sequence[str]:
+        """Name AC, or the defence that the attack is aimed at."""
+        return Tag.DEFENCE, checks.defence_aimed_at(use.attack) or EncountersTag.AC

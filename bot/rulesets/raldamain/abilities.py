@@ -1,0 +1,87 @@
+"""What the ability language means in Raldamain: costs, ranges, and triggers that meet an opposed roll."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.flow.attack_pipeline import AttackInProgress
+from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
+from bot.engine.flow.steps import Step
+from bot.engine.model.rolls import RollModifier
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.state import Combatant
+from bot.engine.rules.ability_rules import AbilityRules
+from bot.rulesets.raldamain import rolls, turns, weapons
+from bot.rulesets.raldamain.state import (
+    RaldamainCondition,
+    RaldamainTrait,
+    attack_details,
+    state_of,
+    with_details,
+)
+
+
+class RaldamainAbilities(AbilityRules):
+    """Reactions are not counted, so each one works once between its holder's turns."""
+
+    main_cost = turns.STANDARD_ACTION
+    action_traits = weapons.COSTS
+    zero_hp_conditions = (RaldamainCondition.DYING, RaldamainCondition.UNCONSCIOUS)
+
+    def range_of(self, sheet: Sheet, attack: Attack) -> int | None:
+        """Give how many feet an attack carries, if it has a limit."""
+        if self.is_ranged(attack):
+            return super().range_of(sheet, attack)
+        if self.is_melee(attack):
+            return attack.traits.get(RaldamainTrait.REACH, weapons.MELEE_REACH)
+        return None
+
+    def is_melee(self, attack: Attack) -> bool:
+        """Count whatever states a reach too."""
+        return RaldamainTrait.REACH in attack.traits or super().is_melee(attack)
+
+    def stat_of(self, sheet: Sheet, attack: Attack) -> str:
+        """Give DEX for a light or ranged attack and STR for any other, unless it names a stat."""
+        if attack.stat:
+            return attack.stat
+        return "dex" if self.is_ranged(attack) or RaldamainTrait.LIGHT in attack.traits else "str"
+
+    def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
+        """Add the STR that the `weapon` trait brings."""
+        dice = super().weapon_damage(sheet, weapon)
+        return f"{dice}{sheet['str']:+}" if RaldamainTrait.WEAPON in weapon.traits and sheet["str"] else dice
+
+    def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
+        """Give the melee weapon last attacked with, or else the first ordinary attack."""
+        return next(filter(weapons.is_ordinary, weapons.in_hand_first(reader, who)), None)
+
+    def can_pay_action(self, reader: FightReader, who: Combatant, part: Attack) -> bool:
+        """Allow each bonus action and reaction once a turn, and none to the surprised."""
+        if reader.has(who, RaldamainCondition.SURPRISED):
+            return False
+        if self.cost_of(part) in turns.UNCOUNTED and part.id in state_of(who).used_abilities:
+            return False
+        return super().can_pay_action(reader, who, part)
+
+    def pay_action(self, editor: FightEditor, who: Combatant, part: Attack) -> None:
+        """Remember a bonus action or a reaction, since paying for it takes nothing away."""
+        if self.cost_of(part) in turns.UNCOUNTED:
+            state_of(who).used_abilities.append(part.id)
+        super().pay_action(editor, who, part)
+
+    def change_defence(
+        self, editor: FightEditor, attack: AttackInProgress, changes: Sequence[RollModifier]
+    ) -> AttackInProgress:
+        """Add to every defence that the target may roll, and to the one that it has rolled."""
+        recorded = attack_details(attack.use).defences
+        defences = {defence: (*modifiers, *changes) for defence, modifiers in recorded.items()}
+        attack = replace(attack, use=with_details(attack.use, defences=defences))
+        if attack.roll is None:
+            return attack
+        raised_by = sum(change.flat for change in changes)
+        return replace(attack, roll=rolls.with_raised_defence(editor, attack.use, attack.roll, raised_by))
+
+    def reroll(self, editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
+        """Roll the loser's side of an opposed roll again. The other side's stands."""
+        return [rolls.reroll_losing_side(editor, attack)]
