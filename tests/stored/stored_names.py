@@ -40,18 +40,19 @@ def tagged_classes():
     return [kind for kind in found if kind.__module__.startswith(tuple(each.__name__ for each in packages))]
 
 
-def _describe(path, kind, lines):
+def _describe(path, kind, lines, enclosing=()):
     """Add a line for each struct and enum in a type. Classes go unnamed, so that they can be renamed."""
     if isinstance(kind, inspect.StructType | inspect.NamedTupleType):
         tag = getattr(kind, "tag", None)
         path = path if tag is None else f"<{tag}>"
-        if path in lines:
+        # A struct can hold more of its own kind, as an attack holds its parts.
+        if path in lines or kind.cls in enclosing:
             return
         names = [field.encode_name for field in kind.fields]
         by_place = getattr(kind, "array_like", True)
         lines[path] = f"[{', '.join(names)}]" if by_place else ", ".join(sorted(names))
         for field in kind.fields:
-            _describe(f"{path}.{field.encode_name}", field.type, lines)
+            _describe(f"{path}.{field.encode_name}", field.type, lines, (*enclosing, kind.cls))
     elif isinstance(kind, inspect.EnumType):
         lines[path] = " | ".join(sorted(str(member.value) for member in kind.cls))
     elif isinstance(kind, inspect.LiteralType):
@@ -59,7 +60,7 @@ def _describe(path, kind, lines):
     else:
         inside = [getattr(kind, part, None) for part in ("item_type", "key_type", "value_type")]
         for each in (*filter(None, inside), *getattr(kind, "types", ()), *getattr(kind, "item_types", ())):
-            _describe(path, each, lines)
+            _describe(path, each, lines, enclosing)
 
 
 def stored_names():
