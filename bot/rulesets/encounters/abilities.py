@@ -1,6 +1,6 @@
 """What the ability language means in Combat Encounters: costs, ranges and the weapon in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from types import MappingProxyType
 
 from bot.engine.flow.reader import FightReader
@@ -19,6 +19,16 @@ from bot.rulesets.encounters.state import (
     EncountersTrait,
     state_of,
 )
+
+_EXPLANATIONS = {
+    EncountersTrait.OFF_HAND: "An off-hand weapon, which can take the Standard Action instead.",
+    EncountersTrait.RELOAD: "It needs a Reload, a Move Action, after each use.",
+    EncountersTrait.SUSTAIN: "It lasts while you spend a Minor Action each turn to sustain it.",
+    EncountersTrait.VERBAL: "It is spoken, so being Silenced prevents it.",
+    EncountersTrait.GESTURES: "It takes gestures.",
+    EncountersTrait.NATURAL: "A natural weapon, which cannot be disarmed.",
+    EncountersTrait.IGNORES_IMMUNITY: "It ignores Immunity.",
+}
 
 
 class EncountersAbilities(AbilityRules):
@@ -46,6 +56,14 @@ class EncountersAbilities(AbilityRules):
     def is_melee(self, attack: Attack) -> bool:
         """Leave out a spell, unless it says that it is melee."""
         return weapons.is_melee(attack)
+
+    def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterable[str]:
+        """Explain the traits, the defence that it meets and its critical range."""
+        if defence := checks.defence_aimed_at(attack):
+            yield f"Rolled against {defence.title()}."
+        if face := attack.traits.get(EncountersTrait.CRIT):
+            yield f"A critical hit on {face} or more."
+        yield from (sentence for trait, sentence in _EXPLANATIONS.items() if trait in attack.traits)
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
         """Give the weapon last attacked with, or else the first. One that needs reloading cannot strike."""

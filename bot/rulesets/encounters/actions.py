@@ -110,6 +110,7 @@ def _manoeuvre(attack: Attack, result: str) -> Action:
         partial(manoeuvres.attempt, manoeuvre=attack),
         tags=(Tag.ATTACK,),
         target=f"{attack.name} whom?",
+        conditions=(attack.inflicts,),
         basis=RuleBasis.RULING,
     )
 
@@ -135,6 +136,7 @@ ACTIONS = (
         STANDARD,
         _full_defense,
         aliases=("full defence", "defend"),
+        conditions=(EncountersCondition.FULL_DEFENSE,),
     ),
     Action(
         "Help",
@@ -144,6 +146,7 @@ ACTIONS = (
         target="Help whom?",
         helps=True,
         aliases=("aid", "assist"),
+        conditions=(EncountersCondition.HELPED,),
     ),
     Action(
         "Cast a Spell",
@@ -223,6 +226,7 @@ ACTIONS = (
         MINOR,
         _douse,
         aliases=("wash", "extinguish"),
+        conditions=(EncountersCondition.WET,),
         basis=RuleBasis.RULING,
     ),
     Action(
@@ -239,6 +243,7 @@ ACTIONS = (
         NO_ACTION,
         _drop_prone,
         aliases=("prone", "fall prone"),
+        conditions=(EncountersCondition.PRONE,),
     ),
     Action(
         "Reload",
@@ -254,6 +259,7 @@ ACTIONS = (
         partial(movement.attempt, kind=EncountersMoveKind.TUMBLE),
         tags=(Tag.MOVE,),
         amount="Feet tumbled",
+        conditions=(EncountersCondition.PRONE,),
     ),
     _climb_or_jump(
         EncountersMoveKind.CLIMB,
@@ -270,12 +276,14 @@ ACTIONS = (
         _mount,
         tags=(Tag.MOVE,),
         target="Mount whom?",
+        conditions=(EncountersCondition.MOUNTING, EncountersCondition.MOUNTED),
     ),
     Action(
         "Shake Off",
         "Half your movement: each creature mounting you must Stay Mounted or fall.",
         NO_ACTION,
         mounting.shake_off,
+        conditions=(EncountersCondition.THRASHING, EncountersCondition.PRONE),
         tags=(Tag.MOVE,),
     ),
     Action(

@@ -9,7 +9,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Step
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.rules.ability_rules import AbilityRules
 from bot.rulesets.raldamain import rolls, turns, weapons
@@ -20,6 +20,14 @@ from bot.rulesets.raldamain.state import (
     state_of,
     with_details,
 )
+
+_EXPLANATIONS = {
+    RaldamainTrait.WEAPON: "A weapon, so STR adds to its damage.",
+    RaldamainTrait.LIGHT: "Light: you parry with DEX while it is in hand.",
+    RaldamainTrait.GESTURES: "It takes gestures, which being grappled prevents.",
+    RaldamainTrait.AGAINST_CON: "The target rolls Resist with CON, and cannot Dodge or Parry.",
+    RaldamainTrait.AGAINST_WIS: "The target rolls Resist with WIS, and cannot Dodge or Parry.",
+}
 
 
 class RaldamainAbilities(AbilityRules):
@@ -47,10 +55,22 @@ class RaldamainAbilities(AbilityRules):
             return attack.stat
         return "dex" if self.is_ranged(attack) or RaldamainTrait.LIGHT in attack.traits else "str"
 
-    def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
+    def damage_of(self, sheet: Sheet, attack: Attack) -> Sequence[Damage]:
         """Add the STR that the `weapon` trait brings."""
-        dice = super().weapon_damage(sheet, weapon)
-        return f"{dice}{sheet['str']:+}" if RaldamainTrait.WEAPON in weapon.traits and sheet["str"] else dice
+        if not (attack.damage and RaldamainTrait.WEAPON in attack.traits and sheet["str"]):
+            return attack.damage
+        first, *others = attack.damage
+        return replace(first, dice=f"{first.dice}{sheet['str']:+}"), *others
+
+    def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
+        """Count STR as part of it."""
+        return super().weapon_damage(sheet, replace(weapon, damage=tuple(self.damage_of(sheet, weapon))))
+
+    def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterable[str]:
+        """Explain the traits, and what a defence does against an area."""
+        yield from (sentence for trait, sentence in _EXPLANATIONS.items() if trait in attack.traits)
+        if RaldamainTrait.AREA in attack.traits and attack.rolls_to_hit and attack.damage:
+            yield "Half of the damage gets through a successful defence."
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
         """Give the melee weapon last attacked with, or else the first ordinary attack."""

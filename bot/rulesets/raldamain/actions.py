@@ -131,6 +131,7 @@ def _move_action(
         tags=(Tag.MOVE,),
         target=target,
         accepts=("amount", "targets") if target else ("amount", "distance"),
+        conditions=(RaldamainCondition.PRONE,) if kind is RaldamainMoveKind.CHARGE else (),
         basis=basis,
     )
 
@@ -141,6 +142,7 @@ DEFENSIVE_POSITION = Action(
     turns.MOVE_ACTION,
     _defensive_position,
     aliases=("defend", "dodge", "parry"),
+    conditions=(RaldamainCondition.DEFENSIVE_POSITION,),
     basis=RuleBasis.AUTHOR,
 )
 ACTIONS = (
@@ -151,6 +153,7 @@ ACTIONS = (
         turns.STANDARD_ACTION,
         _save_action,
         aliases=("save", "hold", "ready"),
+        conditions=(RaldamainCondition.SAVED_ACTION,),
     ),
     Action(
         "Save and Watch",
@@ -158,6 +161,7 @@ ACTIONS = (
         turns.STANDARD_ACTION,
         _save_and_watch,
         aliases=("watch",),
+        conditions=(RaldamainCondition.SAVED_ACTION,),
         basis=RuleBasis.RULING,
     ),
     Action(
@@ -231,15 +235,23 @@ ACTIONS = (
         "A move action: your next attack ignores one more of its target's concealment dice.",
         turns.MOVE_ACTION,
         _aim,
+        conditions=(RaldamainCondition.AIMING,),
     ),
     Action(
         "Take Cover",
         "Without a map, declare on your turn that you are behind an obstacle. It lasts until you move.",
         turns.BONUS_ACTION,
         _take_cover,
+        conditions=(RaldamainCondition.COVER,),
         basis=RuleBasis.RULING,
     ),
-    Action("Hide", "A move action, from behind cover or a larger creature.", turns.MOVE_ACTION, _hide),
+    Action(
+        "Hide",
+        "A move action, from behind cover or a larger creature.",
+        turns.MOVE_ACTION,
+        _hide,
+        conditions=(RaldamainCondition.HIDING,),
+    ),
     Action(
         "Stand Up",
         "A move action: get up from prone.",
@@ -273,6 +285,7 @@ ACTIONS = (
         target="Push whom?",
         amount="Feet pushed",
         least_amount=movement.FEET_PER_CELL,
+        conditions=(RaldamainCondition.PRONE,),
         basis=RuleBasis.RULING,
     ),
     SURRENDER,
