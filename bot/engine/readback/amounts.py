@@ -1,0 +1,77 @@
+"""Writing a formula in words, with what it comes to for one sheet."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from bot.dice import DiceError, formula
+from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, names_in
+from bot.engine.model.sheet import Sheet
+from bot.engine.parsing.stat_line import stat_label
+
+if TYPE_CHECKING:
+    from bot.engine.rules.ruleset import Ruleset
+
+_NAMES = {HP: "HP", MAX_HP: "max HP", "mp": "MP", WEAPON: "weapon damage", DEALT: "damage dealt"}
+_OPERATOR = re.compile(r"(?<=[\w)%!])([-+*/])")
+
+# Writes a formula with the noun that it counts, as in “1d4 fire damage”.
+AmountWriter = Callable[[str, str], str]
+
+
+def as_typed(amount: str, noun: str = "") -> str:
+    """Write a formula and its noun, and no more."""
+    return f"{amount} {noun}".strip()
+
+
+def name_in_words(rules: Ruleset, name: str) -> str:
+    """Write one name of a formula, or the name of a pool."""
+    if name.startswith(OF_TARGET):
+        return f"the target's {name_in_words(rules, name.removeprefix(OF_TARGET))}"
+    return stat_label(name) if _is_stat(rules, name) else _NAMES.get(name, name)
+
+
+def in_words(rules: Ruleset, amount: str) -> str:
+    """Write `2d6+int` as `2d6 + INT`. Plain dice stay as they are."""
+    if not (names := names_in(amount)):
+        return amount
+    spaced = _OPERATOR.sub(r" \1 ", amount).replace("*", "×").replace("/", "÷")
+    any_name = rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})(?![\w.])"
+    return re.sub(any_name, lambda found: name_in_words(rules, found[0]), spaced)
+
+
+def with_average(rules: Ruleset, sheet: Sheet, amount: str, noun: str = "") -> str:
+    """Write a formula and its noun, then its average or its value, unless that depends on the fight."""
+    words = as_typed(in_words(rules, amount), noun)
+    known = {name: _value_on_sheet(rules, sheet, name) for name in names_in(amount)}
+    if "" in known.values() or amount.lstrip("+-").isdigit():
+        return words
+    try:
+        worked_out = formula(filled_in(amount.removeprefix("+"), known.__getitem__))
+    except DiceError:
+        # With this sheet's numbers in place of its names, it is past a limit of the dice.
+        return words
+    # Only a modifier, which begins with its sign, can come to less than 0.
+    mean = worked_out.mean if amount.startswith(("+", "-")) else max(worked_out.mean, 0)
+    if not worked_out.die:
+        return f"{words} (now {math.trunc(mean)})"
+    return f"{words} (under 1)" if 0 < mean < 1 else f"{words} (about {math.trunc(mean)})"
+
+
+def _is_stat(rules: Ruleset, name: str) -> bool:
+    return any(stat.name == name for stat in rules.sheet.stats)
+
+
+def _value_on_sheet(rules: Ruleset, sheet: Sheet, name: str) -> int | str:
+    """Give a name's number or dice, or nothing if it changes as a fight goes on."""
+    if name == MAX_HP:
+        return rules.sheet.max_hp(sheet)
+    if name == WEAPON:
+        attacks = rules.attacks.with_unarmed(sheet.attacks)
+        weapons = (each for each in attacks if each.is_unlimited and rules.attacks.rolls_to_hit(each))
+        weapon = next(weapons, None)
+        return rules.abilities.weapon_damage(sheet, weapon) if weapon else ""
+    return sheet[name] if _is_stat(rules, name) else ""

@@ -1,0 +1,183 @@
+"""Saying what one part of an ability does: its roll or save, and its effects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, assert_never
+
+from bot.engine.model import effects
+from bot.engine.model.amounts import WEAPON, has_dice, names_in
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.text import listed
+from bot.engine.model.timing import When
+from bot.engine.parsing.stat_line import stat_label
+from bot.engine.readback.amounts import name_in_words, with_average
+from bot.engine.readback.modifiers import predicates
+from bot.engine.readback.phrases import distance, lasting, with_article
+from bot.engine.readback.targets import USER, Mention
+
+if TYPE_CHECKING:
+    from bot.engine.rules.ruleset import Ruleset
+
+_WHOLE_FIGHT = "for the rest of the fight"
+_ON_THE_ATTACK = {
+    effects.Reroll: "has that roll made again, and the second stands",
+    effects.Cancel: "cancels that attack",
+}
+
+
+def makes_attack_roll(rules: Ruleset, part: Attack) -> bool:
+    """Tell whether a part rolls to hit, with its own dice or with the weapon in hand."""
+    strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
+    return rules.attacks.rolls_to_hit(part) or (strikes and not (part.auto or part.save))
+
+
+@dataclass(frozen=True)
+class PartWording:
+    """One part, as its sheet's owner would use it. Its sentences lack their capitals and full stops."""
+
+    rules: Ruleset
+    sheet: Sheet
+    part: Attack
+    whom: Mention
+    # The trigger that the part belongs to.
+    when: When | None
+
+    def sentences(self) -> Iterator[str]:
+        """Give the roll or save, if there is one, and what comes of it."""
+        part = self.part
+        if part.save:
+            dc = self._amount(part.dc_formula) if part.dc_formula else part.dc
+            yield f"{self.whom()} saves with {stat_label(part.save)} against DC {dc}"
+            if outcome := self._outcome():
+                yield f"on a failure, {outcome}"
+            if part.half:
+                yield "a pass takes half the damage"
+        elif makes_attack_roll(self.rules, part):
+            yield self._attack_roll()
+            if outcome := self._outcome():
+                yield f"{'on each hit' if part.hits > 1 else 'on a hit'}, {outcome}"
+        else:
+            yield self._outcome() or f"is used on {self.whom()}"
+        if part.duration and not part.inflicts:
+            bearer = self.whom() if part.benign else USER
+            yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer)}"
+
+    def _amount(self, amount: str, noun: str = "") -> str:
+        return with_average(self.rules, self.sheet, amount, noun)
+
+    def _damage(self, amount: str, damage_type: str) -> str:
+        return self._amount(amount, f"{damage_type} damage".strip())
+
+    def _attack_roll(self) -> str:
+        part, abilities = self.part, self.rules.abilities
+        strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
+        kind = "" if strikes else "ranged " if abilities.is_ranged(part) else "melee "
+        attacks = f"{part.hits} {kind}attacks" if part.hits > 1 else with_article(f"{kind}attack")
+        words = f"makes {attacks} on {self.whom()}{' with the weapon in hand' if strikes else ''}"
+        if part.to_hit_formula:
+            return f"{words}, at {self._amount('+' + part.to_hit_formula.removeprefix('+'), 'to hit')}"
+        if part.to_hit is not None:
+            return f"{words}, at {part.to_hit:+} to hit"
+        if strikes and not part.stat:
+            return words
+        stat = abilities.stat_of(self.sheet, part)
+        return f"{words}, at {self.sheet[stat]:+} to hit" + (f" ({stat_label(stat)})" if stat else "")
+
+    def _outcome(self) -> str:
+        """Join what the ability does, what it leaves on its target, and its notes."""
+        own = self.part.effects
+        done = [*self._flat_effects(), *filter(None, map(self._effect, own))]
+        left = [self._gives(effect) for effect in own if isinstance(effect, effects.Gives)]
+        notes = [
+            f"leaves this to the table: “{each.words}”" for each in own if isinstance(each, effects.Note)
+        ]
+        return "; ".join(filter(None, [listed(done, most=len(done)), *left, *notes]))
+
+    def _flat_effects(self) -> Iterator[str]:
+        part = self.part
+        is_tested = bool(part.save) or makes_attack_roll(self.rules, part)
+        if damage := self.rules.abilities.damage_of(self.sheet, part):
+            amounts = listed(self._damage(each.dice, each.type) for each in damage)
+            yield f"deals {amounts}" + ("" if is_tested else f" to {self.whom()}{self._unrolled()}")
+        if part.heal:
+            healed = USER if part.damage else self.whom()
+            # People expect a heal with a duration to repeat.
+            is_whole_ability = part.name and part.is_active and not (is_tested or self._recurs())
+            once = ", once" if is_whole_ability and not (part.effects or part.inflicts) else ""
+            yield f"heals {healed} for {self._amount(part.heal)}{once}"
+        if part.inflicts:
+            value = f" with a value of {self._amount(part.value)}" if part.value else ""
+            on_whom = "" if is_tested else f" on {self.whom()}"
+            length = lasting(part.rounds or part.duration, part.ending, self.whom.briefly)
+            yield f"inflicts “{part.inflicts}”{value}{on_whom} {length}".strip()
+
+    def _recurs(self) -> bool:
+        return any(trait in self.part.traits for trait in self.rules.sheet.recurring)
+
+    def _unrolled(self) -> str:
+        times = f", {self.part.hits} times" if self.part.hits > 1 else ""
+        return f" with no roll to hit{times}"
+
+    def _gives(self, gives: effects.Gives) -> str:
+        changes = predicates(gives.rules, self._amount)
+        changes += [f"is reminded “{words}”" for words in gives.rules.reminders]
+        bearer = self.whom()
+        length = lasting(
+            gives.rounds, gives.ending, self.whom.briefly, "" if self.part.passive else _WHOLE_FIGHT
+        )
+        return f"{bearer} {listed(changes, most=len(changes))}" + (f", {length}" if length else "")
+
+    def _effect(self, effect: effects.Effect) -> str:
+        match effect:
+            case effects.Strike():
+                return self._strike(effect)
+            case effects.Plus():
+                return self._plus(effect)
+            case effects.TempHp():
+                return f"gives {self.whom()} {self._amount(effect.amount, 'temporary HP')}"
+            case effects.Revive():
+                return f"brings {self.whom()} back from 0 HP with {self._amount(effect.amount, 'HP')}"
+            case effects.Restore():
+                pool = name_in_words(self.rules, effect.pool)
+                return f"restores {self._amount(effect.amount, pool)} to {self.whom()}"
+            case effects.Cleanse():
+                what = f"“{effect.name}”" if effect.name else "what enemies have put on them"
+                return f"rids {self.whom()} of {what}"
+            case effects.ForcedMove():
+                verb, way = ("pulls", "closer") if effect.pulls else ("pushes", "away")
+                return f"{verb} {self.whom()} {distance(self.rules, effect.distance)} {way}"
+            case effects.Extra():
+                return f"gives {self.whom()} one extra {effect.kind}"
+            case effects.Summon() | effects.Become():
+                return self._creature(effect)
+            case effects.Reroll() | effects.Cancel():
+                return _ON_THE_ATTACK[type(effect)]
+            case effects.Gives() | effects.Note():
+                return ""
+            case _:
+                assert_never(effect)
+
+    def _creature(self, effect: effects.Summon | effects.Become) -> str:
+        if isinstance(effect, effects.Summon):
+            length = lasting(effect.rounds, effect.ending, "it", _WHOLE_FIGHT)
+            return f"summons “{effect.creature.name}” on the user's side {length}"
+        length = lasting(effect.rounds, effect.ending, self.whom.briefly, _WHOLE_FIGHT)
+        return f"turns {self.whom()} into “{effect.creature.name}” {length}"
+
+    def _strike(self, strike: effects.Strike) -> str:
+        whom = "" if makes_attack_roll(self.rules, self.part) or self.part.save else f" to {self.whom()}"
+        if WEAPON in names_in(strike.amount):
+            as_type = strike.damage_type and f"as {strike.damage_type}"
+            return f"deals {self._amount(strike.amount, as_type)}{whom}"
+        added = f" plus {self._damage(strike.amount, strike.damage_type)}" if strike.amount else ""
+        return f"deals {self._amount(WEAPON)}{added}{whom}"
+
+    def _plus(self, plus: effects.Plus) -> str:
+        damage = self._damage(plus.amount, plus.damage_type)
+        if self.when and not (self.part.damage or makes_attack_roll(self.rules, self.part)):
+            return f"adds {damage} to that attack"
+        if plus.damage_type or has_dice(plus.amount):
+            return f"adds {damage}"
+        return f"adds {damage}, with as much again added to the roll to hit"

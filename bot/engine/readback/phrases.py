@@ -1,0 +1,76 @@
+"""Small pieces of wording: sentences, distances, events and endings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bot.engine.model.text import counted, listed
+from bot.engine.model.timing import Ending, TriggerEvent, When
+
+if TYPE_CHECKING:
+    from bot.engine.rules.ruleset import Ruleset
+
+_SINGULAR_UNITS = {"blocks": "block", "feet": "foot", "hexes": "hex", "spaces": "space"}
+# `who` is the one that it happens to, or whose doing it is, and `attack` is what brings it about.
+_EVENTS = {
+    TriggerEvent.ATTACKED: "{who} is targeted by {attack}",
+    TriggerEvent.HIT: "{who} is hit by {attack}",
+    TriggerEvent.MISSED: "{who} is missed by {attack}",
+    TriggerEvent.DAMAGED: "{who} takes damage{source}",
+    TriggerEvent.DOWNED: "{who} drops to 0 HP{source}",
+    TriggerEvent.HEALED: "{who} is healed",
+    TriggerEvent.I_HIT: "{who} hits someone with {attack}",
+    TriggerEvent.I_MISS: "{who} misses someone with {attack}",
+    TriggerEvent.I_CRIT: "{who} lands a critical hit with {attack}",
+    TriggerEvent.I_KILL: "{who} downs someone with {attack}",
+    TriggerEvent.TURN_STARTS: "{who} starts a turn",
+    TriggerEvent.TURN_ENDS: "{who} ends a turn",
+    TriggerEvent.FIGHT_STARTS: "the fight starts",
+}
+
+
+def sentence(words: str) -> str:
+    """Give words a capital and, unless they have one, a full stop."""
+    stop = "" if words.removesuffix("”").endswith((".", "!", "?")) else "."
+    return f"{words[0].upper()}{words[1:]}{stop}"
+
+
+def with_article(words: str) -> str:
+    """Write `an area attack` or `a fire attack`."""
+    return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+
+
+def distance(rules: Ruleset, length: int) -> str:
+    """Write a length in the system's unit."""
+    unit = next((trait.unit for trait in rules.sheet.traits if trait.unit), "spaces")
+    return counted(length, _SINGULAR_UNITS.get(unit, unit), unit)
+
+
+def attack_kind(tags: Sequence[str], unless: Sequence[str], *, plural: bool = True) -> str:
+    """Name the attacks that pass a filter, as in `melee attacks that are not fire`."""
+    noun = " ".join([*tags, "attacks" if plural else "attack"])
+    if unless:
+        noun += f" that {'are' if plural else 'is'} not {listed(unless, 'or', most=len(unless))}"
+    return noun if plural else with_article(noun)
+
+
+def event(when: When, who: str) -> str:
+    """Say what has to happen to someone, as in `the user is hit by a melee attack`."""
+    attack = attack_kind(when.tags, when.unless, plural=False)
+    source = f" from {attack}" if when.tags or when.unless else ""
+    return _EVENTS[when.event].format(who=who, attack=attack, source=source)
+
+
+def lasting(rounds: int, ending: Ending | None, bearer: str, otherwise: str = "") -> str:
+    """Say how long an effect lasts, or give `otherwise` if nothing is stated to end it."""
+    ends = [f"for {counted(rounds, 'round')}"] if rounds else []
+    ending = ending or Ending()
+    if ending.until_used:
+        ends.append("until it has changed one roll or blow")
+    if ending.until_saved:
+        ends.append(f"until {bearer} passes a save at the end of a turn")
+    if ending.until:
+        ends.append(f"until {event(ending.until, bearer)}")
+    stacking = f"(stacking up to {counted(ending.stacks, 'time')})" if ending.stacks else ""
+    return f"{' or '.join(ends) or otherwise} {stacking}".strip()
