@@ -32,6 +32,8 @@ from bot.storage.tables import fights, journal, participants, requests
 
 # Finds a rule system, given the id of a server and the system's key.
 FindSystem = Callable[[int, str], Awaitable[Ruleset]]
+# More writes, which are committed together with an entry or not at all.
+MoreWrites = Callable[[AsyncConnection], Awaitable[None]]
 
 FORMAT = 2
 # The least that an entry counts for, since its row and indexes take room too.
@@ -225,11 +227,16 @@ class Journal:
         return PackedEntries([(seq, user, at, entry) for seq, user, at, entry in rows], snapshot.log_bytes)
 
     async def append(
-        self, before: FightSnapshot, after: FightSnapshot, entry: JournalEntry, by: EntryOrigin
+        self,
+        before: FightSnapshot,
+        after: FightSnapshot,
+        entry: JournalEntry,
+        by: EntryOrigin,
+        also: MoreWrites | None = None,
     ) -> FightSnapshot:
         """Commit one entry, with whatever it changes about the fight's own row, and give the new snapshot."""
         after = after._replace(log_bytes=before.log_bytes + max(len(pack(entry)), LEAST_ENTRY_BYTES))
-        after = await self._insert(before, after, entry, by)
+        after = await self._insert(before, after, entry, by, also)
         if after.fight.ended or after.seq % _COMMANDS_BETWEEN_TIDYING == 0:
             await self.drop_old_states(after.id, after.seq, ended=after.fight.ended)
         return after
@@ -257,7 +264,12 @@ class Journal:
             await self.drop_old_states(row.id, row.seq + 1, ended=True)
 
     async def _insert(
-        self, before: FightSnapshot, after: FightSnapshot, entry: JournalEntry, by: EntryOrigin
+        self,
+        before: FightSnapshot,
+        after: FightSnapshot,
+        entry: JournalEntry,
+        by: EntryOrigin,
+        also: MoreWrites | None,
     ) -> FightSnapshot:
         row = {
             "fight_id": after.id,
@@ -274,7 +286,7 @@ class Journal:
         newcomers = {by.user, entry.asker or by.user, *_members(after.fight)} - before.enrolled
         closes_or_reopens = before.fight.ended != after.fight.ended
         changes_key = (before.key, before.key_status) != (after.key, after.key_status)
-        if before.seq and not (newcomers or closes_or_reopens or changes_key):
+        if before.seq and not (newcomers or closes_or_reopens or changes_key or also):
             await self._db.write(_APPEND, row)
             return after
         async with self._db.transaction() as connection:
@@ -288,6 +300,8 @@ class Journal:
                 )
             if closes_or_reopens:
                 await self._close_or_reopen(connection, after)
+            if also:
+                await also(connection)
         return after._replace(enrolled=before.enrolled | newcomers)
 
     @staticmethod

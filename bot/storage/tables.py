@@ -203,3 +203,19 @@ requests = Table(
 )
 # The newest journal entry that a reminder has been sent for, and when.
 reminders = Table("reminders", metadata, _fight(), _number("seq"), _number("at"))
+# How an ended fight went for each player's character. It outlasts both the fight and the character.
+results = Table(
+    "results",
+    metadata,
+    _key("guild_id"),
+    _key("fight_id"),
+    _key("combatant"),
+    _number("user_id", index=True),
+    # A preset has none.
+    Column("character_id", BigInteger),
+    _number("at"),
+    Column("duel", Boolean, nullable=False),
+    # A `FightResult`.
+    _text("result"),
+    Index("ix_results_character", "character_id", "duel", "result"),
+)

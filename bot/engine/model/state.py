@@ -281,6 +281,8 @@ class Fight(Struct, omit_defaults=True):
     removed_members: list[str] = []
     # By a token, for as long as an attack waits for a trigger to finish.
     interruptions: dict[int, Interruption] = {}
+    # Whether its first GM was staff. Anyone can open a fight, so only then can its outcome be trusted.
+    opened_by_staff: bool = False
 
     @property
     def is_honour_duel(self) -> bool:

@@ -25,7 +25,7 @@ from bot.engine.model.refusals import BrokenRule, Refusal, RulesBroken
 from bot.engine.model.state import NOBODY, Fight
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
-from bot.services.fights import storage_limits
+from bot.services.fights import endings, storage_limits
 from bot.services.fights.cache import FightCache
 from bot.services.fights.deciding import decide_promptly
 from bot.services.locks import Locks
@@ -36,7 +36,7 @@ from bot.services.servers.systems import DEFAULT_SYSTEM
 from bot.services.worker import WorkerDied, Workers
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.entries import JournalEntry, JournalRow
-from bot.storage.journal import CorruptFight, EntryOrigin, FightSnapshot, Journal
+from bot.storage.journal import CorruptFight, EntryOrigin, FightSnapshot, Journal, MoreWrites
 from bot.storage.keys import KeyStatus
 from bot.storage.tables import new_id
 
@@ -114,9 +114,8 @@ class FightRunner:
             if rule is None or not rule.start_option:
                 raise Refusal(f"{rules.title} has no choice of {name}. Leave out the “{name}” option.")
             house[name] = house_value(rule, value)
-        return await self.open(
-            caller, Fight(rules.key, secrets.randbits(62), house, [caller.user]), OpenFight()
-        )
+        fight = Fight(rules.key, secrets.randbits(62), house, [caller.user], opened_by_staff=caller.staff)
+        return await self.open(caller, fight, OpenFight())
 
     async def open(self, caller: Caller, fight: Fight, command: Command) -> CommandResult:
         """Commit a new fight's first entry, under a new key."""
@@ -283,7 +282,9 @@ class FightRunner:
     ) -> FightSnapshot:
         """Append an entry, and keep the cache in step with the journal."""
         try:
-            after = await self.journal.append(before, after, entry, by)
+            after = await self.journal.append(
+                before, after, entry, by, _lasting_writes(before, after, entry, by)
+            )
         except BaseException:
             # The commit may have landed all the same, so only the database knows the state now.
             self.forget(before.channel)
@@ -328,6 +329,17 @@ def _entry(
         epoch=fight.epoch,
         asker=asker.user if asker else 0,
     )
+
+
+def _lasting_writes(
+    before: FightSnapshot, after: FightSnapshot, entry: JournalEntry, by: EntryOrigin
+) -> MoreWrites | None:
+    if before.fight.ended == after.fight.ended:
+        return None
+    if before.fight.ended:
+        return partial(endings.on_reopening, snapshot=after)
+    ending = endings.Ending(after, before, by.at, ended_by=None if entry.asker else by.user)
+    return partial(endings.on_ending, ending=ending)
 
 
 def _new_key_notice(key: bytes) -> Event:

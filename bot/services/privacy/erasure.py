@@ -35,6 +35,7 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.drafts.c.user_id,
     tables.macros.c.user_id,
     requests.c.user_id,
+    tables.results.c.user_id,
     tables.roll_viewers.c.user_id,
     tables.secret_rolls.c.user_id,
 )

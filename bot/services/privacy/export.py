@@ -28,7 +28,15 @@ from bot.storage.tables import audit, challenges, roll_viewers, secret_rolls
 MAX_EXPORT_BYTES = 40_000_000
 _BATCH = 500
 _Row = dict[str, Any]
-_WHOLE_ROWS = (tables.bans, tables.bestiary, tables.characters, tables.drafts, tables.macros, tables.requests)
+_WHOLE_ROWS = (
+    tables.bans,
+    tables.bestiary,
+    tables.characters,
+    tables.drafts,
+    tables.macros,
+    tables.requests,
+    tables.results,
+)
 
 
 def queries(member: int) -> dict[str, Select[Any]]:

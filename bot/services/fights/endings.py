@@ -1,0 +1,33 @@
+"""Everything that outlasts a fight is written here, as it ends or is reopened.
+
+Both functions run in the transaction that commits the journal's entry, so they happen once with it, or not
+at all. Undo never crosses an ending. A fight can end many times, with a reopening between each two.
+"""
+
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.services.records import results
+from bot.storage.journal import FightSnapshot
+
+
+class Ending(NamedTuple):
+    """A fight in its last state, and how it came to end."""
+
+    snapshot: FightSnapshot
+    # As it stood before the ending gave its open questions their default answers.
+    before: FightSnapshot
+    at: int
+    # The member who ended it, or None if they had to ask somebody's approval.
+    ended_by: int | None
+
+
+async def on_ending(connection: AsyncConnection, ending: Ending) -> None:
+    """Write what a fight leaves behind."""
+    await results.write(connection, ending.before, ending.snapshot, ending.at, ending.ended_by)
+
+
+async def on_reopening(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
+    """Take back whatever the next ending will write afresh."""
+    await results.withdraw(connection, snapshot)

@@ -1,0 +1,1 @@
+"""Tests of records, the ladder and luck."""
