@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bot.dice import Faces
 from bot.services.characters.bestiary import Bestiary
 from bot.services.characters.drafts import Drafts
+from bot.services.characters.playing import PlayedCharacters
 from bot.services.characters.saved import Characters
 from bot.services.fights.approvals import Approvals
 from bot.services.fights.runner import FightRunner
@@ -24,9 +25,10 @@ class App:
         self.fights = FightRunner(self.db, self.servers, self.workers, faces)
         self.approvals = Approvals(self.db, self.fights)
         self.characters = Characters(self.db, self.servers)
+        self.played = PlayedCharacters(self.db, self.characters, self.fights)
         self.drafts = Drafts(self.db, self.servers, self.characters)
         self.bestiary = Bestiary(self.db, self.servers)
-        self.rolls = Rolls(self.db, self.servers, self.fights, self.characters, faces)
+        self.rolls = Rolls(self.db, self.servers, self.fights, self.played, faces)
         # Whether other processes serve the other shards, each with caches of its own.
         self.shares_database = False
         # Called with the id of each member who is erased, for whatever else holds their words in memory.

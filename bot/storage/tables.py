@@ -218,4 +218,55 @@ results = Table(
     # A `FightResult`.
     _text("result"),
     Index("ix_results_character", "character_id", "duel", "result"),
+
+
+def _character(*, primary_key: bool = False, nullable: bool = False) -> Column[int]:
+    belongs = ForeignKey("characters.id", ondelete="CASCADE")
+    return Column(
+        "character_id", BigInteger, belongs, primary_key=primary_key, nullable=nullable, index=not primary_key
+    )
+
+
+# The character that a member last played in a channel.
+channel_characters = Table(
+    "channel_characters", metadata, _key("guild_id"), _key("user_id"), _key("channel_id"), _character()
+)
+biographies = Table(
+    "biographies",
+    metadata,
+    _character(primary_key=True),
+    _number("guild_id"),
+    _number("user_id", index=True),
+    _text("text"),
+)
+portraits = Table(
+    "portraits",
+    metadata,
+    # A new picture gets a new id.
+    _key("id"),
+    _number("guild_id", index=True),
+    _number("user_id", index=True),
+    # It shows a saved character, or else every NPC to which the member gives this name.
+    _character(nullable=True),
+    _text("npc"),
+    Column("image", LargeBinary, nullable=False),
+)
+# What was posted with /say during a fight, as the channel saw it.
+posts = Table(
+    "posts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _fight(primary_key=False),
+    # The fight's newest journal entry at the time.
+    _number("after_seq"),
+    _number("user_id", index=True),
+    _text("username"),
+    _text("speaker"),
+    # The member who typed the speaker's name, or 0 once they have been erased.
+    _number("named_by", index=True),
+    _text("text"),
+    # A line for each roll.
+    _text("rolls"),
+    # In bytes, for the storage limits.
+    _number("size"),
 )

@@ -99,7 +99,7 @@ class InitCog(Cog):
 
     @on_component(JoinButton)
     async def press_join(self, context: InteractionContext, pressed: JoinButton) -> Reply:
-        """Join with the character in use."""
+        """Join with the character that the member plays here."""
         return await self._join(context, pressed.fight, "", PARTY, "")
 
     async def _join(
@@ -108,15 +108,20 @@ class InitCog(Cog):
         caller = context.caller
         snapshot = await context.app.fights.running(caller, fight)
         rules = snapshot.rules
+        played = None if character else await context.app.played.here(caller, rules=rules)
+        wanted = played.name if played and played.rules is rules else character
         try:
-            join = await context.app.characters.joining(caller.guild, caller.user, rules, character)
+            join = await context.app.characters.joining(caller.guild, caller.user, rules, wanted)
         except Unapproved as refusal:
             presets = _presets(rules, snapshot.id, side, skill)
             return Reply(private=presets._replace(blocks=[text(escape(str(refusal))), *presets.blocks]))
         if join is None and character:
             join = join_as_preset(rules, character, context.display_name)
         if join is not None:
-            return await play(context, replace(join, side=side, skill=skill), snapshot.id)
+            reply = await play(context, replace(join, side=side, skill=skill), snapshot.id)
+            if join.character and not reply.refused:
+                await context.app.played.remember(caller, join.character)
+            return reply
         if here := next((who for who in snapshot.fight.combatants if who.joined_by(caller.user)), None):
             raise Refusal(
                 f"{here.name} is already in this fight. To bring another, use /init join and name them."

@@ -125,16 +125,16 @@ async def _present_duellists(app: App, caller: Caller, terms: DuelTerms) -> tupl
     if terms.honour:
         return terms.duellists
     first, second = [
-        await _present(app, caller.guild, terms.system, duellist) for duellist in terms.duellists
+        await _present(app, caller, terms.system, duellist) for duellist in terms.duellists
     ]
     return first, second
 
 
-async def _present(app: App, guild: int, system: str, duellist: Duellist) -> Duellist:
+async def _present(app: App, caller: Caller, system: str, duellist: Duellist) -> Duellist:
     if duellist.sheet and duellist.character is None:
         return duellist
-    vetted = (await app.servers.get(guild)).settings.approval == "on"
-    owned = await app.characters.owned(guild, duellist.member)
+    vetted = (await app.servers.get(caller.guild)).settings.approval == "on"
+    owned = await app.played.ranked(caller, duellist.member)
     fit = [each for each in owned if each.rules.key == system and (each.approved or not vetted)]
     chosen = next((each for each in fit if each.id == duellist.character), fit[0] if fit else None)
     if chosen is None:

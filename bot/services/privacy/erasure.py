@@ -29,6 +29,10 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.audit.c.user_id,
     tables.audit.c.subject_id,
     tables.bestiary.c.user_id,
+    tables.biographies.c.user_id,
+    tables.channel_characters.c.user_id,
+    tables.portraits.c.user_id,
+    tables.posts.c.user_id,
     tables.challenges.c.user_id,
     tables.challenges.c.opponent_id,
     characters.c.user_id,
@@ -66,7 +70,11 @@ async def _erase(app: App, caller: Caller) -> int:
                     pass
             finally:
                 app.fights.forget(fight.channel_id)
-    await app.db.commit(*(delete(column.table).where(column == caller.user) for column in MEMBER_COLUMNS))
+    await app.db.commit(
+        *(delete(column.table).where(column == caller.user) for column in MEMBER_COLUMNS),
+        # Others may have spoken as a combatant that the member named.
+        update(tables.posts).filter_by(named_by=caller.user).values(speaker="Anonymous", named_by=NOBODY),
+    )
     app.forget_member(caller.user)
     if app.shares_database:
         await announce_erasure(app, caller.user)

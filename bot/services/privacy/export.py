@@ -49,6 +49,11 @@ def queries(member: int) -> dict[str, Select[Any]]:
         "challenges": select(challenges.c.guild_id, challenges.c.channel_id, challenges.c.terms).where(
             (challenges.c.user_id == member) | (challenges.c.opponent_id == member)
         ),
+        "biographies": select(tables.biographies).filter_by(user_id=member),
+        "channel_characters": select(tables.channel_characters).filter_by(user_id=member),
+        # A picture is written in base64.
+        "portraits": select(tables.portraits).filter_by(user_id=member),
+        "posts": select(*tables.posts.c["username", "speaker", "text", "rolls"]).filter_by(user_id=member),
         "roll_viewers": select(roll_viewers.c.roll_id).where(roll_viewers.c.user_id == member),
         "secret_rolls": select(
             rolls.guild_id, rolls.at, rolls.blind, case((~rolls.blind, rolls.text)).label("text")
@@ -66,7 +71,7 @@ async def export(app: App, member: int) -> Mapping[str, bytes]:
             stored[name] = []
             async for row in _rows(app, query):
                 stored[name].append(row)
-                size = _within_limit(size + sum(len(str(value)) + len(key) for key, value in row.items()))
+                size = _within_limit(size + len(msgspec.json.encode(row)))
         for fight in await fights_of(app, member):
             place = {"guild_id": str(fight.guild_id), "channel_id": str(fight.channel_id)}
             parts.append(await _read_part(app, fight.id, place, member))

@@ -16,7 +16,7 @@ from bot.engine.parsing.names import fold, pick_whole, valid_name
 from bot.engine.parsing.stat_line import spellings
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import MEMORY_SECONDS, Caller
-from bot.services.characters.saved import Characters
+from bot.services.characters.playing import PlayedCharacters
 from bot.services.fights.runner import FightRunner
 from bot.services.fights.storage_limits import make_room_for_secret_roll
 from bot.services.locks import Locks
@@ -30,6 +30,19 @@ _CACHED_MEMBERS = 5000
 _ADVANTAGE = re.compile("adv|dis")
 
 
+class Roller(NamedTuple):
+    """Whose stats a roll uses."""
+
+    name: str
+    rules: Ruleset
+    sheet: Sheet
+
+    @property
+    def stats(self) -> dict[str, int]:
+        """The value of each stat, under every way to spell it."""
+        return {spelling: self.sheet[key.name] for spelling, key in spellings(self.rules.sheet.stats).items()}
+
+
 class ResolvedDice(NamedTuple):
     """What typed dice mean for one member in one channel."""
 
@@ -37,6 +50,8 @@ class ResolvedDice(NamedTuple):
     macro: str
     stats: dict[str, int] | None
     advantage: Advantage
+    # The character whose stats it uses, if it uses any.
+    character: str
 
 
 class Rolls:
@@ -47,51 +62,54 @@ class Rolls:
         database: Database,
         servers: Servers,
         fights: FightRunner,
-        characters: Characters,
+        played: PlayedCharacters,
         faces: Faces | None,
     ) -> None:
         self._db = database
         self._servers = servers
         self._fights = fights
-        self._characters = characters
+        self._played = played
         self._faces = faces
         self._macros: TTLCache[tuple[int, int], dict[str, Macro]] = TTLCache(_CACHED_MEMBERS, MEMORY_SECONDS)
         self._locks = Locks()
 
-    async def read(self, caller: Caller, text: str) -> ResolvedDice:
-        """Expand a macro, and look up the stats and the kind of advantage only if the text needs them."""
+    async def read(self, caller: Caller, text: str, roller: Roller | None = None) -> ResolvedDice:
+        """Expand a macro, and look up the stats and the kind of advantage only if the text needs them.
+
+        The stats are those of the caller's character here, unless a `roller` is given.
+        """
         server = await self._servers.get(caller.guild)
         macro, text = expand(text, await self.macros(caller), server.systems)
-        stats, advantage = None, Advantage.BEST_OF_TWO
-        if dice.uses_stats(text):
-            stats = await self._stats(caller)
+        stats, character, advantage = None, "", Advantage.BEST_OF_TWO
+        if dice.uses_stats(text) and (roller := roller or await self._roller(caller)):
+            stats, character = roller.stats, roller.name
         if _ADVANTAGE.search(fold(text)):
             rules, snapshot = await self._fights.rules_here(caller), await self._fights.find(caller)
             advantage = rules.checks.advantage(
                 snapshot.fight.house if snapshot else server.settings.house_rules(rules)
             )
-        return ResolvedDice(text, macro.name if macro else "", stats, advantage)
+        return ResolvedDice(text, macro.name if macro else "", stats, advantage, character)
 
     async def roll(self, caller: Caller, text: str) -> str:
         """Roll, and give the reply in Discord markdown."""
         read = await self.read(caller, text)
-        result = dice.roll(read.text, faces=self._faces, stats=read.stats, advantage=read.advantage)
-        return f"{result}\n-# {dice.escape(read.macro)}" if read.macro else str(result)
+        result = self.roll_resolved(read)
+        small_print = " · ".join(filter(None, [read.character, read.macro]))
+        return f"{result}\n-# {dice.escape(small_print)}" if small_print else str(result)
 
-    async def _stats(self, caller: Caller) -> dict[str, int] | None:
-        """Give the stats of the caller's character in this fight, or else of the one in use."""
+    def roll_resolved(self, read: ResolvedDice) -> dice.Result:
+        """Roll dice that have been read."""
+        return dice.roll(read.text, faces=self._faces, stats=read.stats, advantage=read.advantage)
+
+    async def _roller(self, caller: Caller) -> Roller | None:
+        """Give the caller's combatant in this fight, or else the character that they play here."""
         snapshot, rules = await self._fights.find(caller), await self._fights.rules_here(caller)
         played = lookup.played_by(snapshot.reader, caller.member) if snapshot else []
-        sheets: list[tuple[Ruleset, Sheet]] = [(rules, who.sheet) for who in played if not who.npc]
-        if len(sheets) != 1:
-            owned = await self._characters.owned(caller.guild, caller.user)
-            sheets = [
-                (each.rules, each.sheet) for each in sorted(owned, key=lambda each: each.rules is not rules)
-            ]
-        if not sheets:
-            return None
-        rules, sheet = sheets[0]
-        return {spelling: sheet[key.name] for spelling, key in spellings(rules.sheet.stats).items()}
+        fighting = [who for who in played if not who.npc]
+        if len(fighting) == 1:
+            return Roller(fighting[0].name, rules, fighting[0].sheet)
+        saved = await self._played.here(caller, rules=rules)
+        return saved and Roller(saved.name, saved.rules, saved.sheet)
 
     async def macros(self, caller: Caller) -> dict[str, Macro]:
         """Give the caller's macros by folded name."""

@@ -66,10 +66,13 @@ async def _plant(app, member, words, guild):
     fillers = {Text: json.dumps(words), Boolean: False, LargeBinary: pack(words)}
     duellists = Duellist(BEN, "Opponent"), Duellist(member, words)
     roll, terms = tables.new_id(), to_json(DuelTerms("vadratha", Stakes.SPAR, True, duellists, ()))
-    for column in (*reversed(MEMBER_COLUMNS), tables.bans.c.user_id):
+    character = tables.new_id()
+    parents_first = sorted(MEMBER_COLUMNS, key=lambda each: tables.metadata.sorted_tables.index(each.table))
+    for column in (*parents_first, tables.bans.c.user_id):
         row = {each.name: fillers.get(type(each.type), tables.new_id() % 2**31) for each in column.table.c}
         known = {"guild_id": guild, "fight_id": fight, "roll_id": roll, "terms": terms, column.name: member}
         known |= {"id": roll} if column.table is tables.secret_rolls else {}
+        known |= {"id": character} if column.table is tables.characters else {"character_id": character}
         row |= {key: value for key, value in known.items() if key in row}
         await app.db.write(insert(column.table).values(row))
 
