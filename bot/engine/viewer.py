@@ -161,7 +161,8 @@ class Viewer:
         if (victors := self._reader.victors()) is None:
             return None
         # Only first blood leaves a loser standing.
-        first_blood = self._fight.duel is not None and len(self._reader.standing()) > len(victors)
+        standing = [who for who in self._reader.standing() if not who.summoning]
+        first_blood = self._fight.duel is not None and len(standing) > len(victors)
         return Victory(tuple(who.name for who in victors), first_blood)
 
     def _map(self) -> MapView | None:

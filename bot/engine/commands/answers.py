@@ -49,7 +49,7 @@ def _give_answer(editor: FightEditor, pending: PendingQuestion, choice: str) -> 
         own_life = who.owner == editor.user and any(option.fatal for option in options.values())
         if not own_life:
             editor.require_approval(msg("rule “{answer}” for {who}", answer=options[choice].label, who=who))
-    elif who.owner != editor.user and not who.npc:
+    elif who.owner != editor.user and not who.belongs_to_gms:
         editor.say(msg("A GM answers for {who}", who=who), kind=EventKind.OVERRULE)
     _mark_offers_due_first(editor, pending, choice)
     steps.answer(editor, pending, choice)

@@ -80,6 +80,8 @@ class Hide(TargetedGmCommand, frozen=True, tag="Hide"):
         """Hide an NPC, unless an open question involves it."""
         if not who.npc:
             raise Refusal(msg("{who} is a player's character. Only NPCs can be hidden.", who=who))
+        if not who.belongs_to_gms:
+            raise Refusal(msg("{who} is played by its summoner's player, so it cannot be hidden.", who=who))
         for pending in editor.fight.questions:
             if any(who.id in steps.unpack_step(step).parties() for step in pending.steps):
                 raise Refusal(msg("An open question involves {who}. Hide them once it is answered.", who=who))
@@ -110,7 +112,8 @@ class Assign(TargetedGmCommand, frozen=True, tag="Assign"):
         """Make the member the target's player, except in a duel."""
         if editor.fight.duel:
             raise Refusal("A duel stays between its two members.")
-        who.owner = self.member
+        for each in (who, *roster.summons_of(editor, who)):
+            each.owner = self.member
         editor.say(msg("A GM hands {who} to another member", who=who), kind=EventKind.OVERRULE)
 
 

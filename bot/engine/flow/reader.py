@@ -231,7 +231,9 @@ class FightReader:
         bleeds = fight.duel is not None and fight.duel.stakes is Stakes.FIRST_BLOOD
         left: list[Combatant] = []
         for who in fight.combatants:
-            if not (who.hidden or self.is_out(who) or (bleeds and who.taken)):
+            if not (
+                who.hidden or self.is_out(who) or (bleeds and who.taken) or (fight.duel and who.summoning)
+            ):
                 if left and who.side != left[0].side:
                     return None
                 left.append(who)

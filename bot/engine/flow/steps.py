@@ -127,7 +127,7 @@ def is_asked(who: Combatant, topic: str) -> bool:
         return True
     if order := who.standing_orders.get(topic):
         return order == ALWAYS_ASK
-    return not who.npc
+    return not who.belongs_to_gms
 
 
 def answer(editor: FightEditor, pending: PendingQuestion, choice: str | None) -> None:

@@ -201,14 +201,17 @@ def plan_move(reader: FightReader, mover: Combatant, goal: Cell, kind: str = "")
     )
 
 
-def push(editor: FightEditor, pusher: Combatant, target: Combatant, distance: int) -> list[Cell]:
-    """Drive a combatant straight back as far as there is room, and list the cells it entered."""
+def push(
+    editor: FightEditor, pusher: Combatant, target: Combatant, distance: int, *, pulls: bool = False
+) -> list[Cell]:
+    """Drive a combatant straight back, or draw it in, as far as there is room. List the cells it entered."""
     board = editor.fight.board
     if board is None or pusher.cell is None or target.cell is None:
         return []
     cells = distance // editor.rules.map.per_cell
     editor.meter.spend(_LINE_WORK * min(cells, board.width + board.height))
-    route = routes.pushed(board, pusher.cell, target.cell, cells, blocked=occupied(editor, but=target))
+    slide = routes.pulled if pulls else routes.pushed
+    route = slide(board, pusher.cell, target.cell, cells, blocked=occupied(editor, but=target))
     if route:
         target.cell = route[-1]
     template = "{target} ends up at {cell}" if route else "{target} stays at {cell}"

@@ -85,10 +85,19 @@ def _retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:
 def pushed(board: Board, source: Cell, target: Cell, cells: int, *, blocked: Collection[Cell]) -> list[Cell]:
     """List the cells `target` enters when pushed straight away from `source`, until something stops it."""
     gap = board.distance(source, target)
-    if not gap:
-        return []
+    return _slide(board, source, target, range(gap + 1, gap + cells + 1), blocked) if gap else []
+
+
+def pulled(board: Board, source: Cell, target: Cell, cells: int, *, blocked: Collection[Cell]) -> list[Cell]:
+    """List the cells `target` enters when pulled straight towards `source`, at most to beside it."""
+    gap = board.distance(source, target)
+    return _slide(board, source, target, range(gap - 1, 0, -1)[:cells], blocked)
+
+
+def _slide(board: Board, source: Cell, target: Cell, gaps: range, blocked: Collection[Cell]) -> list[Cell]:
+    """Move `target` along the line from `source`, to each of these distances from it in turn."""
     path = [target]
-    for steps in range(gap + 1, gap + cells + 1):
+    for steps in gaps:
         ahead = along(board, source, target, steps)
         free = [cell for cell in ahead if cell not in blocked and board.can_step(path[-1], cell)]
         if not free:

@@ -85,6 +85,40 @@ class Entrance(Struct, frozen=True):
     checksum: int
 
 
+class Timer(Struct, frozen=True):
+    """Picks out the condition that a summoned creature or a form lasts as long as."""
+
+    source: int | None
+    attack: int | None
+    effect_number: int
+
+    @classmethod
+    def of(cls, condition: Condition) -> "Timer":
+        """Give what a condition is known by, which an erasure of its name does not change."""
+        return cls(condition.source, condition.attack, condition.effect_number)
+
+
+class Summoning(Struct, omit_defaults=True):
+    """What ties a summoned creature to whoever called it."""
+
+    summoner: int
+    # A player's character called it, so it is theirs to play rather than the GMs'.
+    by_player: bool
+    # None until its condition is on.
+    timer: Timer | None = None
+
+
+class CreatureForm(Struct, omit_defaults=True):
+    """A creature's shape that a combatant has taken. Meanwhile its `sheet` is a blend of these two."""
+
+    name: Words
+    own_sheet: Sheet
+    creature_sheet: Sheet
+    timer: Timer
+    # How much of the bearer's temporary HP came with the form, and goes with it.
+    temp_hp: int = 0
+
+
 class Combatant(Struct, omit_defaults=True):
     """Anyone in a fight."""
 
@@ -143,6 +177,8 @@ class Combatant(Struct, omit_defaults=True):
     used_on_turn: dict[int, int] = {}
     # The id of the ability that it is sustaining, in a system with no such rule of its own.
     sustaining: int = 0
+    summoning: Summoning | None = None
+    form: CreatureForm | None = None
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""
@@ -151,6 +187,16 @@ class Combatant(Struct, omit_defaults=True):
     def joined_by(self, member: int) -> bool:
         """Tell whether a member brought it in, whoever plays it now."""
         return self.entrance is not None and self.entrance.member == member
+
+    @property
+    def own_sheet(self) -> Sheet:
+        """Its sheet without any form that it has taken."""
+        return self.form.own_sheet if self.form else self.sheet
+
+    @property
+    def belongs_to_gms(self) -> bool:
+        """Whether it is an NPC other than a player's summoned creature."""
+        return self.npc and not (self.summoning and self.summoning.by_player)
 
     @property
     def name_words(self) -> Words:

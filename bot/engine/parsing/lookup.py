@@ -24,7 +24,7 @@ def played_by(reader: FightReader, member: Member) -> list[Combatant]:
     return [
         who
         for who in reader.fight.combatants
-        if not who.hidden and (who.owner == member.user or (gm and who.npc))
+        if not who.hidden and (who.owner == member.user or (gm and who.belongs_to_gms))
     ]
 
 
@@ -83,7 +83,10 @@ def _named(text: str, known: list[Combatant]) -> list[Combatant]:
 
 
 def find_actors(editor: FightEditor, wanted: CombatantRef | None) -> list[Combatant]:
-    """Find who a member is acting as: those named, else theirs whose turn it is, else their only one."""
+    """Find who a member is acting as: those named, else theirs whose turn it is, else their only one.
+
+    Off its turn, a summoned creature has to be named unless its player has nobody else.
+    """
     member = editor.inputs.member
     if wanted is not None:
         named = find_all(editor, wanted)
@@ -93,7 +96,8 @@ def find_actors(editor: FightEditor, wanted: CombatantRef | None) -> list[Combat
         return named
     mine = played_by(editor, member)
     acting = [who for who in mine if who.id in editor.fight.acting]
-    able = acting or [who for who in mine if not editor.is_out(who)] or mine
+    standing = [] if acting else [who for who in mine if not editor.is_out(who)]
+    able = acting or [who for who in standing if not who.summoning] or standing or mine
     if not able:
         advice = "Name who acts." if editor.by_gm else "Join with /init join."
         raise Refusal(f"You have nobody in this fight. {advice}")

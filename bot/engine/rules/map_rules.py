@@ -1,15 +1,18 @@
 """What a rule system decides about the optional map."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
-from bot.engine.map.grid import Shape, Terrain
+from bot.engine.map.grid import Cell, Shape, Terrain
 from bot.engine.map.positions import PlannedMove
 from bot.engine.model.attacks import BLOCKED
+from bot.engine.model.messages import Count
 from bot.engine.model.state import Combatant
+
+_ODD_PLURALS = {"ft": "ft", "hex": "hexes"}
 
 
 class MapRules(ABC):
@@ -25,6 +28,13 @@ class MapRules(ABC):
     @abstractmethod
     def move(self, editor: FightEditor, move: PlannedMove) -> None:
         """Pay for a move, narrate it and offer opportunity attacks. The mover is already at the far end."""
+
+    def write_distance(self, distance: int) -> Count:
+        """Write a distance with its unit."""
+        return Count(distance, self.unit, _ODD_PLURALS.get(self.unit, ""))
+
+    def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:  # noqa: B027
+        """Follow up a push or a pull that took someone through these cells, as by breaking their holds."""
 
     def difficult_cost(self, reader: FightReader, who: Combatant, kind: str) -> int:
         """Give the cost of entering a cell of difficult ground by a kind of move."""

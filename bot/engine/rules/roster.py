@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine.flow import turns
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Terrain
 from bot.engine.model.messages import Message, Text, msg
@@ -121,7 +122,7 @@ def enter(
 ) -> None:
     """Bring newcomers in, rolling their initiative unless it is stated."""
     for who in newcomers:
-        _add_to_order(editor, who)
+        add_to_order(editor, who)
         editor.rules.turns.arrive(editor, who)
         rolled_with = editor.rules.turns.initiative(editor, who, stat)
         who.initiative_bonus = who.sheet[rolled_with]
@@ -157,7 +158,7 @@ def rejoin(editor: FightEditor, who: Combatant) -> None:
     who.name = free_name(who.name, taken_names(editor))
     if positions.terrain_under(editor, who) is Terrain.WALL:
         who.cell = None
-    _add_to_order(editor, who)
+    add_to_order(editor, who)
     positions.step_aside(editor, who)
     template = "{who} returns with initiative {initiative}"
     if _has_unusual_side(who):
@@ -166,7 +167,8 @@ def rejoin(editor: FightEditor, who: Combatant) -> None:
     _take_places(editor, [who], had_turn=had_turn)
 
 
-def _add_to_order(editor: FightEditor, who: Combatant) -> None:
+def add_to_order(editor: FightEditor, who: Combatant) -> None:
+    """Put a combatant in the fight, last in the order until the system arranges it."""
     editor.fight.combatants.append(who)
     editor.present[who.id] = who
 
@@ -178,6 +180,11 @@ def _take_places(editor: FightEditor, newcomers: Sequence[Combatant], *, had_tur
     if not had_turn:
         for who in newcomers:
             turns.place_late_arrival(editor, who)
+
+
+def summons_of(reader: FightReader, summoner: Combatant) -> list[Combatant]:
+    """List the creatures in the fight that a combatant has summoned."""
+    return [who for who in reader.fight.combatants if who.summoning and who.summoning.summoner == summoner.id]
 
 
 def rename_hidden_namesakes(editor: FightEditor) -> None:
@@ -218,7 +225,16 @@ def _keep_totals(editor: FightEditor, npc: Combatant) -> None:
     bench = editor.fight.bench
     if sum(who.npc for who in bench) < MAX_COMBATANTS:
         bench.append(
-            replace(npc, sheet=Sheet(), conditions=[], actions={}, system=None, cooldowns={}, openings={})
+            replace(
+                npc,
+                sheet=Sheet(),
+                conditions=[],
+                actions={},
+                system=None,
+                cooldowns={},
+                openings={},
+                form=None,
+            )
         )
 
 
@@ -226,7 +242,7 @@ def dismiss_gm(editor: FightEditor, member: int) -> None:
     """Pass the NPCs of someone who is no longer a GM to the first GM, or else to the caller."""
     gms = editor.fight.gms
     for who in editor.fight.combatants:
-        if who.npc and who.owner == member:
+        if who.belongs_to_gms and who.owner == member:
             who.owner = gms[0] if gms else editor.user
 
 

@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     group: str
     side: str
     npc: bool
+    belongs_to_gms: bool
     hidden: bool
     acting: bool
     # It has an open question.
@@ -60,6 +61,7 @@ async def candidates(app: App, caller: Caller) -> Candidates:
             group=who.group,
             side=who.side,
             npc=who.npc,
+            belongs_to_gms=who.belongs_to_gms,
             hidden=who.hidden,
             acting=who.id in acting,
             asked=who.id in asked,

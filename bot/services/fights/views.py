@@ -99,7 +99,7 @@ def _next_players(before: Fight, reader: FightReader, by: int | None) -> list[in
         return []
     acting = (reader[each] for each in fight.acting)
     # A GM who has just passed the turn to their own NPC knows it.
-    return list(dict.fromkeys(who.owner for who in acting if not (who.npc and who.owner == by)))
+    return list(dict.fromkeys(who.owner for who in acting if not (who.belongs_to_gms and who.owner == by)))
 
 
 def private_events(outcome: CommandResult, member: Member) -> list[EventText]:

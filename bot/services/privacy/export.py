@@ -157,7 +157,7 @@ def _part_in(snapshot: FightSnapshot, rows: Sequence[PackedRow], member: int) ->
         "gm": viewer.secrets,
         "combatants": [
             msgspec.structs.asdict(combatant_status(viewer.combatant(who)))
-            | {"side": who.side, "sheet": as_written(who.sheet) if viewer.knows_numbers(who) else None}
+            | {"side": who.side, "sheet": as_written(who.own_sheet) if viewer.knows_numbers(who) else None}
             for who in own.values()
         ],
         "entries": entries,

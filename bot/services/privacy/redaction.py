@@ -151,4 +151,4 @@ class Redaction:
         if who.joined_by(self._member) or (fight.duel and who.owner == self._member):
             who.entrance, who.character = None, None
         if who.owner == self._member:
-            who.owner = fight.gms[0] if who.npc and fight.gms else NOBODY
+            who.owner = fight.gms[0] if who.belongs_to_gms and fight.gms else NOBODY
