@@ -218,6 +218,7 @@ results = Table(
     # A `FightResult`.
     _text("result"),
     Index("ix_results_character", "character_id", "duel", "result"),
+)
 
 
 def _character(*, primary_key: bool = False, nullable: bool = False) -> Column[int]:
