@@ -183,6 +183,9 @@ class SheetKey:
     # In `stats`, these numbers are likelier to mean something else, so they need a sign. `hint` says why.
     unlikely: range = range(0)
     hint: str = ""
+    # An attack's name with no quotes or colon runs as far as a trait. One that is added to a system after
+    # people have begun to type its sheets must not do that, or “Break Free +3 1d6” would lose a word.
+    ends_name: bool = True
 
 
 @dataclass(frozen=True, slots=True)
