@@ -56,9 +56,14 @@ class BrawlAttacks(AttackRules):
 
     def roll_to_hit(self, editor, use):
         roll = editor.rules.checks.roll(editor, editor[use.attacker], use.modifiers)
-        return AttackRoll(
-            Outcome.HIT if roll.total > 10 else Outcome.MISS, roll.breakdown, roll.total, roll.natural
-        )
+        margin = roll.total - 11
+        outcome = Outcome.HIT if margin >= 0 else Outcome.MISS
+        return AttackRoll(outcome, roll.breakdown, roll.total, roll.natural, margin=margin)
+
+
+class BrawlAbilities(AbilityRules):
+    main_cost = BEAT
+    zero_hp_conditions = ("floored",)
 
 
 class BrawlHealth(HealthRules):
@@ -112,7 +117,7 @@ BRAWL = Ruleset(
     turns=BrawlTurns(),
     checks=CheckRules(),
     attacks=BrawlAttacks(),
-    abilities=AbilityRules(),
+    abilities=BrawlAbilities(),
     health=BrawlHealth(),
     conditions=ConditionSet(CONDITIONS),
     map=BrawlMap(),

@@ -101,6 +101,9 @@ class FightReader:
 
     def _rules_of(self, condition: Condition) -> ConditionRules:
         name = condition.name
+        if condition.author and name in self.rules.conditions.replaceable:
+            # A member's label, put on when the name had no rules, does not gain them mid-fight.
+            return condition.rules or _LABEL
         return (
             condition.rules
             or self.rules.conditions.table.get(name)

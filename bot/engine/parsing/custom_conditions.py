@@ -64,6 +64,8 @@ _MEANT_AS_RULE = re.compile(rf"[+-] ?\d|^(?:no|heal(?:s|ing)?|reminder|{'|'.join
 
 def has_own(rules: Ruleset, name: str) -> bool:
     """Tell whether a system gives this name a meaning of its own, which a server's would not replace."""
+    if fold(name) in rules.conditions.replaceable:
+        return False
     try:
         read = fold(rules.conditions.read(Condition(name)).name)
     except Refusal:

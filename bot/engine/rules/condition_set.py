@@ -1,6 +1,6 @@
 """A rule system's own conditions, and what it decides about them beyond their table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,10 +15,15 @@ class ConditionSet:
     """A table alone is enough for conditions that only change rolls, forbid actions or deal damage."""
 
     def __init__(
-        self, table: Mapping[str, ConditionRules], synonyms: Mapping[str, Sequence[str]] | None = None
+        self,
+        table: Mapping[str, ConditionRules],
+        synonyms: Mapping[str, Sequence[str]] | None = None,
+        replaceable: Collection[str] = (),
     ) -> None:
         # By lower-case name.
         self.table = table
+        # The names and synonyms that are not from the rule text, which a server's own definition outranks.
+        self.replaceable = replaceable
         self._meant = {word: name for name, words in (synonyms or {}).items() for word in words}
 
     def proper_name(self, typed: str) -> str:

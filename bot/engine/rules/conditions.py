@@ -62,6 +62,8 @@ def _built_in(rules: Ruleset, name: str) -> bool:
 def read_name(rules: Ruleset, defined: Mapping[str, ConditionRules], name: Words, value: str) -> Condition:
     """Read a typed condition: the system's own, else one that the server has `defined`, else a mere label."""
     condition = Condition(name.text, value=value)
+    if fold(name.text) in rules.conditions.replaceable and (own := defined.get(fold(name.text))):
+        return replace(condition, rules=own)
     # A server's own condition outranks a mere synonym of the system's.
     if fold(name.text) not in defined or _built_in(rules, fold(name.text)):
         condition = rules.conditions.read(condition)
@@ -114,6 +116,9 @@ def add(editor: FightEditor, who: Combatant, new: Condition, *, quietly: bool = 
 
 def _repeated(reader: FightReader, who: Combatant, old: Condition, new: Condition) -> Condition:
     """Merge a condition with its repeat, keeping the greater value and the longer duration."""
+    if new.name in reader.rules.conditions.replaceable and not new.rules and (old.author or old.rules):
+        # What was there is a label or a forgotten definition, which only shares the name.
+        return new
     longer = max(new, old, key=lambda each: _time_left(reader, each))
     value = max(new.value, old.value, key=lambda each: formula(each).mean if each else 0)
     # A label belongs with the attack that brought it, so that erasing a member renames both or neither.

@@ -9,10 +9,11 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.system_data import SystemData
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import attacking
 from bot.engine.rules.tables import ActionUse
+from bot.rulesets.common.conditions import VERBAL
 
 
 def attack_with(
@@ -32,10 +33,14 @@ def attack_with(
     declaring.declare_and_resolve(editor, [[attack_use]])
 
 
-def tags_of(attack: Attack) -> list[str]:
-    """List what a condition might forbid about an attack or ability."""
+def tags_of(attack: Attack, *, is_weapon: bool = False) -> list[str]:
+    """List what a condition might forbid about an attack or ability. To wield a weapon is to use no magic."""
     tags: list[str] = [] if attack.benign else [Tag.ATTACK]
-    return [*tags, "gestures"] if "gestures" in attack.traits else tags
+    if attack.traits:
+        tags += [trait for trait in ("gestures", VERBAL) if trait in attack.traits]
+        if "spell" in attack.traits or ("magical" in attack.traits and not is_weapon):
+            tags.append(AttackTag.MAGIC)
+    return tags
 
 
 def out_of_range(

@@ -3,12 +3,12 @@
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.state import Combatant
-from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.ruleset import Ruleset
+from bot.rulesets.runes.abilities import RunesAbilities
 from bot.rulesets.runes.actions import ACTIONS
 from bot.rulesets.runes.attacks import RunesAttacks, armour_class
 from bot.rulesets.runes.checks import RunesChecks
-from bot.rulesets.runes.conditions import CONDITIONS, RunesConditionSet
+from bot.rulesets.runes.conditions import CONDITIONS, REPLACEABLE, RunesConditionSet
 from bot.rulesets.runes.health import RunesHealth
 from bot.rulesets.runes.mounts import mount_of
 from bot.rulesets.runes.movement import RunesMap, speed
@@ -33,9 +33,9 @@ RUNES = Ruleset(
     turns=RunesTurns(),
     checks=RunesChecks(),
     attacks=RunesAttacks(),
-    abilities=AbilityRules(),
+    abilities=RunesAbilities(),
     health=RunesHealth(),
-    conditions=RunesConditionSet(CONDITIONS),
+    conditions=RunesConditionSet(CONDITIONS, replaceable=REPLACEABLE),
     map=RunesMap(),
     actions=ACTIONS,
     defensive_action="Reaction",

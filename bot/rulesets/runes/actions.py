@@ -7,10 +7,11 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.model.condition_rules import RuleBasis
 from bot.engine.model.messages import Count, Message, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.rules import attacking, budget
 from bot.engine.rules.tables import Action, ActionUse
 from bot.rulesets.common.aiming import attack_with
+from bot.rulesets.common.conditions import end_prone
 from bot.rulesets.common.surrender import SURRENDER
 from bot.rulesets.runes import mounts, movement, threat, weapons
 from bot.rulesets.runes.state import (
@@ -18,6 +19,7 @@ from bot.rulesets.runes.state import (
     ONE_REACTION,
     SPECIAL_MOVES,
     RunesActionKind,
+    RunesCondition,
     RunesMoveKind,
     RunesTag,
     RunesTrait,
@@ -57,7 +59,7 @@ def _casting(name: str, provoking: RunesTrait | None = None) -> Action:
         summary,
         ONE_ACTION,
         perform,
-        tags=(provoking,) if provoking else (),
+        tags=(AttackTag.MAGIC, provoking) if provoking else (AttackTag.MAGIC,),
         accepts=_THREAT_OPTIONS if provoking else (),
         labels=_THREAT_LABELS,
         basis=RuleBasis.RULING,
@@ -102,6 +104,11 @@ def _free_action(editor: FightEditor, use: ActionUse) -> None:
 def _reaction(editor: FightEditor, use: ActionUse) -> None:
     left = use.actor.actions[RunesActionKind.REACTION]
     editor.say(msg("{who} spends a reaction, and has {left} left", who=use.actor, left=left))
+
+
+def _stand_up(editor: FightEditor, use: ActionUse) -> None:
+    end_prone(editor, use.actor, threat.warning(editor, RunesTrait.MOVE))
+    threat.provoke_by_action(editor, use)
 
 
 def _move(kind: RunesMoveKind, summary: str, *aliases: str) -> Action:
@@ -169,6 +176,17 @@ ACTIONS = (
         basis=RuleBasis.RULING,
     ),
     Action(
+        "Stand Up",
+        "One action: stop being Prone. It provokes.",
+        ONE_ACTION,
+        _stand_up,
+        tags=(Tag.MOVE,),
+        accepts=_THREAT_OPTIONS,
+        labels=_THREAT_LABELS,
+        aliases=("stand", "get up"),
+        basis=RuleBasis.RULING,
+    ),
+    Action(
         "Mount",
         "One action: get on a minion next to you. It provokes.",
         ONE_ACTION,
@@ -178,6 +196,7 @@ ACTIONS = (
         helps=True,
         aliases=("ride",),
         basis=RuleBasis.RULING,
+        conditions=(RunesCondition.RIDING, RunesCondition.RIDDEN),
     ),
     Action(
         "Dismount",

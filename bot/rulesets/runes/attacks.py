@@ -21,14 +21,12 @@ from bot.engine.rules.attack_rules import AttackRules
 from bot.rulesets.common import aiming
 from bot.rulesets.common.defence import FixedDefence, fixed_defence
 from bot.rulesets.runes import checks, mounts, recurring, threat, weapons
-from bot.rulesets.runes.checks import Degree
 from bot.rulesets.runes.movement import hexes
 from bot.rulesets.runes.rulings import MULTIPLE_ATTACK_PENALTY, SITUATIONS
-from bot.rulesets.runes.state import ONE_ACTION, RunesActionKind, RunesTag, RunesTrait, state_of, update_state
+from bot.rulesets.runes.state import ONE_ACTION, RunesActionKind, RunesTrait, state_of, update_state
 
 # The multiple attack penalty stops growing after the third attack.
 _MOST_PENALTY_STEPS = 2
-_OUTCOMES = {Degree.SUCCESS: Outcome.HIT, Degree.CRITICAL_SUCCESS: Outcome.CRITICAL}
 _SHIFT_NOTES = {1: "(natural 20: one degree better)", -1: "(natural 1: one degree worse)"}
 
 
@@ -67,10 +65,10 @@ class RunesAttacks(AttackRules):
         if _is_attack_of_opportunity(editor, first):
             first, cost = threat.take_opportunity(editor, first)
         if cost:
-            budget.pay(editor, who, cost, *_tags(first.attack))
+            budget.pay(editor, who, cost, *weapons.tags_of(first.attack))
         else:
             # What is free needs no reaction, even off-turn.
-            editor.require_not_forbidden(who, Tag.ACT, *_tags(first.attack))
+            editor.require_not_forbidden(who, Tag.ACT, *weapons.tags_of(first.attack))
         if weapons.rolls_to_hit(first.attack) and _counts_as_multiple(editor, first):
             update_state(who, attacks_made=state_of(who).attacks_made + 1)
         return [first, *others]
@@ -121,11 +119,10 @@ class RunesAttacks(AttackRules):
         target = editor[use.target]
         roll = editor.rules.checks.roll(editor, editor[use.attacker], use.modifiers)
         ac = armour_class(editor, target)
-        outcome = _OUTCOMES.get(checks.degree(editor, roll, ac.total), Outcome.MISS)
         breakdown = ac.against(editor, target, roll)
         if shift := checks.natural_shift(editor, roll):
             breakdown = joined([breakdown, _SHIFT_NOTES[shift]], " ")
-        return AttackRoll(outcome, breakdown, roll.total, roll.natural)
+        return checks.judge_attack(editor, roll, ac.total, breakdown)
 
     def title(self, use: AttackUse) -> Text:
         """Name the attack, and say if it is an Attack of Opportunity."""
@@ -150,18 +147,6 @@ class RunesAttacks(AttackRules):
 def armour_class(reader: FightReader, who: Combatant) -> FixedDefence:
     """Give a combatant's AC, with what its conditions do to it."""
     return fixed_defence(reader, who, who.sheet["ac"])
-
-
-def _tags(attack: Attack) -> list[str]:
-    """List what a condition might forbid about an attack or ability."""
-    tags = aiming.tags_of(attack)
-    if weapons.is_strike(attack):
-        tags.append(RunesTag.STRIKE)
-    if attack.traits:
-        tags += weapons.provoking_traits(attack)
-        # These are the names of the casting actions.
-        tags += [f"{part} casting" for part in weapons.traits_among(attack, weapons.CASTING)]
-    return tags
 
 
 def _is_attack_of_opportunity(reader: FightReader, use: AttackUse) -> bool:
@@ -203,14 +188,13 @@ def _range_trait(reader: FightReader, use: AttackUse, distance: int) -> RunesTra
 
 def _require_in_range(editor: FightEditor, use: AttackUse, distance: int) -> None:
     who, attack = editor[use.attacker], use.attack
-    if trait := _range_trait(editor, use, distance):
-        increments = weapons.MOST_INCREMENTS.get(trait, 1) + weapons.increments_ignored(attack)
-        furthest, mount = attack.traits[trait] * increments, None
+    if _range_trait(editor, use, distance):
+        furthest, mount = weapons.furthest_range(attack), None
     elif weapons.is_melee(attack):
         furthest, mount = threat.reach(editor, who, attack), mounts.mount_of(editor, who)
     else:
         return
-    if distance > furthest:
+    if furthest is not None and distance > furthest:
         editor.add_broken_rule(
             aiming.out_of_range(editor, use, hexes(distance), hexes(furthest), mount=mount)
         )

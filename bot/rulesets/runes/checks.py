@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.model.messages import msg
+from bot.engine.model.attacks import AttackRoll, Outcome
+from bot.engine.model.messages import Text, msg
 from bot.engine.model.rolls import Roll, RollModifier
 from bot.engine.model.state import Combatant
 from bot.engine.rules.check_rules import CheckRules
@@ -27,6 +28,9 @@ class Degree(IntEnum):
     FAILURE = 1
     SUCCESS = 2
     CRITICAL_SUCCESS = 3
+
+
+_OUTCOMES = {Degree.SUCCESS: Outcome.HIT, Degree.CRITICAL_SUCCESS: Outcome.CRITICAL}
 
 
 class RunesChecks(CheckRules):
@@ -71,3 +75,17 @@ def degree(reader: FightReader, roll: Roll, dc: int) -> Degree:
     if shift := natural_shift(reader, roll):
         return Degree(min(max(unshifted + shift, Degree.CRITICAL_FAILURE), Degree.CRITICAL_SUCCESS))
     return unshifted
+
+
+def highest_dc_met(reader: FightReader, roll: Roll) -> int:
+    """Give the highest DC against which a roll succeeds, once a natural 20 or 1 has shifted it."""
+    shift = natural_shift(reader, roll)
+    if shift > 0:
+        return roll.total + _CRITICAL_MARGIN - 1
+    return roll.total - _CRITICAL_MARGIN if shift else roll.total
+
+
+def judge_attack(reader: FightReader, roll: Roll, ac: int, breakdown: Text) -> AttackRoll:
+    """Judge an attack roll against an AC."""
+    outcome = _OUTCOMES.get(degree(reader, roll, ac), Outcome.MISS)
+    return AttackRoll(outcome, breakdown, roll.total, roll.natural, margin=highest_dc_met(reader, roll) - ac)

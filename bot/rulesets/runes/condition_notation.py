@@ -14,6 +14,7 @@ from bot.engine.model.text import listed
 from bot.engine.parsing.attack_line import read_value
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import read_pairs, stat_label
+from bot.rulesets.common.conditions import DEFAULT_TICK
 from bot.rulesets.common.vocabulary import ANY_DAMAGE_TYPE
 from bot.rulesets.runes.state import (
     AILMENTS,
@@ -32,6 +33,8 @@ _SYNONYMS = {
     "regen": RunesCondition.REGENERATION,
     "regenerating": RunesCondition.REGENERATION,
 }
+_KINDS_OF_PERSISTENT = {"burning": "persistent fire", "bleeding": "persistent bleed"}
+_BURNING_OR_BLEEDING = re.compile(rf"(?P<name>{'|'.join(_KINDS_OF_PERSISTENT)})(?: (?P<value>\d*d\d+|\d+))?")
 _NAMES = "|".join(sorted([*RunesCondition, *_SYNONYMS], key=len, reverse=True))
 # Details begin with one of these words, which a number may follow with no space.
 _DETAILS = r"(?:dc|every|fading|steady|fortitude|reflex|will)(?![^\W\d]).*"
@@ -54,6 +57,9 @@ def read(typed: Condition) -> Condition:
     """Read what follows a name: `frightened 2`, `sick dc 17`, `spider poison will dc 18 every 2`."""
     if persistent := _read_persistent(typed):
         return persistent
+    if found := _BURNING_OR_BLEEDING.fullmatch(fold(typed.name)):
+        value = found["value"] or ("" if typed.value else DEFAULT_TICK)
+        return _built_in(typed, _KINDS_OF_PERSISTENT[found["name"]], value)
     if found := _BUILT_IN.fullmatch(fold(typed.name)):
         condition = _built_in(typed, _SYNONYMS.get(found["name"], found["name"]), found["value"])
         if not found["details"]:

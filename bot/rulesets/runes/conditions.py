@@ -19,6 +19,7 @@ from bot.engine.model.state import Combatant, Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules import conditions
 from bot.engine.rules.condition_set import ConditionSet
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
 from bot.rulesets.runes import condition_notation, mounts
 from bot.rulesets.runes.state import (
     AILMENTS,
@@ -103,9 +104,18 @@ _TABLE: dict[str, ConditionRules] = {
 }
 
 
-CONDITIONS = with_flags(
-    _TABLE, counted=(*COUNTED, *HEALING), earned=(RunesCondition.QUICKENED, RunesCondition.MINION)
+# The other five are the system's own, or synonyms of its own.
+_COMMON = common_conditions(
+    CommonCondition.STUNNED,
+    CommonCondition.PRONE,
+    CommonCondition.BLINDED,
+    CommonCondition.ROOTED,
+    CommonCondition.SILENCED,
 )
+CONDITIONS = with_flags(
+    _TABLE | _COMMON, counted=(*COUNTED, *HEALING), earned=(RunesCondition.QUICKENED, RunesCondition.MINION)
+)
+REPLACEABLE = replaceable(_TABLE)
 
 
 def fades(condition: Condition) -> bool:

@@ -10,14 +10,15 @@ from bot.engine.parsing.names import fold
 from bot.rulesets.common.sheets import ability_errors, conflicting_traits, unused, unused_value
 from bot.rulesets.common.vocabulary import AC, ANY_DAMAGE_TYPE
 from bot.rulesets.runes import builder, condition_notation, weapons
-from bot.rulesets.runes.conditions import CONDITIONS, COUNTED
+from bot.rulesets.runes.conditions import CONDITIONS, COUNTED, REPLACEABLE
 from bot.rulesets.runes.state import HEALING, SAVES, SKILLS, SPECIAL_MOVES, RunesTrait, sheet_number
 
 _NOT_FEET = "This is in hexes, not feet. The usual speed is 5, and the usual reach is 1."
 _NO_NUMBER = "Immunity stops all of that damage, so leave out the number."
 _STAT_ALIASES = {"perception": ("per",), "arcana": ("magic",), "fortitude": ("fort",), "reflex": ("ref",)}
-_COSTS = (RunesTrait.ACTIONS, RunesTrait.FREE, RunesTrait.REACTION)
+_COSTS = (RunesTrait.ACTIONS, RunesTrait.BONUS, RunesTrait.FREE, RunesTrait.REACTION)
 _FLAG_TRAITS = (
+    RunesTrait.BONUS,
     RunesTrait.FREE,
     RunesTrait.REACTION,
     RunesTrait.AGILE,
@@ -46,7 +47,8 @@ def _attack_errors(attack: Attack) -> Iterator[str]:
 def _recurring_errors(attack: Attack) -> Iterator[str]:
     if not attack.duration or attack.to_hit is not None or attack.stat:
         yield f"“{attack.name}” recurs, so it needs a duration and makes no attack roll."
-    if fold(attack.name) in CONDITIONS or fold(attack.name) in UNIVERSAL_CONDITIONS:
+    name = fold(attack.name)
+    if (name in CONDITIONS and name not in REPLACEABLE) or name in UNIVERSAL_CONDITIONS:
         yield f"“{attack.name}” is the name of a condition. Give the ability another."
 
 
@@ -109,7 +111,7 @@ SHEET = SheetRules(
     traits=(
         SheetKey(RunesTrait.MELEE, ValueKind.FLAG),
         SheetKey(RunesTrait.REACH, ValueKind.RATED, low=1, high=99, unit="hexes"),
-        SheetKey(RunesTrait.RANGE, aliases=("ranged",), low=1, unit="hexes"),
+        SheetKey(RunesTrait.RANGE, ValueKind.RATED, ("ranged",), low=1, unit="hexes"),
         *(SheetKey(trait, low=1, unit="hexes") for trait in weapons.MOST_INCREMENTS),
         SheetKey(RunesTrait.VOLLEY, ValueKind.RATED, low=1, high=99),
         SheetKey(RunesTrait.ACTIONS, low=1, high=99),

@@ -68,6 +68,7 @@ class RunesTrait(StrEnum):
     VOLLEY = "volley"
     ACTIONS = "actions"
     NONLETHAL = "nonlethal"
+    BONUS = "bonus"
     FREE = "free"
     REACTION = "reaction"
     AGILE = "agile"

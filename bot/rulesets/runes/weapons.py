@@ -1,8 +1,10 @@
 """What an attack's traits mean: its cost, its range, and whom it can hurt."""
 
 from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.tags import AttackTag
 from bot.engine.rules.budget import Cost
-from bot.rulesets.runes.state import ONE_ACTION, ONE_REACTION, RunesActionKind, RunesTrait
+from bot.rulesets.common import aiming
+from bot.rulesets.runes.state import ONE_ACTION, ONE_REACTION, RunesActionKind, RunesTag, RunesTrait
 
 # The most range increments that each kind of weapon can cross.
 MOST_INCREMENTS = {RunesTrait.THROWN: 5, RunesTrait.PROJECTILE: 10}
@@ -53,6 +55,8 @@ def cost_of(attack: Attack) -> Cost:
         return {}
     if RunesTrait.REACTION in attack.traits:
         return ONE_REACTION
+    if RunesTrait.BONUS in attack.traits:
+        return ONE_ACTION
     actions = attack.traits.get(RunesTrait.ACTIONS) or len(traits_among(attack, CASTING)) or 1
     return {RunesActionKind.ACTION: actions}
 
@@ -74,7 +78,7 @@ def is_melee(attack: Attack) -> bool:
 
 def is_strike(attack: Attack) -> bool:
     """Tell whether an attack is a plain one-action Strike."""
-    if attack.cooldown or has_any(attack, _NEVER_A_STRIKE):
+    if not attack.is_unlimited or has_any(attack, _NEVER_A_STRIKE):
         return False
     return rolls_to_hit(attack) and cost_of(attack) == ONE_ACTION
 
@@ -99,9 +103,32 @@ def increments_ignored(attack: Attack) -> int:
     return attack.traits[RunesTrait.VOLLEY] or 1
 
 
+def furthest_range(attack: Attack) -> int | None:
+    """Count the hexes that an attack with a range or an increment can cross. Plain `range` has no limit."""
+    trait = traits_among(attack, RANGES)[0]
+    return attack.traits[trait] * (MOST_INCREMENTS.get(trait, 1) + increments_ignored(attack)) or None
+
+
+def is_magic(attack: Attack) -> bool:
+    """Tell whether an attack is magical, as every spell is."""
+    return has_any(attack, _MAGICAL)
+
+
+def tags_of(attack: Attack) -> list[str]:
+    """List what a condition might forbid about an attack or ability."""
+    strikes = is_strike(attack)
+    tags = aiming.tags_of(attack, is_weapon=strikes and RunesTrait.RANGE not in attack.traits)
+    if strikes:
+        tags.append(RunesTag.STRIKE)
+    for part in traits_among(attack, CASTING):
+        # The first of these is the name of a casting action.
+        tags += [f"{part} casting", AttackTag.MAGIC]
+    return tags + provoking_traits(attack)
+
+
 def passes_through(attack: Attack, target: Sheet) -> bool:
     """Tell whether the target is incorporeal and the attack is not magical."""
-    return bool(target["incorporeal"]) and not has_any(attack, _MAGICAL)
+    return bool(target["incorporeal"]) and not is_magic(attack)
 
 
 def is_immune(target: Sheet, damage_type: str) -> bool:

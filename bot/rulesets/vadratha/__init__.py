@@ -3,13 +3,13 @@
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.state import Combatant
-from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.check_rules import CheckRules
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.vadratha import gear
+from bot.rulesets.vadratha.abilities import VadrathaAbilities
 from bot.rulesets.vadratha.actions import ACTIONS
 from bot.rulesets.vadratha.attacks import VadrathaAttacks, armour_class
-from bot.rulesets.vadratha.conditions import CONDITIONS, VadrathaConditionSet
+from bot.rulesets.vadratha.conditions import CONDITIONS, REPLACEABLE, VadrathaConditionSet
 from bot.rulesets.vadratha.health import RESOLVE, VadrathaHealth
 from bot.rulesets.vadratha.movement import VadrathaMap
 from bot.rulesets.vadratha.rulings import HOUSE_RULES, RULINGS
@@ -32,9 +32,9 @@ VADRATHA = Ruleset(
     turns=VadrathaTurns(),
     checks=CheckRules(),
     attacks=VadrathaAttacks(),
-    abilities=AbilityRules(),
+    abilities=VadrathaAbilities(),
     health=VadrathaHealth(),
-    conditions=VadrathaConditionSet(CONDITIONS),
+    conditions=VadrathaConditionSet(CONDITIONS, replaceable=REPLACEABLE),
     map=VadrathaMap(),
     actions=ACTIONS,
     defensive_action="Brace",

@@ -168,6 +168,7 @@ ACTIONS = (
         MAIN,
         _brace,
         aliases=("defend", "block", "guard"),
+        conditions=(VadrathaCondition.BRACED, VadrathaCondition.SHIELDED),
     ),
     Action(
         "Grapple",
@@ -176,6 +177,7 @@ ACTIONS = (
         grappling.grapple,
         target="Grapple whom?",
         aliases=("grab",),
+        conditions=(VadrathaCondition.GRAPPLED, VadrathaCondition.GRAPPLING),
     ),
     Action(
         "Escape",
@@ -191,6 +193,7 @@ ACTIONS = (
         partial(_hold, VadrathaActionKind.MAIN),
         note="What is the trigger?",
         aliases=("hold", "ready"),
+        conditions=(VadrathaCondition.HOLDING,),
     ),
     Action(
         "Shove",
@@ -227,6 +230,7 @@ ACTIONS = (
         BONUS,
         partial(_hold, VadrathaActionKind.BONUS),
         note="What is the trigger?",
+        conditions=(VadrathaCondition.HOLDING,),
     ),
     Action("Interaction", "Bonus Action: gain a second Free Action.", BONUS, _interaction),
     Action(
@@ -237,6 +241,15 @@ ACTIONS = (
         tags=(Tag.MOVE,),
         amount="Height in blocks",
         aliases=("slope",),
+    ),
+    Action(
+        "Stand Up",
+        "Stop being Prone, for half of a Movement Action.",
+        {},
+        movement.stand_up,
+        tags=(Tag.MOVE,),
+        aliases=("stand", "get up"),
+        basis=RuleBasis.RULING,
     ),
     Action(
         "Swap",
@@ -268,6 +281,7 @@ ACTIONS = (
         _flee,
         leaves_fight=True,
         aliases=("run away", "crawl", "crawl away"),
+        conditions=(FLED,),
     ),
     Action(
         "Succumb",

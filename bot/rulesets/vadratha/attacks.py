@@ -11,12 +11,11 @@ from bot.engine.model.attacks import AttackRoll, AttackUse, DamageDealt, Outcome
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Count, Text, msg
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, checks, conditions, damage
 from bot.engine.rules.attack_rules import AttackRules, require_no_wall
-from bot.engine.rules.budget import Cost
 from bot.rulesets.common import aiming
 from bot.rulesets.common.defence import FixedDefence, fixed_defence
 from bot.rulesets.common.surrender import FLED
@@ -32,12 +31,6 @@ from bot.rulesets.vadratha.state import (
     update_state,
 )
 
-_COSTS = {
-    VadrathaTrait.BONUS: turns.BONUS,
-    VadrathaTrait.FREE: turns.FREE,
-    VadrathaTrait.REACTION: turns.REACTION,
-}
-
 
 class VadrathaAttacks(AttackRules):
     """The attacker rolls d20 + a stat, and hits by meeting the target's AC."""
@@ -47,15 +40,13 @@ class VadrathaAttacks(AttackRules):
 
     def known(self, reader: FightReader, who: Combatant) -> list[Attack]:
         """List what a combatant can attack with, starting with what is in hand."""
-        default = _default_attack(who)
+        default = _default_attack(reader, who)
         attacks = self.with_unarmed(who.sheet.attacks)
         return sorted(attacks, key=lambda attack: (attack is not default, attack.benign))
 
     def stat_choices(self, attack: Attack) -> Sequence[str]:
         """List the stats that an attack may be made with. A stated to-hit uses none."""
-        if attack.to_hit is not None or not gear.rolls_to_hit(attack):
-            return ()
-        return (attack.stat,) if attack.stat else gear.allowed_stats(attack)
+        return gear.stat_choices(attack)
 
     def rolls_to_hit(self, attack: Attack) -> bool:
         """Count a mold weapon and a fist too, though they state no dice."""
@@ -76,13 +67,15 @@ class VadrathaAttacks(AttackRules):
     def pay(self, editor: FightEditor, uses: Sequence[AttackUse]) -> list[AttackUse]:
         """Pay for the attack, for a swap to its weapon, and for any movement declared with it."""
         first, *others = uses
-        who, cost = editor[first.attacker], _cost_of(first.attack)
+        who, cost = editor[first.attacker], editor.rules.abilities.cost_of(first.attack)
         if opportunity.is_opportunity_attack(editor, first, cost):
             first = opportunity.claim(editor, first)
             cost = opportunity.settle_cost(editor, first)
         if gear.mold_of(first.attack):
             _wield(editor, who, first.attack)
-        budget.pay(editor, who, cost, *aiming.tags_of(first.attack))
+        budget.pay(
+            editor, who, cost, *aiming.tags_of(first.attack, is_weapon=bool(gear.mold_of(first.attack)))
+        )
         if VadrathaSituation.MOVED in first.situation:
             movement.declare_moved(editor, who, first.situation[VadrathaSituation.MOVED])
         return [first, *others]
@@ -129,17 +122,20 @@ class VadrathaAttacks(AttackRules):
             piercing = msg("({whole} − {pierced} pierced)", whole=ac.total, pierced=pierced)
             ac = ac._replace(total=ac.total - pierced)
         breakdown = ac.against(editor, target, roll, piercing)
-        outcome = Outcome.HIT if roll.total >= ac.total else Outcome.MISS
         if editor.house_rule("naturals") == "on":
             if roll.natural == 20:
-                outcome = Outcome.CRITICAL
-            elif roll.natural == 1:
-                outcome, breakdown = Outcome.MISS, msg("{roll}, a natural 1", roll=breakdown)
-        return AttackRoll(outcome, breakdown, roll.total, roll.natural)
+                return AttackRoll(Outcome.CRITICAL, breakdown, roll.total, roll.natural)
+            if roll.natural == 1:
+                breakdown = msg("{roll}, a natural 1", roll=breakdown)
+                return AttackRoll(Outcome.MISS, breakdown, roll.total, roll.natural)
+        margin = roll.total - ac.total
+        outcome = Outcome.HIT if margin >= 0 else Outcome.MISS
+        return AttackRoll(outcome, breakdown, roll.total, roll.natural, margin=margin)
 
     def roll_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> Sequence[DamageDealt]:
         """Roll the stated damage, or else the weapon's die."""
-        return damage.roll(editor, use, _damage_dice(editor[use.attacker], use), dice_twice=roll.critical)
+        dice = gear.damage_dice(editor[use.attacker].sheet, use.attack, use.stat)
+        return damage.roll(editor, use, dice, dice_twice=roll.critical)
 
 
 def armour_class(reader: FightReader, who: Combatant) -> FixedDefence:
@@ -147,18 +143,12 @@ def armour_class(reader: FightReader, who: Combatant) -> FixedDefence:
     return fixed_defence(reader, who, gear.armour_class(who.sheet, gear.free_hands(who)))
 
 
-def _cost_of(attack: Attack) -> Cost:
-    for trait, cost in _COSTS.items():
-        if trait in attack.traits:
-            return cost
-    return turns.MAIN
-
-
-def _default_attack(who: Combatant) -> Attack | None:
+def _default_attack(reader: FightReader, who: Combatant) -> Attack | None:
     """Give the weapon in hand or, until the first swap, a plain attack such as “Axe +3 1d8” listed first."""
     if who.sheet.attacks and state_of(who).weapon is None:
         first = who.sheet.attacks[0]
-        if first.to_hit is not None and first.damage and not first.cooldown and _cost_of(first) == turns.MAIN:
+        is_plain = first.is_unlimited and reader.rules.abilities.cost_of(first) == turns.MAIN
+        if is_plain and first.to_hit is not None and first.damage:
             return first
     return gear.in_hand(who)
 
@@ -180,7 +170,7 @@ def _wield(editor: FightEditor, who: Combatant, weapon: Attack) -> None:
 
 
 def _require_in_range(editor: FightEditor, use: AttackUse, distance: int) -> None:
-    furthest = gear.range_of(use.attack)
+    furthest = editor.rules.abilities.range_of(editor[use.attacker].sheet, use.attack)
     if furthest is not None and distance > furthest:
         rule = aiming.out_of_range(editor, use, Count(distance, "block"), Count(furthest, "block"))
         editor.add_broken_rule(rule)
@@ -227,15 +217,6 @@ def _armour_pierced(who: Combatant, target: Combatant, use: AttackUse) -> int:
     if use.stat != "agi" or gear.mold_of(use.attack) is not Mold.LIGHT or gear.is_ranged(use.attack):
         return 0
     return max(who.sheet["agi"], 0) if gear.is_armoured(target.sheet) else 0
-
-
-def _damage_dice(who: Combatant, use: AttackUse) -> Sequence[Damage]:
-    """Give the damage dice. STR raises the lowest result of a melee die, and leaves the highest."""
-    die = gear.damage_die(use.attack)
-    if use.attack.damage or not die:
-        return use.attack.damage
-    floor = min(who.sheet["str"], die // 2) if use.stat == "str" else 0
-    return [Damage(f"1d{die - floor}+{floor}" if floor > 0 else f"1d{die}")]
 
 
 def _block_with_shield(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:

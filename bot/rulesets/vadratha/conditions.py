@@ -5,9 +5,10 @@ from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
 from bot.engine.model.state import Combatant, Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules.condition_set import ConditionSet
+from bot.rulesets.common.conditions import CommonCondition, common_conditions
 from bot.rulesets.common.surrender import FLED
 from bot.rulesets.vadratha import grappling
-from bot.rulesets.vadratha.state import VadrathaCondition, VadrathaTag
+from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaCondition, VadrathaTag
 
 CONDITIONS: dict[str, ConditionRules] = {
     VadrathaCondition.BRACED: ConditionRules(
@@ -42,8 +43,9 @@ CONDITIONS: dict[str, ConditionRules] = {
         implies=(VadrathaCondition.DOWNED,),
     ),
     FLED: ConditionRules("Has got away from the fight.", forbids=(Tag.ACT,), out=True, running=True),
+    **common_conditions(*CommonCondition),
 }
-_WAYS_TO_BE_DOWN = (VadrathaCondition.DOWNED, VadrathaCondition.STABLE, VadrathaCondition.UNSTABLE)
+REPLACEABLE = frozenset(CommonCondition)
 
 
 class VadrathaConditionSet(ConditionSet):
@@ -51,8 +53,8 @@ class VadrathaConditionSet(ConditionSet):
 
     def adjust_new(self, editor: FightEditor, who: Combatant, new: Condition) -> Condition:
         """Keep a combatant in at most one of Downed, Stable and Unstable."""
-        if new.name in _WAYS_TO_BE_DOWN:
-            who.conditions = [each for each in who.conditions if each.name not in _WAYS_TO_BE_DOWN]
+        if new.name in WAYS_TO_BE_DOWN:
+            who.conditions = [each for each in who.conditions if each.name not in WAYS_TO_BE_DOWN]
         return new
 
     def reconcile(self, editor: FightEditor) -> None:

@@ -1,9 +1,11 @@
 """Weapon, armour and shield molds, and what a fighter's two hands can do with them."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.flow.reader import FightReader
+from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
 from bot.rulesets.vadratha.state import NO_WEAPON, VadrathaCondition, VadrathaTrait, state_of
@@ -88,21 +90,27 @@ def rolls_to_hit(attack: Attack) -> bool:
     return bool(damage_die(attack)) or attack.rolls_to_hit
 
 
-def range_of(attack: Attack) -> int | None:
-    """Give how many blocks an attack reaches, or None for an ability that states no range."""
-    if not is_ranged(attack):
-        return MELEE_RANGE if rolls_to_hit(attack) or VadrathaTrait.MELEE in attack.traits else None
-    if stated := attack.traits.get(VadrathaTrait.RANGED):
-        return stated
-    mold = mold_of(attack)
-    return WEAPONS[mold].range if mold else None
-
-
 def allowed_stats(attack: Attack) -> tuple[str, ...]:
     """List the stats that a weapon can attack with."""
     if is_ranged(attack):
         return ("agi",)
     return ("str",) if mold_of(attack) is Mold.HEAVY else ("str", "agi")
+
+
+def stat_choices(attack: Attack) -> tuple[str, ...]:
+    """List the stats that an attack may be made with. A stated to-hit uses none."""
+    if attack.to_hit is not None or attack.to_hit_formula or not rolls_to_hit(attack):
+        return ()
+    return (attack.stat,) if attack.stat else allowed_stats(attack)
+
+
+def damage_dice(sheet: Sheet, attack: Attack, stat: str) -> tuple[Damage, ...]:
+    """Give the damage dice. STR raises the lowest result of a melee die, and leaves the highest."""
+    die = damage_die(attack)
+    if attack.damage or not die:
+        return attack.damage
+    floor = min(sheet["str"], die // 2) if stat == "str" else 0
+    return (Damage(f"1d{die - floor}+{floor}" if floor > 0 else f"1d{die}"),)
 
 
 def weapons(sheet: Sheet) -> list[Attack]:
@@ -139,6 +147,16 @@ def free_hands(who: Combatant) -> int:
     """Count the hands that neither a weapon nor a captive takes. Below 0, the weapon cannot be used."""
     free = HANDS - hands_for(in_hand(who))
     return free - 1 if conditions.find_stored(who, VadrathaCondition.GRAPPLING) else free
+
+
+def ready_weapons(reader: FightReader, who: Combatant) -> Iterator[Attack]:
+    """List what a combatant could strike with at once: what is in hand, a natural attack, or a fist."""
+    wielded = in_hand(who) if free_hands(who) >= 0 else None
+    for attack in reader.rules.attacks.known(reader, who):
+        if attack.is_unlimited and rolls_to_hit(attack) and VadrathaTrait.GESTURES not in attack.traits:
+            is_natural = not mold_of(attack) and (attack.damage or damage_die(attack))
+            if attack is wielded or is_natural:
+                yield attack
 
 
 def armour_of(sheet: Sheet) -> str:

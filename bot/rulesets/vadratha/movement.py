@@ -12,6 +12,7 @@ from bot.engine.rules import budget
 from bot.engine.rules.map_rules import MapRules
 from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.action_checks import at_least_one, refuse_on_map
+from bot.rulesets.common.conditions import end_prone
 from bot.rulesets.vadratha import gear, grappling, opportunity, turns
 from bot.rulesets.vadratha.state import VadrathaActionKind, state_of, update_state
 
@@ -51,6 +52,11 @@ def _drag(editor: FightEditor, captive: Combatant, beside: Cell) -> None:
 
 
 def _spend_blocks(editor: FightEditor, who: Combatant, blocks: int) -> None:
+    _pay_for_blocks(editor, who, blocks)
+    _record_move(editor, who, blocks)
+
+
+def _pay_for_blocks(editor: FightEditor, who: Combatant, blocks: int) -> None:
     """Pay for some blocks, first from a Leap and then from the Movement Action."""
     if not state_of(who).may_move_off_turn:
         budget.require_turn(editor, who)
@@ -63,7 +69,6 @@ def _spend_blocks(editor: FightEditor, who: Combatant, blocks: int) -> None:
     price = (blocks - leapt) * turns.price_of_a_block(editor, who)
     who.actions[VadrathaActionKind.LEAP] = leap_left - leapt
     who.actions[VadrathaActionKind.BLOCKS] = max(who.actions[VadrathaActionKind.BLOCKS] - price, 0)
-    _record_move(editor, who, blocks)
 
 
 def _record_move(editor: FightEditor, who: Combatant, blocks: int) -> None:
@@ -99,6 +104,13 @@ def climb(editor: FightEditor, use: ActionUse) -> None:
     blocks = at_least_one(use.amount, "blocks")
     _spend_blocks(editor, use.actor, blocks)
     editor.say(msg("{who} climbs {height}", who=use.actor, height=Count(blocks, "block")))
+
+
+def stand_up(editor: FightEditor, use: ActionUse) -> None:
+    """Get up for half of a Movement Action. It goes nowhere, so it provokes nothing."""
+    who = use.actor
+    end_prone(editor, who)
+    _pay_for_blocks(editor, who, turns.SPEED // 2 // turns.price_of_a_block(editor, who))
 
 
 def _add_blocks(editor: FightEditor, who: Combatant, kind: VadrathaActionKind, blocks: int) -> None:

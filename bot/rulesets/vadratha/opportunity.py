@@ -14,7 +14,7 @@ from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.rules.budget import Cost
 from bot.rulesets.common import opportunity
 from bot.rulesets.vadratha import gear, grappling, turns
-from bot.rulesets.vadratha.state import VadrathaAttackDetails, VadrathaTrait, state_of, update_state
+from bot.rulesets.vadratha.state import VadrathaAttackDetails, state_of, update_state
 
 
 def offer_to(editor: FightEditor, enemies: Iterable[Combatant], mover: Combatant) -> None:
@@ -23,20 +23,8 @@ def offer_to(editor: FightEditor, enemies: Iterable[Combatant], mover: Combatant
 
 
 def _melee_attack(reader: FightReader, who: Combatant) -> Attack | None:
-    """Choose what a combatant would strike a passer-by with: what is in hand, a natural attack, or a fist."""
-    wielded = gear.in_hand(who) if gear.free_hands(who) >= 0 else None
-    for attack in reader.rules.attacks.known(reader, who):
-        if (
-            attack.save
-            or attack.cooldown
-            or VadrathaTrait.GESTURES in attack.traits
-            or gear.is_ranged(attack)
-        ):
-            continue
-        is_natural = not gear.mold_of(attack) and (attack.damage or gear.damage_die(attack))
-        if attack is wielded or is_natural:
-            return attack
-    return None
+    """Choose what a combatant would strike a passer-by with."""
+    return next((each for each in gear.ready_weapons(reader, who) if not gear.is_ranged(each)), None)
 
 
 def open_to_enemies(editor: FightEditor, mover: Combatant) -> None:

@@ -1,6 +1,7 @@
 """The stat line, its limits at creation, and the presets."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from bot.engine.model.text import counted, listed
 from bot.rulesets.common.sheets import ability_errors, conflicting_traits, unused_value
 from bot.rulesets.common.vocabulary import AC, ANY_DAMAGE_TYPE
 from bot.rulesets.vadratha import builder, gear
+from bot.rulesets.vadratha.abilities import VadrathaAbilities
 from bot.rulesets.vadratha.builder import STATS
 from bot.rulesets.vadratha.conditions import CONDITIONS
 from bot.rulesets.vadratha.gear import Mold
@@ -26,17 +28,12 @@ from bot.rulesets.vadratha.state import VadrathaTrait
 
 POINTS = 8
 _DELIVERIES = (VadrathaTrait.MELEE, VadrathaTrait.RANGED, VadrathaTrait.THROWN)
-_COSTS = (VadrathaTrait.BONUS, VadrathaTrait.FREE, VadrathaTrait.REACTION)
-_TRAITS = (
-    SheetKey(Mold.LIGHT.value, ValueKind.FLAG),
-    SheetKey(Mold.MODERATE.value, ValueKind.FLAG, ("medium",)),
-    SheetKey(Mold.HEAVY.value, ValueKind.FLAG),
-    *(
-        SheetKey(trait.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="blocks")
-        if trait is VadrathaTrait.RANGED
-        else SheetKey(trait.value, ValueKind.FLAG)
-        for trait in VadrathaTrait
-    ),
+_SPELLINGS: dict[str, tuple[str, ...]] = {Mold.MODERATE: ("medium",), VadrathaTrait.MAGICAL: ("magic",)}
+_TRAITS = tuple(
+    SheetKey(trait.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="blocks")
+    if trait is VadrathaTrait.RANGED
+    else SheetKey(trait.value, ValueKind.FLAG, _SPELLINGS.get(trait, ()))
+    for trait in list[StrEnum]([*Mold, *VadrathaTrait])
 )
 _FOR_NPCS = (
     SheetKey("hp", low=1, high=99_999),
@@ -89,7 +86,7 @@ def _player_errors(sheet: Sheet) -> list[str]:
 
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
-    yield from conflicting_traits(attack, tuple(Mold), _DELIVERIES, _COSTS)
+    yield from conflicting_traits(attack, tuple(Mold), _DELIVERIES, tuple(VadrathaAbilities.action_traits))
     if attack.has_only_traits and not gear.mold_of(attack):
         yield (
             f"“{attack.name}” needs a mold after its name (light, moderate or heavy), as in "

@@ -39,6 +39,9 @@ class VadrathaCondition(StrEnum):
     UNSTABLE = "unstable"
 
 
+WAYS_TO_BE_DOWN = (VadrathaCondition.DOWNED, VadrathaCondition.STABLE, VadrathaCondition.UNSTABLE)
+
+
 class VadrathaTag(StrEnum):
     """What a condition can forbid, beside the tags of every system."""
 
@@ -55,6 +58,7 @@ class VadrathaTrait(StrEnum):
     THROWN = "thrown"
     MAGICAL = "magical"
     GESTURES = "gestures"
+    VERBAL = "verbal"
     AREA = "area"
     BONUS = "bonus"
     FREE = "free"

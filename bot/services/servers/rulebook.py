@@ -125,7 +125,7 @@ def _from_settings(rules: Ruleset, settings: ServerSettings, fight: Fight | None
     fixed = fight.duel.conditions if fight and fight.duel else None
     for name, condition_rules in (settings.conditions if fixed is None else fixed).items():
         # A system's own condition of the same name is the one that applies.
-        if name not in _conditions(rules):
+        if name not in _conditions(rules) or name in rules.conditions.replaceable:
             yield Passage(name.title(), CONDITION, condition_rules.summary, None)
     frozen = fight.house if fight and fight.system == rules.key else {}
     for name, value in settings.house_rules(rules).items():

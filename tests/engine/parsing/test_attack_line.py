@@ -224,12 +224,12 @@ def test_extra_damage_reads_stat_blocks_and_refuses_what_would_be_a_subtraction(
 @pytest.mark.parametrize(
     ("system", "condition", "is_label"),
     [
-        ("vadratha", "stunned", True),
+        ("vadratha", "dazed", True),
         ("vadratha", "Hexed", False),
         ("encounters", "stunned", False),
         ("encounters", "burning", False),
         ("runes", '"spider poison dc 14"', False),
-        ("runes", "prone", True),
+        ("runes", "dazed", True),
     ],
 )
 def test_a_label_is_a_name_that_neither_the_system_nor_the_server_defines(system, condition, is_label):

@@ -1,0 +1,83 @@
+"""What an entry on a sheet comes to in Vadratha: its action, its range, its stat and its dice."""
+
+from collections.abc import Iterator, Sequence
+from types import MappingProxyType
+
+from msgspec.structs import replace
+
+from bot.engine.flow.reader import FightReader
+from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.state import Combatant
+from bot.engine.model.text import counted
+from bot.engine.rules.ability_rules import AbilityRules
+from bot.rulesets.vadratha import gear, turns
+from bot.rulesets.vadratha.gear import Mold
+from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaTrait, state_of
+
+
+class VadrathaAbilities(AbilityRules):
+    """An ability takes the Main Action unless it says otherwise, and a mold supplies its own numbers."""
+
+    main_cost = turns.MAIN
+    action_traits = MappingProxyType(
+        {
+            VadrathaTrait.BONUS: turns.BONUS,
+            VadrathaTrait.FREE: turns.FREE,
+            VadrathaTrait.REACTION: turns.REACTION,
+        }
+    )
+    zero_hp_conditions = WAYS_TO_BE_DOWN
+
+    def range_of(self, sheet: Sheet, attack: Attack) -> int | None:
+        """Give how many blocks a part reaches: as stated, else as its mold or melee does."""
+        if not gear.is_ranged(attack):
+            return gear.MELEE_RANGE if self.is_melee(attack) else None
+        if stated := attack.traits.get(VadrathaTrait.RANGED):
+            return stated
+        mold = gear.mold_of(attack)
+        return gear.WEAPONS[mold].range if mold else None
+
+    def stat_of(self, sheet: Sheet, attack: Attack) -> str:
+        """Give the higher of the stats that an attack may be made with."""
+        return max(gear.stat_choices(attack), key=lambda stat: sheet[stat], default="")
+
+    def is_ranged(self, attack: Attack) -> bool:
+        """Count a thrown weapon too."""
+        return gear.is_ranged(attack)
+
+    def is_melee(self, attack: Attack) -> bool:
+        """Count a mold weapon and a fist too, though they state no dice."""
+        by_hand = VadrathaTrait.MELEE in attack.traits or gear.rolls_to_hit(attack)
+        return by_hand and not gear.is_ranged(attack)
+
+    def damage_of(self, sheet: Sheet, attack: Attack) -> Sequence[Damage]:
+        """Give the stated damage, or else the weapon's die with the floor that STR gives it."""
+        return gear.damage_dice(sheet, attack, self.stat_of(sheet, attack))
+
+    def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
+        """Give a weapon's dice, stated or not."""
+        return super().weapon_damage(sheet, replace(weapon, damage=tuple(self.damage_of(sheet, weapon))))
+
+    def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterator[str]:
+        """Say what a mold brings with it, and what can stop an ability from being used."""
+        if mold := gear.mold_of(attack):
+            kind = "thrown weapon" if VadrathaTrait.THROWN in attack.traits else "weapon"
+            yield f"A {mold} {kind}, which takes {counted(gear.hands_for(attack), 'hand')}."
+            if gear.is_ranged(attack):
+                yield f"No shot in a turn of over {gear.WEAPONS[mold].movement_limit} blocks."
+                if mold is Mold.HEAVY:
+                    yield "It shoots with disadvantage."
+            elif mold is Mold.LIGHT and "agi" in gear.stat_choices(attack):
+                yield "By AGI, it pierces armour."
+        if VadrathaTrait.GESTURES in attack.traits:
+            yield "Needs gestures, so not while Grappled."
+        if VadrathaTrait.VERBAL in attack.traits:
+            yield "Spoken, so not while Silenced."
+
+    def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
+        """Give the weapon that is out, else a natural attack or a fist, with the stat last chosen for it."""
+        weapon = next(gear.ready_weapons(reader, who), None)
+        chosen = state_of(who).chosen_stat
+        if weapon and chosen in gear.stat_choices(weapon):
+            return replace(weapon, stat=chosen)
+        return weapon
