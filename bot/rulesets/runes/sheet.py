@@ -18,7 +18,6 @@ _NO_NUMBER = "Immunity stops all of that damage, so leave out the number."
 _STAT_ALIASES = {"perception": ("per",), "arcana": ("magic",), "fortitude": ("fort",), "reflex": ("ref",)}
 _COSTS = (RunesTrait.ACTIONS, RunesTrait.BONUS, RunesTrait.FREE, RunesTrait.REACTION)
 _FLAG_TRAITS = (
-    RunesTrait.BONUS,
     RunesTrait.FREE,
     RunesTrait.REACTION,
     RunesTrait.AGILE,
@@ -116,6 +115,7 @@ SHEET = SheetRules(
         SheetKey(RunesTrait.VOLLEY, ValueKind.RATED, low=1, high=99),
         SheetKey(RunesTrait.ACTIONS, low=1, high=99),
         SheetKey(RunesTrait.NONLETHAL, ValueKind.FLAG, ("non-lethal",)),
+        SheetKey(RunesTrait.BONUS, ValueKind.FLAG, ends_name=False),
         *(SheetKey(trait, ValueKind.FLAG) for trait in _FLAG_TRAITS),
     ),
     damage_types=ANY_DAMAGE_TYPE,

@@ -93,8 +93,13 @@ def shove(editor: FightEditor, use: ActionUse) -> None:
     editor.say(msg(template, who=who, target=target, distance=Count(blocks, "block")), contest, EventKind.HIT)
     moved = positions.push(editor, who, target, blocks) if on_map else blocks
     if moved:
-        conditions.remove(editor, target, VadrathaCondition.GRAPPLED, "Shoved apart")
-        conditions.remove(editor, target, VadrathaCondition.GRAPPLING, "Shoved apart")
+        shove_apart(editor, target)
+
+
+def shove_apart(editor: FightEditor, who: Combatant) -> None:
+    """End any grapple that a combatant is in, once it has been forced to move."""
+    conditions.remove(editor, who, VadrathaCondition.GRAPPLED, "Shoved apart")
+    conditions.remove(editor, who, VadrathaCondition.GRAPPLING, "Shoved apart")
 
 
 def end_broken_grapples(editor: FightEditor) -> None:

@@ -1,5 +1,7 @@
 """Moving, declared or on the map, and how a shot limits it."""
 
+from collections.abc import Sequence
+
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
@@ -43,6 +45,10 @@ class VadrathaMap(MapRules):
         if captive and (editor.distance(who, captive) or 0) > 1:
             _drag(editor, captive, goal)
         opportunity.offer_to(editor, (enemy for enemy in move.left if enemy is not captive), who)
+
+    def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
+        """Break a grapple, as a Shove does."""
+        grappling.shove_apart(editor, who)
 
 
 def _drag(editor: FightEditor, captive: Combatant, beside: Cell) -> None:

@@ -1,7 +1,6 @@
 """The stat line, its limits at creation, and the presets."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 
 from msgspec.structs import replace
 
@@ -28,12 +27,16 @@ from bot.rulesets.vadratha.state import VadrathaTrait
 
 POINTS = 8
 _DELIVERIES = (VadrathaTrait.MELEE, VadrathaTrait.RANGED, VadrathaTrait.THROWN)
-_SPELLINGS: dict[str, tuple[str, ...]] = {Mold.MODERATE: ("medium",), VadrathaTrait.MAGICAL: ("magic",)}
-_TRAITS = tuple(
-    SheetKey(trait.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="blocks")
-    if trait is VadrathaTrait.RANGED
-    else SheetKey(trait.value, ValueKind.FLAG, _SPELLINGS.get(trait, ()))
-    for trait in list[StrEnum]([*Mold, *VadrathaTrait])
+_TRAITS = (
+    SheetKey(Mold.LIGHT.value, ValueKind.FLAG),
+    SheetKey(Mold.MODERATE.value, ValueKind.FLAG, ("medium",)),
+    SheetKey(Mold.HEAVY.value, ValueKind.FLAG),
+    *(
+        SheetKey(trait.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="blocks")
+        if trait is VadrathaTrait.RANGED
+        else SheetKey(trait.value, ValueKind.FLAG, ends_name=trait is not VadrathaTrait.VERBAL)
+        for trait in VadrathaTrait
+    ),
 )
 _FOR_NPCS = (
     SheetKey("hp", low=1, high=99_999),
