@@ -112,8 +112,8 @@ async def test_a_homebrew_ability_calls_for_a_save_and_cools_down(driver):
 
 
 async def test_whoever_saves_a_mere_label_is_told_until_the_server_defines_it(driver):
-    attacks = "Jab +3 1d4 inflicts dazed 1"
-    note = "“dazed” is only a label in Vadratha"
+    attacks = "Jab +3 1d4 inflicts sickened 1"
+    note = "“sickened” is only a label in Vadratha"
     assert note in await driver.slash(
         driver.ana, "character create", name="Mira", stats="str 2", attacks=attacks
     )
@@ -121,7 +121,7 @@ async def test_whoever_saves_a_mere_label_is_told_until_the_server_defines_it(dr
     assert "only a label" not in await driver.slash(
         driver.ana, "character create", name="Rhea", system="raldamain", stats="str 2", attacks=attacks
     )
-    await driver.slash(driver.admin, "condition define", name="Dazed", effect="no actions")
+    await driver.slash(driver.admin, "condition define", name="Sickened", effect="no actions")
     assert "only a label" not in await driver.slash(driver.ana, "character show", name="Mira")
 
 
