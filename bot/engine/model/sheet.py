@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from bot.engine.model.effects import Effect, is_harmful
+from bot.engine.model.effects import Become, Creature, Effect, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import Joiner, PartTest, PoolCost, Targets, Uses
 from bot.engine.model.timing import Ending, When
@@ -142,6 +142,11 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         yield self
         for part in (*self.parts, *self.alternatives, *self.also):
             yield from part.all_parts()
+
+    def creatures(self) -> list[Creature]:
+        """List what any part of the entry summons or becomes, each once."""
+        effects = (effect for part in self.all_parts() for effect in part.effects)
+        return list(dict.fromkeys(each.creature for each in effects if isinstance(each, Summon | Become)))
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):

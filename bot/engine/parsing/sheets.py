@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import replace
 
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
+from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import Condition
 from bot.engine.model.text import listed
+from bot.engine.parsing.ability_errors import ability_errors
 from bot.engine.parsing.attack_line import (
     MAX_ATTACKS,
     read_attacks,
@@ -73,25 +75,49 @@ def with_entries(rules: Ruleset, sheet: Sheet, added: Iterable[Attack]) -> Sheet
     return replace(sheet, attacks=merged)
 
 
-def require_playable(rules: Ruleset, sheet: Sheet) -> Sheet:
-    """Return the sheet, or refuse it if not even an NPC could use it."""
-    if errors := rules.sheet.errors(sheet):
+def require_playable(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False) -> Sheet:
+    """Return the sheet, or refuse it if not even an NPC could use it.
+
+    With `allow_unfilled` it may name creatures that have yet to be copied from a bestiary.
+    """
+    if errors := ability_errors(rules, sheet) or rules.sheet.errors(sheet):
         raise Refusal(" ".join(errors))
+    for attack in sheet.attacks:
+        for creature in attack.creatures():
+            if creature.stats or creature.attacks or not allow_unfilled:
+                _require_playable_creature(rules, attack, creature)
     return sheet
 
 
-def require_legal(rules: Ruleset, sheet: Sheet) -> Sheet:
+def _require_playable_creature(rules: Ruleset, attack: Attack, creature: Creature) -> None:
+    if not (creature.stats or creature.attacks):
+        foe = rules.sheet.foe
+        raise Refusal(
+            f"In “{attack.name}”: “{creature.name}” has no sheet. Save it with /bestiary save first, or put "
+            f"its sheet after its name, as in “{{{foe.stats} | {foe.attacks}}}”."
+        )
+    try:
+        sheet = read_stored_sheet(rules, creature.stats, creature.attacks)
+        if any(each.creatures() for each in sheet.attacks):
+            raise Refusal("A creature cannot itself summon or become another. Take that ability off it.")
+        require_playable(rules, sheet)
+    except Refusal as refusal:
+        raise Refusal(f"In “{attack.name}”, “{creature.name}” cannot be played. {refusal}") from refusal
+
+
+def require_legal(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False) -> Sheet:
     """Return the sheet, or refuse it if a player may not have it."""
     if errors := rules.sheet.player_errors(sheet):
         raise Refusal(" ".join(errors))
-    return require_playable(rules, sheet)
+    return require_playable(rules, sheet, allow_unfilled=allow_unfilled)
 
 
 def label_notes(rules: Ruleset, attacks: Iterable[Attack], defined: Collection[str]) -> list[str]:
     """Say which inflicted conditions have no effect. `defined` holds the server's own, by folded name."""
     labels = {
         fold(each.inflicts): f"“{each.inflicts}”"
-        for each in attacks
+        for attack in attacks
+        for each in attack.all_parts()
         if each.inflicts and fold(each.inflicts) not in defined and _is_label(rules, each)
     }
     if not labels:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bot.engine.model import effects
 from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
@@ -44,14 +43,9 @@ def read_back(rules: Ruleset, sheet: Sheet, attack: Attack) -> str:
 
 def _creatures(attack: Attack) -> Iterator[str]:
     """Show each creature's own sheet, since an approval covers it."""
-    creatures = (
-        effect.creature
-        for part in attack.all_parts()
-        for effect in part.effects
-        if isinstance(effect, effects.Summon | effects.Become) and effect.creature.stats
-    )
-    for creature in dict.fromkeys(creatures):
-        yield f"“{creature.name}” has {'; '.join(filter(None, (creature.stats, creature.attacks)))}"
+    for creature in attack.creatures():
+        if lines := "; ".join(filter(None, (creature.stats, creature.attacks))):
+            yield f"“{creature.name}” has {lines}"
 
 
 @dataclass

@@ -30,7 +30,9 @@ _ON_THE_ATTACK = {
 def makes_attack_roll(rules: Ruleset, part: Attack) -> bool:
     """Tell whether a part rolls to hit, with its own dice or with the weapon in hand."""
     strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
-    return rules.attacks.rolls_to_hit(part) or (strikes and not (part.auto or part.save))
+    # A later part may be only a roll, for the `on hit` that follows it.
+    aimed = part.to_hit is not None or bool(part.stat or part.to_hit_formula)
+    return rules.attacks.rolls_to_hit(part) or ((strikes or aimed) and not (part.auto or part.save))
 
 
 @dataclass(frozen=True)

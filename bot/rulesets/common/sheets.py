@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.engine.model.condition_rules import ConditionRules
+from bot.engine.model.effects import Strike
 from bot.engine.model.sheet import Attack, LikelyMistake
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import fold
@@ -17,6 +18,11 @@ SIX_STATS = {
     "wis": "wisdom",
     "cha": "charisma",
 }
+
+
+def named_parts(attack: Attack) -> Iterator[Attack]:
+    """Give every part of an entry under the entry's name, for checks that take one part and name it."""
+    return (replace(part, name=attack.name) for part in attack.all_parts())
 
 
 def conflicting_traits(attack: Attack, *exclusive: Sequence[str]) -> Iterator[str]:
@@ -44,9 +50,32 @@ def unused_value(attack: Attack, conditions: Mapping[str, ConditionRules]) -> It
 
 
 def ability_errors(attack: Attack) -> list[str]:
-    """Say what is missing from, or unused in, an entry that is not one of the system's own weapons."""
-    if not (attack.damage or attack.heal or attack.save or attack.inflicts or attack.duration):
-        return [f"“{attack.name}” does nothing. Give it damage dice, such as “{attack.name} +3 1d8”."]
-    if not attack.rolls_to_hit and (attack.to_hit is not None or attack.stat):
-        return [f"“{attack.name}” makes no attack roll, so it has no use for a to-hit or a stat."]
-    return []
+    """Say what is missing from, or unused in, any part of an entry.
+
+    For one of the system's own weapons, which needs no dice of its own, see `later_part_errors`.
+    """
+    return [*_part_errors(attack, attack.name), *later_part_errors(attack)]
+
+
+def later_part_errors(attack: Attack) -> Iterator[str]:
+    """Say what is missing from, or unused in, the parts that come after an entry's first."""
+    for index, part in enumerate(attack.parts):
+        # What follows a part is what makes its roll matter.
+        yield from _part_errors(replace(part, parts=(*part.parts, *attack.parts[index + 1 :])), attack.name)
+        yield from later_part_errors(replace(part, name=attack.name))
+    for part in (*attack.alternatives, *attack.also):
+        yield from _part_errors(part, attack.name)
+        yield from later_part_errors(replace(part, name=attack.name))
+
+
+def _part_errors(part: Attack, name: str) -> Iterator[str]:
+    aimed = part.to_hit is not None or part.stat or part.to_hit_formula
+    strikes = any(isinstance(effect, Strike) for effect in part.effects) and not (part.save or part.auto)
+    acts = part.damage or part.heal or part.save or part.inflicts or part.duration or part.effects
+    if not (acts or part.parts):
+        if part.name and part.is_active:
+            yield f"“{name}” does nothing. Give it damage dice, such as “{name} +3 1d8”."
+        else:
+            yield f"A part of “{name}” does nothing. Give it an effect, such as “gives attack +2”."
+    elif aimed and not (part.rolls_to_hit or strikes):
+        yield f"“{name}” makes no attack roll, so it has no use for a to-hit or a stat."

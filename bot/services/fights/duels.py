@@ -124,9 +124,7 @@ async def _present_duellists(app: App, caller: Caller, terms: DuelTerms) -> tupl
     """Give both duellists with their saved characters as they now stand."""
     if terms.honour:
         return terms.duellists
-    first, second = [
-        await _present(app, caller, terms.system, duellist) for duellist in terms.duellists
-    ]
+    first, second = [await _present(app, caller, terms.system, duellist) for duellist in terms.duellists]
     return first, second
 
 

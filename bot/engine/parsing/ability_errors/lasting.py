@@ -1,0 +1,114 @@
+"""Checking passives, and the effects that a part leaves behind."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from bot.engine.model import effects
+from bot.engine.model.amounts import has_dice
+from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
+from bot.engine.model.parts import Chance, Comparison, Joiner, Recipient, TableQuestion
+from bot.engine.model.sheet import Attack
+from bot.engine.model.tags import Tag
+from bot.engine.model.timing import Ending, TriggerEvent, When
+from bot.engine.rules.ruleset import Ruleset
+
+EVENTS_WITH_NO_ATTACK = (
+    TriggerEvent.HEALED,
+    TriggerEvent.TURN_STARTS,
+    TriggerEvent.TURN_ENDS,
+    TriggerEvent.FIGHT_STARTS,
+)
+_SCALABLE = (Tag.DAMAGE, Tag.TAKES, Tag.HEALING, Tag.SPEED)
+# A passive may add dice to these, since they are rolled afresh each time.
+_ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
+_AURA_RECIPIENTS = (Recipient.SELF, Recipient.ALLIES, Recipient.ENEMIES)
+_AS_A_TRIGGER = "Or use a trigger in place of “passive”, such as “when turn starts” or “when I hit”."
+
+
+def filter_errors(when: When | None) -> Iterator[str]:
+    """Refuse a filter on an event that no attack brings."""
+    if when and when.event in EVENTS_WITH_NO_ATTACK and (filters := (*when.tags, *when.unless)):
+        yield f"“{when.event}” comes with no attack, so “{filters[0]}” cannot narrow it. Leave that out."
+
+
+def lasting_errors(part: Attack) -> Iterator[str]:
+    """Say which modifier or ending of one part would never come into play."""
+    yield from _ending_errors(part.ending)
+    for effect in part.effects:
+        if isinstance(effect, effects.Gives):
+            yield from _ending_errors(effect.ending)
+            yield from _gives_errors(effect.rules, effect.ending or Ending())
+        elif isinstance(effect, effects.Summon | effects.Become) and (ending := effect.ending):
+            yield from _ending_errors(ending)
+            if ending.until_used or ending.stacks:
+                yield "A creature is not used up, and does not stack. End it with rounds, as in “for 3”."
+
+
+def _ending_errors(ending: Ending | None) -> Iterator[str]:
+    if ending and ending.until:
+        yield from filter_errors(ending.until)
+        if ending.until.event is TriggerEvent.FIGHT_STARTS:
+            yield "The fight has started by then. To last the whole fight, leave out “until fight starts”."
+
+
+def _gives_errors(given: ConditionRules, ending: Ending) -> Iterator[str]:
+    if not (given.modifiers or given.ticks or given.forbids or given.taunts or given.reminders):
+        yield "“gives” needs something to give, as in “gives attack +2 for 3”."
+    for modifier in given.modifiers:
+        yield from _modifier_errors(modifier)
+    if ending.until_used and not given.taunts and all(Tag.SPEED in each.tags for each in given.modifiers):
+        yield "“until used” waits for a roll or blow that is changed, and this changes none. Write “for 1”."
+    adds_up = any(each.flat or each.amount or each.advantage or each.scale for each in given.modifiers)
+    if ending.stacks and not (adds_up or given.ticks):
+        yield "There is no number here to add up, so leave out “stacks”."
+
+
+def _modifier_errors(modifier: ConditionModifier) -> Iterator[str]:
+    tag, *filters = modifier.tags
+    if modifier.scale and tag not in _SCALABLE:
+        yield f"“{modifier.scale}” works on deals, takes, healing and speed. Give a number, as in “{tag} +2”."
+    if modifier.advantage and tag in _SCALABLE:
+        yield "Only a d20 roll has advantage or disadvantage. Give a number, as in “deals +2”."
+    if tag in (Tag.SPEED, Tag.CHECK, Tag.HEALING) and (named := [*filters, *modifier.unless]):
+        yield f"“{tag}” comes with no attack, so “{named[0]}” cannot narrow it. Leave that out."
+
+
+def passive_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
+    """Refuse whatever a passive would have to be used, paid for or rolled to do."""
+    for part in replace(first, also=()).all_parts():
+        takes_action = rules.abilities.cost_of(part) != rules.abilities.main_cost
+        spends = part.costs or any(pool in part.traits for pool in rules.sheet.pools)
+        if takes_action or spends or part.uses or part.cooldown or part.sustained:
+            yield f"A passive is always on, so it has no price. Leave it out. {_AS_A_TRIGGER}"
+        if part.alternatives:
+            yield "Nobody picks for a passive. For a choice, write “when fight starts” in place of “passive”."
+        aimed = part.to_hit is not None or part.stat or part.to_hit_formula or part.save or part.hits > 1
+        acts = part.damage or part.heal or part.inflicts or part.duration or part.joiner is not Joiner.THEN
+        if aimed or acts or not all(isinstance(each, effects.Gives | effects.Note) for each in part.effects):
+            yield f"A passive holds only “gives” and “note”, as in “passive, gives deals +2”. {_AS_A_TRIGGER}"
+        if part.targets and (part.targets.who not in _AURA_RECIPIENTS or part.targets.most):
+            yield "A passive picks no target. Write “allies” or “enemies” for an aura, or name nobody."
+        yield from _passive_test_errors(part)
+        for effect in part.effects:
+            if isinstance(effect, effects.Gives):
+                yield from _passive_gives_errors(effect)
+
+
+def _passive_test_errors(part: Attack) -> Iterator[str]:
+    for test in part.tests:
+        rolls = isinstance(test, Comparison) and (has_dice(test.left) or has_dice(test.right))
+        if rolls or isinstance(test, Chance | TableQuestion):
+            yield f"A passive neither rolls nor asks whether it applies. Leave that out. {_AS_A_TRIGGER}"
+
+
+def _passive_gives_errors(gives: effects.Gives) -> Iterator[str]:
+    if gives.rounds or gives.ending:
+        yield "A passive never ends. Drop the ending, or write “when fight starts” in place of “passive”."
+    for modifier in gives.rules.modifiers:
+        rolled_once = modifier.tags[0] not in _ROLLED_EACH_TIME
+        if rolled_once and modifier.amount and has_dice(modifier.amount.removeprefix("+")):
+            yield (
+                f"A passive has no moment at which to roll “{modifier.amount}” for {modifier.tags[0]}. "
+                "Give a number, or write “when fight starts” in place of “passive”."
+            )

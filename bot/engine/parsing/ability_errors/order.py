@@ -1,0 +1,159 @@
+"""Checking that each part has what it needs from its trigger and from the parts before it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.engine.model import effects
+from bot.engine.model.amounts import DEALT, names_in
+from bot.engine.model.parts import Joiner, Recipient, Targets
+from bot.engine.model.sheet import Attack
+from bot.engine.model.tags import AttackTag
+from bot.engine.model.timing import TriggerEvent
+from bot.engine.parsing.ability_errors.amounts import closing_amounts, opening_amounts
+from bot.engine.parsing.ability_errors.lasting import filter_errors
+from bot.engine.readback.parts import makes_attack_roll
+from bot.engine.rules.ruleset import Ruleset
+
+MAX_HITS = 10
+MAX_ATTACKS_ON_ONE_TARGET = 20
+
+_OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
+_REROLLABLE = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, *_OWN_HITS)
+_CANCELLABLE = (TriggerEvent.ATTACKED, TriggerEvent.HIT, TriggerEvent.MISSED)
+_AFTER_DAMAGE = (TriggerEvent.DAMAGED, TriggerEvent.DOWNED, TriggerEvent.I_KILL, *_OWN_HITS)
+_ALONE = (None, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
+
+
+@dataclass
+class _Earlier:
+    """What can have happened by the time that a part is reached."""
+
+    event: TriggerEvent | None
+    for_ally: bool
+    has_damaged: bool
+    has_attacked: bool = False
+    has_tested: bool = False
+    reached_several: bool = False
+    # How many times an `on ...` part would happen here, and how many attacks one target has met so far.
+    repeats: int = 1
+    attacks: int = 0
+
+
+def order_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
+    """Walk one active ability, passive or trigger in the order that it is played."""
+    yield from filter_errors(first.when)
+    event = first.when.event if first.when else None
+    has_damaged = event in _AFTER_DAMAGE and not (event in _OWN_HITS and _changes_own_hit(first))
+    yield from _choice_errors(
+        rules, first, _Earlier(event, bool(first.when and first.when.ally), has_damaged)
+    )
+
+
+def _changes_own_hit(first: Attack) -> bool:
+    """Tell whether a trigger on its holder's hit has to come before that hit's damage."""
+    own = (effect for part in (first, *first.parts, *first.alternatives) for effect in part.effects)
+    return any(isinstance(effect, effects.Plus | effects.Reroll) for effect in own)
+
+
+def _choice_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[str]:
+    """Check a part and each of its alternatives, and leave in `earlier` the most that any of them does."""
+    yield from _joiner_errors(part, earlier)
+    if part.joiner is Joiner.THEN:
+        earlier.repeats = 1
+    endings = []
+    for option in (part, *part.alternatives):
+        endings.append(so_far := replace(earlier))
+        yield from _part_errors(rules, option, so_far)
+        for later in option.parts:
+            yield from _choice_errors(rules, later, so_far)
+    for name in ("has_damaged", "has_attacked", "has_tested", "reached_several", "repeats", "attacks"):
+        setattr(earlier, name, max(getattr(each, name) for each in endings))
+
+
+def _joiner_errors(part: Attack, earlier: _Earlier) -> Iterator[str]:
+    if part.joiner is Joiner.THEN:
+        return
+    if part.joiner is Joiner.ON_ROLL:
+        if not 1 <= part.least_roll <= 20:
+            yield "“on roll” takes a face of the d20, as in “on roll 16+”."
+    elif not earlier.has_tested:
+        own_attack = part.joiner.replace("on", "when I")
+        yield (
+            f"“{part.joiner}” follows this ability's own attack roll or save, and none comes before it. "
+            f"Put one first, as in “+5 1d8, {part.joiner} …”, or write “then”. "
+            f"For any attack that you make, begin with “{own_attack}”."
+        )
+    elif part.joiner is Joiner.ON_CRIT and not earlier.has_attacked:
+        yield "A save has no critical hit. Write “on hit” for a failed save, or “on miss” for a passed one."
+    if earlier.reached_several and any(_is_group(each.targets) for each in (part, *part.alternatives)):
+        yield (
+            f"“{part.joiner}” happens for each of several targets, so it cannot reach a group of its own. "
+            "Write “then”, which happens once."
+        )
+
+
+def _is_group(targets: Targets | None) -> bool:
+    if targets is None:
+        return False
+    return bool(targets.burst) or targets.most > 1 or targets.who in (Recipient.ALLIES, Recipient.ENEMIES)
+
+
+def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[str]:
+    """Check one part, and record in `earlier` what it does."""
+    rolls = makes_attack_roll(rules, part)
+    strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
+    damages = strikes or bool(part.damage or rules.abilities.damage_of(rules.sheet.blank, part))
+    yield from _target_errors(part, earlier, rolls=rolls)
+    yield from _trigger_effect_errors(part, earlier.event, has_own_attack=rolls or damages)
+    if not earlier.has_damaged:
+        too_early = [*opening_amounts(part), *([] if damages else closing_amounts(part))]
+        if any(DEALT in names_in(amount) for amount in too_early):
+            yield (
+                "“dealt” is the damage dealt so far, and none has been by then. Deal some first, as in "
+                "“+5 2d6, on hit self heal dealt/2”, or begin with “when damaged”."
+            )
+    is_attack = rolls or bool(part.save)
+    if part.hits > 1 and not (is_attack or damages):
+        yield "“hits” repeats an attack, and this part makes none. Give it damage, as in “+5 1d6, hits 2”."
+    if part.half and not part.save:
+        yield "“half” is for a passed save, as in “save dc 13 2d6 half”. For a miss, write “on miss”."
+    earlier.repeats *= part.hits
+    earlier.attacks += earlier.repeats if is_attack or part.hits > 1 else 0
+    if part.hits > MAX_HITS or earlier.attacks > MAX_ATTACKS_ON_ONE_TARGET:
+        yield (
+            f"“hits” goes up to {MAX_HITS}, and one use makes at most {MAX_ATTACKS_ON_ONE_TARGET} attacks "
+            "on a target in all. Make fewer, with more damage in each."
+        )
+    earlier.has_damaged |= damages
+    earlier.has_attacked |= rolls
+    earlier.has_tested |= is_attack
+    earlier.reached_several |= _is_group(part.targets) or AttackTag.AREA in part.traits
+
+
+def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[str]:
+    who = part.targets.who if part.targets else Recipient.TARGET
+    if who is Recipient.OTHER_PARTY and earlier.event in _ALONE:
+        yield (
+            "“attacker” is the other party to a trigger such as “when hit”, and here there is none. "
+            "Write “enemy”, or begin with such a trigger."
+        )
+    if who is Recipient.SELF or (who is Recipient.SUBJECT and not earlier.for_ally):
+        if rolls:
+            yield "Nobody rolls to hit themselves. To take damage, write “self auto 1d4” or “cost 2 hp”."
+        if any(isinstance(effect, effects.ForcedMove) for effect in part.effects):
+            yield "“push” and “pull” move someone else. To move further, write “gives speed +2 for 1”."
+
+
+def _trigger_effect_errors(
+    part: Attack, event: TriggerEvent | None, *, has_own_attack: bool
+) -> Iterator[str]:
+    for effect in part.effects:
+        if isinstance(effect, effects.Cancel) and event not in _CANCELLABLE:
+            yield "“cancel” stops an attack before its damage. Begin with “when attacked” or “when hit”."
+        if isinstance(effect, effects.Reroll) and event not in _REROLLABLE:
+            yield "“reroll” needs a roll that has just been made. Begin with “when I miss” or “when hit”."
+        if isinstance(effect, effects.Plus) and not (has_own_attack or event in _OWN_HITS):
+            yield (
+                f"“plus” adds to an attack, and this part makes none. Write “strike, plus {effect.amount}”, "
+                "begin with “when I hit”, or leave out “plus” to deal that damage alone."
+            )
