@@ -8,7 +8,7 @@ from bot.rulesets.encounters import checks, health, mounting, rulings
 from bot.rulesets.encounters.abilities import EncountersAbilities
 from bot.rulesets.encounters.actions import ACTIONS
 from bot.rulesets.encounters.attacks import EncountersAttacks
-from bot.rulesets.encounters.conditions import CONDITIONS, SYNONYMS
+from bot.rulesets.encounters.conditions import CONDITIONS, REPLACEABLE, SYNONYMS
 from bot.rulesets.encounters.movement import EncountersMap
 from bot.rulesets.encounters.sheet import SHEET
 from bot.rulesets.encounters.turns import EncountersTurns
@@ -29,7 +29,7 @@ ENCOUNTERS = Ruleset(
     attacks=EncountersAttacks(),
     abilities=EncountersAbilities(),
     health=health.EncountersHealth(),
-    conditions=EncountersConditionSet(CONDITIONS, SYNONYMS),
+    conditions=EncountersConditionSet(CONDITIONS, SYNONYMS, REPLACEABLE),
     map=EncountersMap(),
     actions=ACTIONS,
     defensive_action="Full Defense",

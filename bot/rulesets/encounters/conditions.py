@@ -9,6 +9,7 @@ from bot.engine.model.condition_rules import (
     with_flags,
 )
 from bot.engine.model.tags import Tag
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
 from bot.rulesets.encounters.state import (
     EncountersActionKind,
     EncountersCondition,
@@ -175,8 +176,9 @@ _ADDED: dict[str, ConditionRules] = {
         basis=RuleBasis.RULING,
     ),
 }
+REPLACEABLE = replaceable(WRITTEN)
 CONDITIONS = with_flags(
-    WRITTEN | _ADDED,
+    WRITTEN | _ADDED | common_conditions(CommonCondition.ROOTED),
     counted=(EncountersCondition.REND, EncountersCondition.DROWNING, EncountersCondition.SUFFOCATING),
     earned=(
         EncountersCondition.FULL_DEFENSE,

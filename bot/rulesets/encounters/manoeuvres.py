@@ -145,10 +145,11 @@ def shove(editor: FightEditor, use: ActionUse) -> None:
     message = msg("{who} shoves {target} back {feet} ft", who=who, target=target, feet=feet)
     editor.say(message, joined(["5 ft a point of greater STR, at least 5", comparison], ": "), EventKind.HIT)
     if editor.fight.board is None or positions.push(editor, who, target, feet):
-        _after_being_shoved(editor, target)
+        after_being_shoved(editor, target)
 
 
-def _after_being_shoved(editor: FightEditor, target: Combatant) -> None:
+def after_being_shoved(editor: FightEditor, target: Combatant) -> None:
+    """Bring along whoever climbs on the target, and end any other hold that it is part of."""
     mounting.carry_climbers(editor, target)
     conditions.remove(editor, target, EncountersCondition.MOUNTING, "Shoved off")
     for captive in editor.fight.combatants:

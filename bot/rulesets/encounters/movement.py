@@ -94,6 +94,10 @@ class EncountersMap(MapRules):
         elif move.kind != EncountersMoveKind.SHIFT:
             _provoke(editor, who, move.left)
 
+    def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
+        """Break holds, as a Shove does."""
+        manoeuvres.after_being_shoved(editor, who)
+
 
 def _pay_for_route(editor: FightEditor, move: PlannedMove) -> None:
     who, board = move.mover, positions.board_of(editor)

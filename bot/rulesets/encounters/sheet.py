@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.state import Combatant
+from bot.rulesets.common.conditions import CommonCondition
 from bot.rulesets.common.sheets import SIX_STATS, ability_errors, conflicting_traits, unused, unused_value
 from bot.rulesets.common.vocabulary import AC, DAMAGE_TYPES
 from bot.rulesets.encounters import builder
@@ -60,7 +61,8 @@ def is_unharmed(who: Combatant, by: str, attack: Attack | None = None) -> bool:
 
 # Bloodied and Dying follow from HP, and Mounted from what someone else does.
 _UNAVOIDABLE = {EncountersCondition.BLOODIED, EncountersCondition.DYING, EncountersCondition.MOUNTED}
-_RESISTIBLE = (*DAMAGE_TYPES, *sorted(map(str, {*WRITTEN, EncountersCondition.DISARMED} - _UNAVOIDABLE)))
+_AVOIDABLE = {*WRITTEN, EncountersCondition.DISARMED, CommonCondition.ROOTED} - _UNAVOIDABLE
+_RESISTIBLE = (*DAMAGE_TYPES, *sorted(map(str, _AVOIDABLE)))
 _SPELLINGS = {
     "dex": ("agi", "agility"),
     "con": ("vit",),
@@ -165,13 +167,13 @@ SHEET = SheetRules(
         _REACH,
         _CRIT,
         SheetKey(EncountersTrait.MP.value, low=0),
-        _flag(EncountersTrait.SPELL, "magical", "magic"),
+        _flag(EncountersTrait.SPELL, "magical"),
         _flag(EncountersTrait.MINOR, "bonus"),
         _flag(EncountersTrait.OFF_HAND, "off-hand", "off hand"),
         _flag(EncountersTrait.RELOAD, "reloading"),
         _flag(EncountersTrait.SUSTAIN, "sustained"),
         _flag(EncountersTrait.REACTION),
-        _flag(EncountersTrait.FREE),
+        SheetKey(EncountersTrait.FREE.value, ValueKind.FLAG, ends_name=False),
         _flag(EncountersTrait.VERBAL),
         _flag(EncountersTrait.GESTURES),
         _flag(EncountersTrait.AREA),

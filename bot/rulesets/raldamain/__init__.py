@@ -7,7 +7,7 @@ from bot.rulesets.common import mana
 from bot.rulesets.raldamain.abilities import RaldamainAbilities
 from bot.rulesets.raldamain.actions import ACTIONS, DEFENSIVE_POSITION
 from bot.rulesets.raldamain.attacks import RaldamainAttacks
-from bot.rulesets.raldamain.conditions import CONDITIONS, SYNONYMS, RaldamainConditionSet
+from bot.rulesets.raldamain.conditions import CONDITIONS, REPLACEABLE, SYNONYMS, RaldamainConditionSet
 from bot.rulesets.raldamain.falls import FALL
 from bot.rulesets.raldamain.health import RaldamainHealth
 from bot.rulesets.raldamain.movement import RaldamainMap
@@ -32,7 +32,7 @@ RALDAMAIN = Ruleset(
     attacks=RaldamainAttacks(),
     abilities=RaldamainAbilities(),
     health=RaldamainHealth(),
-    conditions=RaldamainConditionSet(CONDITIONS, SYNONYMS),
+    conditions=RaldamainConditionSet(CONDITIONS, SYNONYMS, REPLACEABLE),
     map=RaldamainMap(),
     actions=ACTIONS,
     defensive_action=DEFENSIVE_POSITION.name,

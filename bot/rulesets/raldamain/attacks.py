@@ -186,7 +186,7 @@ def _check_opportunity(editor: FightEditor, use: AttackUse) -> None:
         opportunity.require_offered(editor, use)
     if not weapons.is_ordinary(attack):
         editor.add_broken_rule(msg("{attack} is too elaborate for an opportunity attack.", attack=attack))
-    editor.require_not_forbidden(who, Tag.ACT, Tag.REACTION, *aiming.tags_of(attack))
+    editor.require_not_forbidden(who, Tag.ACT, Tag.REACTION, *weapons.forbiddable_tags(attack))
     if use.offer:
         editor.say(
             msg("{who} counters" if use.offer.counter else "{who} takes an opportunity attack", who=who)
@@ -197,7 +197,7 @@ def _pay_action(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[Atta
     who, attack = editor[uses[0].attacker], uses[0].attack
     cost = editor.rules.abilities.cost_of(attack)
     from_saved_action = turns.uses_saved_action(editor, who, cost)
-    budget.pay(editor, who, cost, *aiming.tags_of(attack))
+    budget.pay(editor, who, cost, *weapons.forbiddable_tags(attack))
     if not cost:
         budget.require_turn(editor, who)
     if cost in turns.UNCOUNTED:

@@ -23,6 +23,7 @@ from bot.engine.model.system_data import expect
 from bot.engine.model.tags import Tag
 from bot.engine.rules import conditions
 from bot.engine.rules.condition_set import ConditionSet
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
 from bot.rulesets.raldamain.state import (
     DefenceRoll,
     Injury,
@@ -191,6 +192,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     RaldamainCondition.BRIGHT_LIGHT: ("torch",),
     RaldamainCondition.DIFFICULT_TERRAIN: ("difficult", "rough terrain"),
     RaldamainCondition.PARALYZED: ("paralysed",),
+    RaldamainCondition.BURNED: (CommonCondition.BURNING,),
     RaldamainCondition.SURPRISED: ("surprise",),
 }
 
@@ -218,7 +220,11 @@ _TABLE: dict[str, ConditionRules] = {
         basis=RuleBasis.RULING,
     ),
     **dict.fromkeys(INJURIES.values(), _INJURY),
+    **common_conditions(
+        CommonCondition.POISONED, CommonCondition.SLOWED, CommonCondition.ROOTED, CommonCondition.SILENCED
+    ),
 }
+REPLACEABLE = replaceable(_FROM_AUTHORS_PAGES)
 # A combatant “has” these, and “is” the others.
 _NOUNS = (
     *COVERS,

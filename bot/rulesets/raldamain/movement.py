@@ -94,6 +94,12 @@ class RaldamainMap(MapRules):
             _provoke_by_approaching(editor, who, move.entered)
         _provoke_by_retreating(editor, who, left)
 
+    def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
+        """Have someone who is pushed or pulled over difficult terrain roll to stay upright."""
+        difficult = editor.has(who, RaldamainCondition.DIFFICULT_TERRAIN)
+        if (difficult or _crosses_difficult_terrain(editor, route)) and not editor.is_out(who):
+            _check_acrobatics(editor, who)
+
 
 def _speed(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> int:
     """Give the feet that one move action, or the bonus move, covers."""
@@ -260,7 +266,4 @@ def push(editor: FightEditor, use: ActionUse) -> None:
         raise Refusal(f"The amount is a number of feet, at least {FEET_PER_CELL}.")
     editor.require_approval(msg("push someone"))
     editor.say(msg("{who} pushes {target} back {feet} ft", who=use.actor, target=target, feet=feet))
-    route = positions.push(editor, use.actor, target, feet)
-    difficult = editor.has(target, RaldamainCondition.DIFFICULT_TERRAIN)
-    if (difficult or _crosses_difficult_terrain(editor, route)) and not editor.is_out(target):
-        _check_acrobatics(editor, target)
+    editor.rules.map.after_forced_move(editor, target, positions.push(editor, use.actor, target, feet))

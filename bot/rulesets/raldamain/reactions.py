@@ -9,7 +9,6 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse, Offer
 from bot.engine.model.state import Combatant
-from bot.rulesets.common import aiming
 from bot.rulesets.raldamain import situations, weapons
 from bot.rulesets.raldamain.state import RaldamainAttackDetails, RaldamainSituation
 
@@ -40,7 +39,7 @@ def is_possible(reader: FightReader, use: AttackUse) -> bool:
     """Tell whether an attack could be made without breaking a rule, leaving aside what it costs."""
     if use.attacker == use.target and use.attack.rolls_to_hit:
         return False
-    forbidden = reader.forbidding_condition(reader[use.attacker], *aiming.tags_of(use.attack))
+    forbidden = reader.forbidding_condition(reader[use.attacker], *weapons.forbiddable_tags(use.attack))
     return not forbidden and not any(situations.obstacles(reader, use))
 
 

@@ -83,7 +83,7 @@ def _summary(sheet: Sheet) -> list[str]:
 
 
 def _flags(*traits: str) -> list[SheetKey]:
-    return [SheetKey(str(trait), ValueKind.FLAG) for trait in traits]
+    return [SheetKey(str(trait), ValueKind.FLAG, ends_name=trait != RaldamainTrait.FREE) for trait in traits]
 
 
 SHEET = SheetRules(
@@ -109,9 +109,8 @@ SHEET = SheetRules(
         SheetKey(RaldamainTrait.REACH.value, low=weapons.MELEE_REACH, unit="feet"),
         SheetKey(RaldamainTrait.RANGED.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="feet"),
         SheetKey(RaldamainTrait.MP.value, low=1),
-        *_flags(RaldamainTrait.AREA),
-        SheetKey(RaldamainTrait.MAGICAL.value, ValueKind.FLAG, ("magic",)),
-        *_flags(RaldamainTrait.GESTURES, *weapons.RESISTED_WITH, *weapons.COSTS),
+        *_flags(RaldamainTrait.AREA, RaldamainTrait.MAGICAL, RaldamainTrait.GESTURES),
+        *_flags(*weapons.RESISTED_WITH, *weapons.COSTS),
     ),
     damage_types=ANY_DAMAGE_TYPE,
     default_save="con",

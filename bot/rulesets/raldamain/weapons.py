@@ -5,6 +5,7 @@ from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules.budget import Cost
+from bot.rulesets.common import aiming
 from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainTag, RaldamainTrait, state_of
 
 MELEE_REACH = 5
@@ -32,6 +33,11 @@ def is_ranged(attack: Attack) -> bool:
 def range_tag(attack: Attack) -> RaldamainTag:
     """Give the tag by which conditions tell melee from ranged."""
     return RaldamainTag.RANGED if is_ranged(attack) else RaldamainTag.MELEE
+
+
+def forbiddable_tags(attack: Attack) -> list[str]:
+    """List what a condition might forbid about an attack or ability."""
+    return aiming.tags_of(attack, is_weapon=RaldamainTrait.WEAPON in attack.traits)
 
 
 def is_ordinary(attack: Attack) -> bool:
