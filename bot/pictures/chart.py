@@ -1,7 +1,7 @@
-"""Draw the odds of a roll as a bar chart that reads on a phone."""
+"""Bar charts that read on a phone: the odds of a roll, and the faces that a die has shown."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from io import BytesIO
 from itertools import count
@@ -15,6 +15,7 @@ LEFT, RIGHT, TOP, BOTTOM = 124, 864, 100, 460
 MAX_BARS = 48
 
 BACKGROUND, INK, FAINT, GRID, BAR = "#1e2129", "#f4f5f7", "#b4bac6", "#3a3f4c", "#7cc0ff"
+LEVEL = "#ffc94d"
 
 
 def draw_chart(distribution: Odds, target: int | None) -> bytes:
@@ -40,7 +41,23 @@ def draw_chart(distribution: Odds, target: int | None) -> bytes:
         chart.write(
             WIDTH / 2, 48, f"{target:,} or more: {percent(distribution.at_least(target))}", "mm", INK, 42
         )
+    return _png(image)
 
+
+def draw_faces(counts: Sequence[int]) -> bytes:
+    """Return a PNG of each face's share of some rolls, from 1 upwards, with a line at a fair die's share."""
+    sides, rolls = len(counts), sum(counts)
+    image = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
+    chart = _Chart(ImageDraw.Draw(image), 1, 1, sides)
+    chart.draw_bars([times / rolls for times in counts], None)
+    chart.draw_totals()
+    chart.draw_level(1 / sides)
+    chart.write(WIDTH / 2, 48, f"Your d{sides} rolls", "mm", INK, 42)
+    chart.write((LEFT + RIGHT) / 2, HEIGHT - 30, "Face. The dashed line is a fair die", "mm", FAINT)
+    return _png(image)
+
+
+def _png(image: Image.Image) -> bytes:
     picture = BytesIO()
     image.save(picture, "PNG", compress_level=3)
     return picture.getvalue()
@@ -63,10 +80,16 @@ class _Chart:
         self.totals = range(first, first + step * bars)
         self.step = step
         self.font = ImageFont.load_default(30)
+        # The chance at the top of the grid, once the bars are drawn.
+        self.ceiling = 1.0
 
     def x(self, total: float) -> float:
         """Return where a total's share of the axis begins."""
         return LEFT + (RIGHT - LEFT) * (total - self.totals.start) / len(self.totals)
+
+    def y(self, chance: float) -> float:
+        """Return where a bar of this chance ends."""
+        return BOTTOM - (BOTTOM - TOP) * chance / self.ceiling
 
     def write(self, x: float, y: float, text: str, anchor: str, colour: str, size: int | None = None) -> None:
         font = ImageFont.load_default(size) if size else self.font
@@ -77,6 +100,7 @@ class _Chart:
         tallest = 10_000 * max(bars)
         grid = next(size for size in _round_numbers() if tallest <= 5 * size)
         lines = -int(-tallest // grid)
+        self.ceiling = lines * grid / 10_000
         for line in range(lines + 1):
             y = BOTTOM - (BOTTOM - TOP) * line / lines
             self.canvas.line((LEFT, y, RIGHT, y), GRID, 2)
@@ -84,7 +108,7 @@ class _Chart:
         gap = (RIGHT - LEFT) / len(bars) * 0.12
         for total, chance in zip(self.totals[:: self.step], bars, strict=True):
             if chance:
-                top = BOTTOM - max(2, (BOTTOM - TOP) * 10_000 * chance / (lines * grid))
+                top = min(BOTTOM - 2, self.y(chance))
                 box = (self.x(total) + gap, top, self.x(total + self.step) - gap, BOTTOM)
                 met = target is None or total >= target
                 self.canvas.rectangle(box, BAR if met else BACKGROUND, BAR if met else FAINT, 2)
@@ -104,6 +128,12 @@ class _Chart:
         if target in self.totals:
             for y in range(TOP - 14, BOTTOM, 22):
                 self.canvas.line((self.x(target), y, self.x(target), y + 12), INK, 3)
+
+    def draw_level(self, chance: float) -> None:
+        """Draw a dashed line across the bars, edged so that it shows on them too."""
+        y = self.y(chance)
+        for x in range(LEFT, RIGHT - 20, 34):
+            self.canvas.rectangle((x, y - 4, x + 24, y + 4), LEVEL, BACKGROUND, 2)
 
 
 def _round_numbers() -> Iterable[int]:

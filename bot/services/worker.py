@@ -136,6 +136,7 @@ class Workers:
         # Logs and their seals, imports and exports.
         self.files = Worker()
         self.erasures = Worker()
+        self.luck = Worker()
 
     async def close(self) -> None:
         """End every process."""

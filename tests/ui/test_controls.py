@@ -63,6 +63,7 @@ PINNED = {
     "approve": "member character edition",
     "bans": "page",
     "audit": "member page",
+    "ladder": "page",
 }
 # The longest value of each field. The rest are hashed ids and checksums, of 32 bits.
 LONGEST = {

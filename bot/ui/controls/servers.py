@@ -84,3 +84,9 @@ class AuditPage(Control, frozen=True, tag="audit"):
 
     member: int
     page: Index
+
+
+class LadderPage(Control, frozen=True, tag="ladder"):
+    """A page of the duel ladder."""
+
+    page: Index

@@ -1,0 +1,94 @@
+"""The cards of `/ladder` and `/luck`."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.engine.model.text import counted
+from bot.services.records.fairness import FEWEST_ROLLS, DieRolls
+from bot.services.records.luck import Luck
+from bot.services.records.ratings import OPPONENTS_FOR_A_RANK, Standing
+from bot.ui.components import Card, Colour, page_buttons, picture, rows, text
+from bot.ui.controls.servers import LadderPage
+from bot.ui.dispatch.member_names import named
+
+_LADDER_PAGE = 10
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_CHART = "luck.png"
+# Past this, the tests' approximations give only the rough size of a chance.
+_RAREST = 1000
+
+
+def ladder_pages(standings: Sequence[Standing]) -> list[Sequence[Standing]]:
+    """Split the ladder into pages."""
+    return [standings[at : at + _LADDER_PAGE] for at in range(0, len(standings), _LADDER_PAGE)]
+
+
+def _ladder_line(standing: Standing, standings: Sequence[Standing], usernames: Mapping[int, str]) -> str:
+    who, duels = named(standing.member, usernames), standing.duels
+    if not standing.ranked:
+        wanted = counted(OPPONENTS_FOR_A_RANK - standing.rated_opponents, "more rated opponent")
+        return f"Unranked · {who}\n-# {duels} · needs {wanted}"
+    rating = round(standing.rating)
+    place = 1 + sum(other.ranked and round(other.rating) > rating for other in standings)
+    mark = _MEDALS.get(place, f"#{place}")
+    return f"{mark} **{rating}** · {who}\n-# {duels} · {standing.rated_opponents} rated opponents"
+
+
+def ladder_card(standings: Sequence[Standing], page: int, reader: int, usernames: Mapping[int, str]) -> Card:
+    """Show one page of the ladder, and below it the reader's own line if that is on another."""
+    pages = ladder_pages(standings)
+    heading = "### Duel ladder" + (f" · {page + 1}/{len(pages)}" if len(pages) > 1 else "")
+    own = [each for each in standings if each.member == reader and each not in pages[page]]
+    lines = [_ladder_line(each, standings, usernames) for each in (*pages[page], *own)]
+    footer = (
+        "-# Elo ratings. All your duels with one member count as one game, "
+        "which is rated once you have both duelled someone else too."
+    )
+    buttons = page_buttons(page, len(pages), LadderPage)
+    return Card([text("\n".join([heading, *lines])), text(footer), *rows(buttons)])
+
+
+def _how_often(chance: float) -> str:
+    if chance > 0.5:
+        return "more often than not"
+    if chance < 1 / _RAREST:
+        return f"less than 1 time in {_RAREST:,}"
+    return f"about 1 time in {round(1 / chance)}"
+
+
+def _verdict(rolls: DieRolls) -> tuple[str, Colour]:
+    if rolls.too_few:
+        return f"**Too few to tell.** It takes {FEWEST_ROLLS} rolls to judge.", Colour.QUIET
+    distance = f"Fair dice stray this far, up or down, {_how_often(rolls.chance_of_average)}."
+    if rolls.has_unusual_average and rolls.average > rolls.fair_average:
+        return f"**Unusually lucky.** {distance}", Colour.GOOD
+    if rolls.has_unusual_average:
+        return f"**Unusually unlucky.** {distance}", Colour.BAD
+    if rolls.is_uneven:
+        favoured = f"Fair dice favour some faces this much {_how_often(rolls.chance_of_unevenness)}."
+        return f"**Unusually uneven,** though the average is ordinary. {favoured}", Colour.WAITING
+    return f"**Nothing unusual.** {distance}", Colour.NEUTRAL
+
+
+def luck_card(luck: Luck, member: int) -> Card:
+    """Set a member's rolls of one die beside fair ones, and say whether they are unusual."""
+    rolls, sides = luck.chosen, luck.chosen.sides
+    heading = f"### 🎲 Luck with the d{sides}\n<@{member}>"
+    others = "".join(
+        f"\n-# d{each.sides}: {counted(each.number, 'roll')}, "
+        f"average {each.average:.1f} (fair: {each.fair_average})"
+        for each in luck.others
+    )
+    if not rolls.number:
+        return Card([text(f"{heading} has rolled no d{sides} in a fight here yet.{others}")], Colour.QUIET)
+    verdict, colour = _verdict(rolls)
+    lowest, *_, highest = rolls.counts
+    lines = [
+        f"{heading} · {counted(rolls.number, 'roll')} in {counted(luck.fights, 'fight')}",
+        f"Average **{rolls.average:.2f}** (fair: {rolls.fair_average})",
+        f"{sides}s: **{highest:,}** · 1s: **{lowest:,}** (fair: {rolls.number / sides:,.1f} each)",
+        verdict,
+    ]
+    faces = ", ".join(f"{face}: {count}" for face, count in enumerate(rolls.counts, 1))
+    chart = picture(_CHART, f"Bar chart of how often each face came up, beside a fair die. {faces}.")
+    footer = "-# Fair dice look unusual for up to 1 player in 20, and past rolls do not change the next."
+    return Card([text("\n".join(lines)), chart, text(footer + others)], colour, files={_CHART: luck.chart})

@@ -1,0 +1,48 @@
+"""`/ladder` and `/luck`."""
+
+from discord import app_commands
+
+from bot.services.records import ladder
+from bot.services.records.luck import DIE_SIZES, luck_of
+from bot.ui.cards.records import ladder_card, ladder_pages, luck_card
+from bot.ui.components import Card, Reply, notice
+from bot.ui.controls.servers import LadderPage
+from bot.ui.dispatch.context import InteractionContext
+from bot.ui.dispatch.dispatcher import Cog, Dispatcher, on_component, slash_handler
+from bot.ui.dispatch.member_names import Usernames
+
+
+class RecordsCog(Cog):
+    """What past fights add up to."""
+
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
+        self._usernames = Usernames(dispatcher.client)
+
+    @app_commands.command(name="ladder")
+    @slash_handler
+    async def show_ladder(self, context: InteractionContext) -> Reply:
+        """See this server's duellists, ranked."""
+        return Reply(await self._ladder(context, 0))
+
+    @on_component(LadderPage)
+    async def turn_page(self, context: InteractionContext, pressed: LadderPage) -> Reply:
+        """Show another page privately, so that the posted one stays as others are reading it."""
+        return context.panel(await self._ladder(context, pressed.page))
+
+    async def _ladder(self, context: InteractionContext, page: int) -> Card:
+        standings = await ladder.standings(context.app, context.caller.guild)
+        if not standings:
+            return notice("Nobody here has won a duel with dice yet. Challenge someone with /duel.")
+        pages = ladder_pages(standings)
+        page = min(page, len(pages) - 1)
+        usernames = await self._usernames.of((each.member for each in pages[page]), context.interaction.user)
+        return ladder_card(standings, page, context.caller.user, usernames)
+
+    @app_commands.command()
+    @app_commands.describe(die="Which die to look at; the d20 if left out")
+    @app_commands.choices(die=[app_commands.Choice(name=f"d{sides}", value=sides) for sides in DIE_SIZES])
+    @slash_handler
+    async def luck(self, context: InteractionContext, die: int = 20) -> Reply:
+        """See your fight dice beside fair ones, and whether they are unusual."""
+        return Reply(luck_card(await luck_of(context.app, context.caller, die), context.caller.user))
