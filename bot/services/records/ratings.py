@@ -88,4 +88,6 @@ class Rivalries:
             Standing(member, ratings[member], rated_opponents[member], WinsAndLosses.of(counts))
             for member, counts in duels.items()
         )
-        return sorted(everyone, key=lambda each: (not each.ranked, -each.rating, -each.duels.won, each.member))
+        return sorted(
+            everyone, key=lambda each: (not each.ranked, -each.rating, -each.duels.won, each.member)
+        )
