@@ -7,8 +7,6 @@ from math import inf
 from bot.engine.commands.act import Act, pay_for
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import Command
-from bot.engine.flow import fight_size
-from bot.engine.flow.decide import play
 from bot.engine.flow.dry_runs import DryRuns
 from bot.engine.flow.editor import CommandInput, FightEditor
 from bot.engine.flow.reader import FightReader
@@ -149,11 +147,11 @@ class LegalMoves:
         return self._refusals[command]
 
     def _play(self, command: Command, editor: FightEditor) -> None:
-        play(editor, command)
-        fight_size.refuse_growth(self.reader.fight, editor, plays_a_turn=command.depends_on_turn)
+        command.check_allowed(editor)
+        command.run(editor)
 
     def _try(self, attempt: Callable[[FightEditor], None]) -> str | None:
-        refusal = self._dry_runs.refusal(attempt)
+        refusal = self._dry_runs.refusal(self.who.id, attempt)
         self.first_refusal = self.first_refusal or refusal or ""
         return refusal
 
