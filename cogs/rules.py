@@ -35,7 +35,7 @@ class RulesCog(Cog):
     @app_commands.command()
     @allowed_anywhere
     @app_commands.describe(
-        topic="An action, condition, house rule or ruling. Leave it out for a list",
+        topic="An action, condition, ability word or ruling. Leave it out for a list",
         system="This channel's system if left out",
     )
     @app_commands.choices(system=SYSTEMS)

@@ -41,9 +41,14 @@ def with_article(words: str) -> str:
     return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 
+def distance_unit(rules: Ruleset) -> str:
+    """Give what a system counts distances in, in the plural."""
+    return next((trait.unit for trait in rules.sheet.traits if trait.unit), "spaces")
+
+
 def distance(rules: Ruleset, length: int) -> str:
     """Write a length in the system's unit."""
-    unit = next((trait.unit for trait in rules.sheet.traits if trait.unit), "spaces")
+    unit = distance_unit(rules)
     return counted(length, _SINGULAR_UNITS.get(unit, unit), unit)
 
 

@@ -7,21 +7,23 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionRules, RuleBasis
+from bot.engine.model.condition_rules import SURRENDERED, UNIVERSAL_CONDITIONS, ConditionRules, RuleBasis
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Condition, Fight
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import fold, pick
+from bot.engine.readback.glossary import ABILITY_WORDS, example_for
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import HouseRule
 from bot.services.servers.settings import ServerSettings
 
-ACTION, CONDITION, SITUATION, HOUSE_RULE, RULE = KINDS = (
+ACTION, CONDITION, SITUATION, HOUSE_RULE, RULE, ABILITY_WORD = KINDS = (
     "Action",
     "Condition",
     "Situation",
     "House rule",
     "Rule",
+    "Ability word",
 )
 # This many conditions with one first word are variants of a single rule.
 _FAMILY = 5
@@ -33,9 +35,13 @@ class Passage(NamedTuple):
     topic: str
     kind: str
     text: str
-    # None for what the server itself defined.
+    # None for what the server itself defined, and for the ability language.
     basis: RuleBasis | None
     aliases: tuple[str, ...] = ()
+    # The conditions that it brings about, which are explained along with it.
+    conditions: tuple[str, ...] = ()
+    # A line to copy.
+    example: str = ""
 
 
 def _key(topic: str) -> str:
@@ -47,7 +53,7 @@ class Rulebook:
 
     def __init__(self, rules: Ruleset, settings: ServerSettings, fight: Fight | None = None) -> None:
         self.rules = rules
-        self.passages = [*_built_in(rules), *_from_settings(rules, settings, fight)]
+        self.passages = [*_built_in(rules), *_from_settings(rules, settings, fight), *_ability_words(rules)]
         self._topics: dict[str, list[Passage]] = defaultdict(list)
         for passage in self.passages:
             self._topics[_key(passage.topic)].append(passage)
@@ -58,12 +64,31 @@ class Rulebook:
         return sorted((passages[0].topic for passages in self._topics.values()), key=fold)
 
     def look_up(self, typed: str) -> list[Passage]:
-        """Give all that is said about a topic, found by its name, another name or a beginning."""
-        wanted = _key(typed)
-        aliases = {alias: _key(each.topic) for each in self.passages for alias in each.aliases}
+        """Give all that is said about a topic, and then about each condition that it brings about."""
+        passages = list(self._find(_key(typed)))
+        explained = {_key(each.topic) for each in passages}
+        # The list grows as it is read, since one condition can imply another.
+        for passage in passages:
+            for name in map(_key, passage.conditions):
+                if name not in explained:
+                    explained.add(name)
+                    passages += [
+                        each for each in self._topics.get(name, ()) if each.kind in (CONDITION, RULE)
+                    ]
+        return passages
+
+    def _find(self, wanted: str) -> list[Passage]:
+        """Find a topic by its name, another name or a beginning. An ability word never hides the system's."""
+        words = [each for each in self.passages if each.kind == ABILITY_WORD]
+        as_word = [each for each in words if wanted in (_key(each.topic), *each.aliases)]
+        own = [each for each in self.passages if each.kind != ABILITY_WORD]
+        topics = {alias: _key(each.topic) for each in own for alias in each.aliases}
+        topics |= {_key(each.topic): _key(each.topic) for each in own}
         for name in (wanted, self._as_condition(wanted)):
-            if passages := self._topics.get(name) or self._topics.get(aliases.get(name, "")):
-                return passages
+            if name in topics:
+                return list(dict.fromkeys([*self._topics[topics[name]], *as_word]))
+        if as_word:
+            return as_word
         begun = any(topic.startswith(wanted) for topic in self._topics)
         if not begun and (near := self.mentioning(wanted)):
             raise Refusal(f"No topic has that name, but it comes up under {listed(near)}.")
@@ -91,13 +116,15 @@ class Rulebook:
 
 def _built_in(rules: Ruleset) -> Iterator[Passage]:
     for action in rules.actions:
-        yield Passage(action.name, ACTION, action.summary, action.basis, action.aliases)
+        brought = (SURRENDERED,) if action.concedes else action.conditions
+        yield Passage(action.name, ACTION, action.summary, action.basis, action.aliases, brought)
     effects = _conditions(rules)
     for name, *variants in _families(effects):
         basis = effects[name].basis if name in rules.conditions.table else RuleBasis.RULING
         kinds = listed((each.partition(" ")[2] for each in variants), "or", most=len(variants))
         typed = f" It can also be {name.partition(' ')[0]} {kinds}." if variants else ""
-        yield Passage(name.title(), CONDITION, effects[name].summary + typed, basis, tuple(variants))
+        summary = effects[name].summary + typed
+        yield Passage(name.title(), CONDITION, summary, basis, tuple(variants), effects[name].implies)
     for name, situation in rules.attacks.situations.items():
         how = f" Declare it on /attack with situation: {name}{' N' * situation.numbered}."
         approval = " A player needs the GM's approval." * situation.needs_approval
@@ -108,6 +135,12 @@ def _built_in(rules: Ruleset) -> Iterator[Passage]:
         )
     for rule in rules.rulings:
         yield Passage(rule.topic, RULE, rule.text, rule.basis)
+
+
+def _ability_words(rules: Ruleset) -> Iterator[Passage]:
+    for each in ABILITY_WORDS:
+        example = example_for(rules, each.example)
+        yield Passage(each.word, ABILITY_WORD, each.meaning, None, each.aliases, example=example)
 
 
 def _families(names: Iterable[str]) -> Iterator[list[str]]:

@@ -7,6 +7,7 @@ from bot.engine.map.grid import Shape
 from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.stat_line import sheet_keys
+from bot.engine.readback.glossary import example_for
 from bot.engine.rules.ruleset import Ruleset
 from bot.ui.components import Card, choice, menu, text
 from bot.ui.controls.servers import HelpMenu
@@ -19,6 +20,17 @@ _ADVANTAGE = {
     Advantage.STACKED_THREE: "adds or takes off 3",
 }
 _VALUES = {ValueKind.NUMBER: " N", ValueKind.RATED: " [N]", ValueKind.TAGGED: " TYPE"}
+_ABILITIES = (
+    "Firebolt: +5 2d6 fire, ranged {far}, cooldown 1",
+    "Fireball: ranged {far}, burst {near}, save {save} dc 13 half, 3d6 fire, uses 1",
+    "Drain: +5 2d6, on hit self heal dealt/2",
+    "Ward: bonus, ally temp 1d6+2, uses 2",
+    "Battle shout: uses 1, allies gives attack +2 for 3",
+    "Renew: ally gives heal 1d4 start for 3",
+    "Parry: when hit by melee, reaction, self gives defence +3 until used",
+    "Bloodrage: passive, if hp < maxhp/2, gives deals +2",
+    'Blink: cooldown 2, note "Steps through the shadows"',
+)
 
 
 def _start(rules: Ruleset) -> str:
@@ -44,7 +56,7 @@ def _playing(rules: Ruleset) -> str:
 - `/hp` and `/condition add` record anything else.
 - The buttons offer only what the rules allow. For anything more, type the command and press **Ask the GM**.
 - `/init show` brings the tracker back, and `/init log` has every roll.
-- `/rules` explains any action or condition."""
+- `/rules` explains any action, condition or ability word."""
 
 
 def _gm(rules: Ruleset) -> str:
@@ -95,6 +107,18 @@ def _sheets(rules: Ruleset) -> str:
 -# NPCs use the same words. `/character edit`, `/character use` and `/character export` do the rest."""
 
 
+def _abilities(rules: Ruleset) -> str:
+    examples = "\n".join(f"- `{example_for(rules, each)}`" for each in _ABILITIES)
+    return f"""### {rules.title} abilities
+An ability is one line. Add one with `/character ability name:Mend effect:ally heal 2d4, uses 2`, \
+or pick a template on the Abilities page of `/character edit`. Saving reads it back, so check what it says.
+These work in `attacks` as they are, for NPCs too. For `effect`, copy what follows the colon.
+{examples}
+`on hit` follows this ability's own attack. `when I hit` is any hit of yours, and `when hit` is a hit on you.
+To spend mana, put `pool mana 10` in your stats and `cost 2 mana` in the ability.
+-# `/rules topic:gives` explains a word, and `/rules` lists them all."""
+
+
 def _duels(rules: Ruleset) -> str:
     return f"""### Duels
 - `/duel` challenges a member to a fight with no GM. It begins when they press **Accept**.
@@ -142,6 +166,7 @@ TOPICS: dict[str, tuple[str, Callable[[Ruleset], str]]] = {
     "gm": ("Running a fight", _gm),
     "dice": ("Dice", _dice),
     "sheets": ("Sheets", _sheets),
+    "abilities": ("Abilities", _abilities),
     "duels": ("Duels", _duels),
     "map": ("The map", _map),
     "settings": ("Settings", _settings),

@@ -7,7 +7,7 @@ from bot.dice import escape
 from bot.engine.model.condition_rules import RuleBasis
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import fold
-from bot.services.servers.rulebook import KINDS, Passage, Rulebook
+from bot.services.servers.rulebook import ABILITY_WORD, KINDS, Passage, Rulebook
 from bot.ui.components import Card, divider, fitted, paged, text
 from bot.ui.controls.servers import RulesPage
 
@@ -23,12 +23,22 @@ _SOURCES = {
 def topic_card(book: Rulebook, passages: Sequence[Passage]) -> Card:
     """Explain one topic, saying under each line where it comes from."""
     topic = passages[0].topic
-    lines = [f"{escape(each.text)}\n-# {each.kind} · {_SOURCES[each.basis]}" for each in passages]
-    related = book.mentioning(topic)
+    lines = [_explained(each, under=topic) for each in passages]
+    shown = {each.topic for each in passages}
+    # Ability words such as “or” and “if” come up everywhere.
+    mentions = [] if passages[0].kind == ABILITY_WORD else book.mentioning(topic)
+    related = [each for each in mentions if each not in shown]
     also = [f"-# See also {escape(listed(related, most=6))}."] if related else []
     heading = f"### {escape(topic)} · {book.rules.title}"
     footer = text("\n".join([*also, _credit(book)]))
     return Card([text(f"{heading}\n{fitted(lines, 2800)}"), divider(), footer])
+
+
+def _explained(passage: Passage, under: str) -> str:
+    name = "" if fold(passage.topic) == fold(under) else f"**{escape(passage.topic)}.** "
+    example = passage.example and f"\n`{passage.example}`"
+    source = "in every system" if passage.kind == ABILITY_WORD else _SOURCES[passage.basis]
+    return f"{name}{escape(passage.text)}{example}\n-# {passage.kind} · {source}"
 
 
 def index_card(book: Rulebook, page: int) -> Card:
