@@ -13,12 +13,14 @@ from bot.engine.model.text import counted, listed
 from bot.engine.parsing.names import MAX_NAME, fold
 from bot.engine.parsing.sheets import label_notes
 from bot.engine.rules.ruleset import Ruleset
+from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.files import importing, transfer
 from bot.services.characters.files.entries import SheetEntry, as_npc
 from bot.ui.cards.imports import imported_card, review_card
-from bot.ui.cards.sheets import sheet_text
-from bot.ui.components import MAX_CHOICES, Card, Reply, clip, page_buttons, rows, text
-from bot.ui.controls.characters import BestiaryPage, ImportNpcsButton
+from bot.ui.cards.sheets import SHEET_PAGE_ROOM, sheet_lines, text_page
+from bot.ui.components import MAX_CHOICES, Card, Reply, clip, download, page_buttons, rows, size, text
+from bot.ui.controls.base import name_hash
+from bot.ui.controls.characters import BestiaryPage, ImportNpcsButton, NpcPage
 from bot.ui.dispatch.attachments import offer, read_upload
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
@@ -26,6 +28,7 @@ from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS
 from bot.ui.suggestions import filled, suggest
 
 _PAGE = 10
+_FORMER_NPC_ROOM = 1200
 _LAYOUTS = [
     app_commands.Choice(name="JSON", value="json"),
     app_commands.Choice(name="CSV, with the stats in one column", value="csv"),
@@ -61,11 +64,20 @@ def _empty(rules: Ruleset) -> Refusal:
     return Refusal(f"Your {rules.title} bestiary here is empty. Use /bestiary save or /bestiary import.")
 
 
-def _show(*sections: tuple[str, SheetEntry]) -> Reply:
-    """Show sheets, each under a line of markdown."""
-    room = 3000 // len(sections)
-    shown = (f"{lead}\n{sheet_text(each.name, each.rules, each.sheet(), room)}" for lead, each in sections)
-    return Reply(private=Card([text(each) for each in shown]))
+def _npc_card(entry: SheetEntry, lead: str = "", page: int = 0) -> Card:
+    lines = sheet_lines(entry.name, entry.rules, entry.sheet())
+    to_page = partial(NpcPage, entry.system, name_hash(fold(entry.name)))
+    shown = text_page(lines, page, to_page, SHEET_PAGE_ROOM)
+    return Card([text(f"{lead}\n{shown.text}".strip()), *rows(shown.buttons)])
+
+
+def _former_npc_card(entry: SheetEntry, lead: str) -> Card:
+    """Show an NPC that is no longer saved, or attach it if it is too long."""
+    lines = sheet_lines(entry.name, entry.rules, entry.sheet(), explained=False)
+    if size(whole := "\n".join([lead, *lines])) <= _FORMER_NPC_ROOM:
+        return Card([text(whole)])
+    files = transfer.export("npc", "json", [entry])
+    return Card([text(lead), *map(download, files)], files=files)
 
 
 async def _save_import(context: InteractionContext, report: importing.ImportReport, choice: int) -> Reply:
@@ -109,6 +121,7 @@ class BestiaryCog(Cog):
     ) -> Reply:
         """Save an NPC, to add to fights by name."""
         rules = await _rules(context, system)
+        attacks = await attacks_with_creatures(context.app, context.caller, rules, attacks)
         entry = await asyncio.to_thread(as_npc, SheetEntry(name, rules, stats, attacks))
         replaced = await context.app.bestiary.save(context.caller, [entry])
         lead = (
@@ -116,8 +129,22 @@ class BestiaryCog(Cog):
         )
         notes = label_notes(rules, entry.sheet().attacks, context.server.settings.conditions)
         lead = "\n".join([lead, *(clip(escape(note), 500) for note in notes)])
-        earlier = [("This is what it was:", old) for old in replaced if old != entry]
-        return _show((lead, entry), *earlier)
+        card = await asyncio.to_thread(_npc_card, entry, lead)
+        if replaced and replaced[0] != entry:
+            former = await asyncio.to_thread(_former_npc_card, replaced[0], "This is what it was:")
+            card = Card([*card.blocks, *former.blocks], files=former.files)
+        return Reply(private=card)
+
+    @on_component(NpcPage)
+    async def npc_page(self, context: InteractionContext, pressed: NpcPage) -> Reply:
+        """Show a page of one of the member's saved NPCs."""
+        bestiary, rules = context.app.bestiary, await _rules(context, pressed.system)
+        for name in await bestiary.names(context.caller, rules.key):
+            if name_hash(name) == pressed.npc and (
+                entry := await bestiary.find(context.caller, rules.key, name)
+            ):
+                return context.panel(await asyncio.to_thread(_npc_card, entry, "", pressed.page))
+        raise Refusal("That NPC has been deleted.")
 
     @bestiary.command(name="list")
     @app_commands.describe(system=SYSTEM_HELP)
@@ -150,7 +177,9 @@ class BestiaryCog(Cog):
     async def delete(self, context: InteractionContext, name: str, system: str = "") -> Reply:
         """Delete a saved NPC. Fights keep their own copy."""
         deleted = await context.app.bestiary.delete(context.caller, await _rules(context, system), name)
-        return _show(("Deleted. This is what it was:", deleted))
+        return Reply(
+            private=await asyncio.to_thread(_former_npc_card, deleted, "Deleted. This is what it was:")
+        )
 
     @bestiary.command(name="import")
     @app_commands.describe(
@@ -165,7 +194,10 @@ class BestiaryCog(Cog):
         """Add the NPCs in a file, in place of any of the same name. If anything is wrong, you are asked."""
         rules = await _rules(context, system)
         report = await read_upload(
-            context, file, partial(importing.read_npcs, system=rules.key, systems=context.server.systems)
+            context,
+            file,
+            partial(importing.read_npcs, system=rules.key, systems=context.server.systems),
+            of_npcs=True,
         )
         if not report.needs_consent:
             return await _save_import(context, report, 0)

@@ -210,3 +210,4 @@ class RequestView(Struct, frozen=True):
     duel: bool
     command: str
     rules: Sequence[str]
+    details: Sequence[str] = ()

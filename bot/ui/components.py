@@ -4,6 +4,7 @@ Nothing here holds a callback. A control's id says which handler takes it and wi
 after any restart, and discord.py's view store, which expires handlers, is never involved.
 """
 
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import accumulate, takewhile
@@ -23,6 +24,7 @@ Button: TypeAlias = ui.Button[Any]
 
 MAX_TEXT = 3900  # Discord allows 4,000 characters across a card.
 MAX_CONTENT = 2000
+MAX_FORM_TEXT = 4000
 MAX_CHOICES = 25
 MAX_PINGS = 25
 ROW_WIDTH = 5
@@ -246,15 +248,23 @@ def page_buttons(page: int, pages: int, to_page: Callable[[int], Control]) -> li
 
 
 def paginate(lines: Sequence[str], most: int = _PAGE_ROOM) -> list[str]:
-    """Split lines into pages that each fit a card."""
+    """Split lines into pages that each fit a card. A line that is longer than a page runs on to the next."""
     pages = [""]
-    for line in lines:
+    for line in (piece for whole in lines for piece in _pieces(whole, most)):
         if pages[-1] and size(pages[-1]) + size(line) >= most:
             pages.append("")
         if pages[-1]:
             pages[-1] += "\n"
-        pages[-1] += clip(line, most)
+        pages[-1] += line
     return pages
+
+
+def _pieces(line: str, most: int) -> list[str]:
+    if size(line) <= most:
+        return [line]
+    # `textwrap` counts an emoji as one character, where Discord counts two.
+    width = max(most - (size(line) - len(line)), most // 2)
+    return textwrap.wrap(line, width, replace_whitespace=False, break_on_hyphens=False)
 
 
 def paged(title: str, lines: Sequence[str], page: int, to_page: Callable[[int], Control]) -> Card:

@@ -1,11 +1,14 @@
 """**Do it anyway**, **Ask the GM**, and consent in a duel."""
 
+import asyncio
+
+from bot.engine.model.refusals import Refusal
 from bot.services.fights import views
 from bot.services.fights.approvals import ApprovalRequest
-from bot.ui.cards.approvals import refusal_card, request_card
+from bot.ui.cards.approvals import details_card, refusal_card, request_card
 from bot.ui.components import Card, Reply, notice, text
 from bot.ui.controls.base import Control
-from bot.ui.controls.fights import AllowButton, AskApprovalButton, RefuseButton
+from bot.ui.controls.fights import AllowButton, AskApprovalButton, RefuseButton, RequestDetailsPage
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component
 from bot.ui.dispatch.play import announce
@@ -34,6 +37,14 @@ class ApprovalsCog(Cog):
             request_card(views.request(asked), undone),
             update=notice("Asked. It happens as soon as they allow it."),
         )
+
+    @on_component(RequestDetailsPage)
+    async def read_details(self, context: InteractionContext, pressed: RequestDetailsPage) -> Reply:
+        """Show in private all that a posted request would change."""
+        request = await context.app.approvals.get(context.caller, pressed.request)
+        if not request.asked:
+            raise Refusal("That request has not been made yet.")
+        return context.panel(details_card(await asyncio.to_thread(views.request, request), pressed.page))
 
     @on_component(AllowButton)
     async def allow(self, context: InteractionContext, pressed: AllowButton) -> Reply:

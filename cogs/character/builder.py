@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import pick, valid_name
-from bot.engine.parsing.sheets import read_sheet
+from bot.services.characters.creatures import read_with_creatures
 from bot.services.characters.drafts import Draft
-from bot.ui.cards.sheets import builder_card, builder_form
+from bot.ui.cards.builder import builder_card, builder_form
 from bot.ui.components import Reply
 from bot.ui.controls.characters import (
     BuilderChoiceMenu,
@@ -26,15 +28,19 @@ def _redraw(context: InteractionContext, draft: Draft, page: int, problem: str =
     return Reply(update=card, refused=bool(problem))
 
 
+async def _redraw_refused(context: InteractionContext, draft: int, page: int, refusal: Refusal) -> Reply:
+    """Redraw the builder with the reason that an edit was refused, so that no menu shows a false choice."""
+    problem = f"{refusal} Press Type it to correct what you typed." if context.fields else str(refusal)
+    return _redraw(context, await context.app.drafts.get(context.caller, draft), page, problem)
+
+
 async def _change(
     context: InteractionContext, draft: int, page: int, edit: Callable[[Draft], Draft]
 ) -> Reply:
-    """Redraw the builder, with the reason if the edit was refused, so that no menu shows a false choice."""
     try:
         return _redraw(context, await context.app.drafts.change(context.caller, draft, edit), page)
     except Refusal as refusal:
-        problem = f"{refusal} Press Type it to correct what you typed." if context.fields else str(refusal)
-        return _redraw(context, await context.app.drafts.get(context.caller, draft), page, problem)
+        return await _redraw_refused(context, draft, page, refusal)
 
 
 class BuilderCog(Cog):
@@ -74,11 +80,16 @@ class BuilderCog(Cog):
     @on_component(BuilderSheetForm)
     async def take_form(self, context: InteractionContext, sent: BuilderSheetForm) -> Reply:
         """Replace the draft with what was typed into the form."""
-        typed = context.fields
+        app, caller, typed = context.app, context.caller, context.fields
+        rules = (await app.drafts.get(caller, sent.draft)).rules
+        try:
+            sheet = await read_with_creatures(app, caller, rules, typed["stats"], typed.get("attacks", ""))
+        except Refusal as refusal:
+            return await _redraw_refused(context, sent.draft, sent.page, refusal)
 
         def rewrite(now: Draft) -> Draft:
-            sheet = read_sheet(now.rules, typed["stats"], typed["attacks"])
-            return now.with_sheet(sheet)._replace(name=valid_name(typed["name"]))
+            whole = sheet if "attacks" in typed else replace(sheet, attacks=now.sheet.attacks)
+            return now.with_sheet(whole)._replace(name=valid_name(typed["name"]))
 
         return await _change(context, sent.draft, sent.page, rewrite)
 

@@ -1,16 +1,23 @@
 """`/character`: making and keeping characters."""
 
 import asyncio
+from collections.abc import Sequence
+from functools import partial
 
 from discord import ButtonStyle, app_commands
+from msgspec.structs import replace
 
 from bot.dice import escape
-from bot.engine.parsing.sheets import read_sheet, with_attacks
-from bot.services.characters.saved import Character
-from bot.services.characters.sheet_changes import outdated_sheets
+from bot.services.characters.creatures import read_with_creatures
+from bot.services.characters.drafts import Draft
+from bot.services.characters.saved import Character, choose
+from bot.services.characters.sheet_changes import outdated_sheets, played_preset
 from bot.ui import suggestions
-from bot.ui.cards.sheets import builder_card, character_card, outdated_note
+from bot.ui.cards.abilities import ability_key
+from bot.ui.cards.builder import builder_card
+from bot.ui.cards.sheets import character_card, outdated_note, update_button
 from bot.ui.components import (
+    Button,
     Card,
     Colour,
     Reply,
@@ -21,7 +28,7 @@ from bot.ui.components import (
     rows,
     text,
 )
-from bot.ui.controls.characters import DeleteCharacterButton
+from bot.ui.controls.characters import DeleteCharacterButton, OpenAbilitiesButton, SheetPage
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
 from bot.ui.options import ATTACKS_HELP, CHARACTER_HELP, STATS_HELP, SYSTEM_HELP, SYSTEMS
@@ -29,20 +36,64 @@ from bot.ui.options import ATTACKS_HELP, CHARACTER_HELP, STATS_HELP, SYSTEM_HELP
 _FIGHTS_NAMED = 2
 
 
+def _sheet_card(
+    context: InteractionContext,
+    character: Character,
+    lead: str,
+    shown: SheetPage,
+    first_buttons: Sequence[Button] = (),
+) -> Card:
+    settings = context.server.settings
+    only = next((each for each in character.sheet.attacks if ability_key(each) == shown.ability), None)
+    card = character_card(
+        character,
+        lead,
+        to_page=partial(SheetPage, character.id, shown.ability),
+        page=shown.page,
+        only=only,
+        approval=settings.approval == "on",
+        defined=settings.conditions,
+    )
+    buttons = [*first_buttons, button("Abilities", OpenAbilitiesButton(character.id))]
+    if only:
+        buttons.append(button("Whole sheet", SheetPage(character.id, 0, 0)))
+    return card._replace(blocks=[*card.blocks, *rows(buttons)])
+
+
 def show_character(context: InteractionContext, character: Character, lead: str = "") -> Reply:
     """Show a sheet to its owner."""
-    settings = context.server.settings
-    card = character_card(character, lead, approval=settings.approval == "on", defined=settings.conditions)
+    return context.panel(_sheet_card(context, character, lead, SheetPage(character.id, 0, 0)))
+
+
+async def show_saved(
+    context: InteractionContext, character: Character, lead: str = "Saved.", ability: int = 0, page: int = 0
+) -> Reply:
+    """Show a saved sheet or one ability on it, and name the running fights that keep an older one."""
+    outdated = await outdated_sheets(context.app, context.caller, character)
+    channel = context.caller.channel
+    notes = [outdated_note(each, here=each.channel == channel) for each in outdated[:_FIGHTS_NAMED]]
+    if len(outdated) > _FIGHTS_NAMED:
+        notes.append("Your other fights keep it too.")
+    buttons = [
+        update_button(each, character.id)
+        for each in outdated
+        if each.channel == channel and each.abilities_differ
+    ]
+    shown = SheetPage(character.id, ability, page)
+    # Reading back a sheet full of long abilities takes too long for the event loop.
+    card = await asyncio.to_thread(_sheet_card, context, character, "\n".join([lead, *notes]), shown, buttons)
     return context.panel(card)
 
 
-async def show_saved(context: InteractionContext, character: Character) -> Reply:
-    """Show a sheet that has just been saved, and name the running fights that keep the old one."""
-    outdated = await outdated_sheets(context.app, context.caller, character)
-    notes = [outdated_note(each) for each in outdated[:_FIGHTS_NAMED]]
-    if len(outdated) > _FIGHTS_NAMED:
-        notes.append("Your other fights keep it too.")
-    return show_character(context, character, "\n".join(["Saved.", *notes]))
+async def open_draft(context: InteractionContext, name: str) -> Draft:
+    """Start editing a character. A member who has none starts from the preset that they play, or afresh."""
+    app, caller = context.app, context.caller
+    owned = await app.characters.owned_here(caller)
+    if owned or name:
+        return await app.drafts.revise(caller, choose(owned, name))
+    if preset := await played_preset(app, caller):
+        return await app.drafts.begin(caller, *preset)
+    return await app.drafts.begin(caller, context.display_name, await app.fights.rules_here(caller))
 
 
 class CharacterCog(Cog):
@@ -65,14 +116,20 @@ class CharacterCog(Cog):
         """Make a character, with the guided builder or in one line."""
         app, caller = context.app, context.caller
         rules = context.server.system(system) if system else await app.fights.rules_here(caller)
-        # A sheet full of exploding dice takes too long to check on the event loop.
+        sheet = await read_with_creatures(app, caller, rules, stats, attacks)
         if not stats:
-            sheet = await asyncio.to_thread(with_attacks, rules, rules.sheet.blank, attacks)
-            draft = await app.drafts.begin(caller, name, rules, sheet)
+            draft = await app.drafts.begin(
+                caller, name, rules, replace(rules.sheet.blank, attacks=sheet.attacks)
+            )
             return Reply(private=builder_card(draft, 0, defined=context.server.settings.conditions))
-        sheet = await asyncio.to_thread(read_sheet, rules, stats, attacks)
         [made] = await app.characters.create(caller, (name, rules, sheet))
-        return show_character(context, made, "Saved, and in use.")
+        return await show_saved(context, made, "Saved, and in use.")
+
+    @on_component(SheetPage)
+    async def turn_page(self, context: InteractionContext, pressed: SheetPage) -> Reply:
+        """Show a page of one of the member's sheets."""
+        character = await context.app.characters.by_id(context.caller, pressed.character)
+        return await show_saved(context, character, "", pressed.ability, pressed.page)
 
     @character.command()
     @app_commands.describe(name=CHARACTER_HELP)
@@ -80,19 +137,18 @@ class CharacterCog(Cog):
     @slash_handler
     async def edit(self, context: InteractionContext, name: str = "") -> Reply:
         """Change a character in the builder. A fight under way keeps the old sheet."""
-        character = await context.app.characters.get(context.caller, name)
-        draft = await context.app.drafts.revise(context.caller, character)
+        draft = await open_draft(context, name)
         return Reply(private=builder_card(draft, 0, defined=context.server.settings.conditions))
 
     @character.command(name="list")
     @slash_handler
     async def list_characters(self, context: InteractionContext) -> Reply:
         """List your characters."""
-        owned = await context.app.characters.owned(context.caller.guild, context.caller.user)
+        owned = await context.app.characters.owned_here(context.caller)
         if not owned:
             return private_reply("You have no characters here yet. Make one with /character create.")
         lines = [f"**{escape(each.name)}** · {each.rules.title}" for each in owned]
-        lines[0] += " · in use"
+        lines[0] += " · in use here"
         return Reply(private=Card([text(fitted(["### Your characters", *lines], 3800))]))
 
     @character.command()
@@ -102,7 +158,9 @@ class CharacterCog(Cog):
     async def use(self, context: InteractionContext, name: str) -> Reply:
         """Switch to another of your characters."""
         character = await context.app.characters.use(context.caller, name)
-        return private_reply(f"You are now using {character.name}.")
+        return private_reply(
+            f"You are now using {character.name} here, and in any channel where you have not played another."
+        )
 
     @character.command()
     @app_commands.describe(name="The character to delete")
@@ -123,19 +181,3 @@ class CharacterCog(Cog):
         """Delete the character, now that the member has confirmed."""
         deleted = await context.app.characters.delete(context.caller, pressed.character)
         return Reply(update=notice(f"{deleted.name} is deleted."))
-
-    @character.command()
-    @app_commands.describe(
-        name="The ability's name",
-        effect="Such as: save agi dc 13 2d6 fire half cooldown 3",
-        character=CHARACTER_HELP,
-    )
-    @app_commands.autocomplete(character=suggestions.characters)
-    @slash_handler
-    async def ability(
-        self, context: InteractionContext, name: str, effect: str, character: str = ""
-    ) -> Reply:
-        """Add or replace a homebrew attack or ability."""
-        return await show_saved(
-            context, await context.app.characters.add_ability(context.caller, character, name, effect)
-        )

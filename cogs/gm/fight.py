@@ -8,6 +8,7 @@ from bot.engine.commands.gm_edit import EditCombatant
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.commands.gm_turns import Pause, Resume, SetTurn, Skip
 from bot.engine.model.refusals import Refusal
+from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.fights import views
 from bot.ui import suggestions
 from bot.ui.cards.fights import roster_card
@@ -53,6 +54,7 @@ class GmCog(Cog):
     ) -> Reply:
         """Edit anything on a combatant."""
         rules = await context.app.fights.rules_here(context.caller)
+        attacks = await attacks_with_creatures(context.app, context.caller, rules, attacks)
         return with_label_notes(
             context, await play(context, EditCombatant(target, stats, attacks)), rules, attacks
         )

@@ -14,6 +14,7 @@ from bot.engine.model.text import listed
 from bot.engine.rules.roster import ENEMIES, PARTY, as_written
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import HouseRule
+from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.saved import Unapproved, join_as_preset
 from bot.services.fights import views
 from bot.services.servers.systems import BUILT_IN
@@ -128,7 +129,7 @@ class InitCog(Cog):
             )
         gone = [who for who in snapshot.fight.bench if who.joined_by(caller.user) and who.character is None]
         if gone and snapshot.fight.round and (entrance := gone[-1].entrance):
-            returning = Join(entrance.folded_name, as_written(gone[-1].sheet), side=side, skill=skill)
+            returning = Join(entrance.folded_name, as_written(gone[-1].own_sheet), side=side, skill=skill)
             return await play(context, returning, snapshot.id)
         return Reply(private=_presets(rules, snapshot.id, side, skill))
 
@@ -166,7 +167,8 @@ class InitCog(Cog):
         snapshot = await context.app.fights.running(context.caller)
         rules = snapshot.rules
         npc = await context.app.bestiary.fill_in(context.caller, rules, name, stats, attacks)
-        command = AddNpcs(npc.name, npc.stats, npc.attacks, count, side, hidden, initiative)
+        attacks = await attacks_with_creatures(context.app, context.caller, rules, npc.attacks)
+        command = AddNpcs(npc.name, npc.stats, attacks, count, side, hidden, initiative)
         return with_label_notes(context, await play(context, command, snapshot.id), rules, npc.attacks)
 
     @init.command(name="next")

@@ -125,22 +125,17 @@ async def test_whoever_saves_a_mere_label_is_told_until_the_server_defines_it(dr
     assert "only a label" not in await driver.slash(driver.ana, "character show", name="Mira")
 
 
-async def test_an_edit_during_a_fight_gives_the_command_that_brings_it_in(driver):
-    await driver.slash(
-        driver.ana, "character create", name="Mira", stats="str 2", attacks="Axe moderate melee"
-    )
-    before = await driver.slash(driver.ana, "character ability", name="Salve", effect="heal 1d4")
-    assert "old sheet" not in before
+async def test_a_change_of_stats_during_a_fight_gives_the_command_that_brings_it_in(driver):
+    await driver.slash(driver.ana, "character create", name="Mira", stats="str 2")
     await driver.slash(driver.gm, "init start")
     await driver.slash(driver.ana, "init join", dice=[10])
+    panel = (await driver.slash(driver.ana, "character edit")).private
+    panel = (await driver.select(driver.ana, panel, "Strength", "+3")).private
+    assert "`/gm set target:Mira stats:str 3`" in await driver.click(driver.ana, panel, "Save")
 
-    during = await driver.slash(driver.ana, "character ability", name="Salve", effect="heal 2d4")
-    assert "keeps the old sheet" in during
-    assert "`/gm set target:Mira attacks:Salve heal 2d4`" in during
-    await driver.slash(driver.gm, "gm set", target="Mira", attacks="Salve heal 2d4")
-    assert "old sheet" not in await driver.slash(
-        driver.ana, "character ability", name="Salve", effect="heal 2d4"
-    )
+    await driver.slash(driver.gm, "gm set", target="Mira", stats="str 3")
+    panel = (await driver.slash(driver.ana, "character edit")).private
+    assert "old sheet" not in await driver.click(driver.ana, panel, "Save")
 
 
 async def test_forgetting_a_condition_takes_its_whole_name(driver):

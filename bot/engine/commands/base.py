@@ -94,6 +94,10 @@ class Command(Step, frozen=True, kw_only=True, tag="Command"):
                 parts += [f"{field.name}:", Name(int(value)) if is_id else clean(str(value))]
         return joined(parts, " ")
 
+    def details(self, reader: FightReader) -> list[str]:
+        """Give any more lines that whoever is asked to allow it should read. Everyone can see them."""
+        return []
+
 
 @cache
 def _limits_of(kind: type[Command]) -> list[tuple[str, tuple[int, int]]]:

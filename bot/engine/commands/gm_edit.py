@@ -15,20 +15,27 @@ from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import require_playable, with_attacks
 from bot.engine.parsing.stat_line import read_typed_values, sheet_keys, with_pairs
 from bot.engine.parsing.stat_mistakes import TypedValue, refuse_unlikely
-from bot.engine.rules import health, roster
+from bot.engine.rules import forms, health, roster
 
 _IN_PLAIN_VIEW = (
     SheetKey("initiative", aliases=("init",)),
     SheetKey("side", ValueKind.TEXT),
     SheetKey("name", ValueKind.TEXT),
 )
+_TEMPORARY_HP = SheetKey("temp", aliases=("temp hp", "temporary hp"), low=0, high=99_999)
+
+
+def max_pools(editor: FightEditor, who: Combatant) -> dict[str, int]:
+    """Give the maximum of each pool."""
+    return {pool: most(who.sheet) for pool, most in editor.rules.sheet.pools.items()} | who.sheet.pools
 
 
 def _present_value(editor: FightEditor, who: Combatant, name: str) -> int | None:
     """Give the number that a key now has, unless it is left to a formula or a default."""
     rules = editor.rules.sheet
     numbers = {key.name: 0 for key in rules.stats} | who.sheet.numbers | who.pools
-    numbers |= {f"max {pool}": most(who.sheet) for pool, most in rules.pools.items()}
+    numbers |= {f"max {pool}": most for pool, most in max_pools(editor, who).items()}
+    numbers[_TEMPORARY_HP.name] = who.temp_hp
     return (numbers | {"hp": who.hp, "max hp": editor.max_hp(who), "initiative": who.initiative}).get(name)
 
 
@@ -47,7 +54,7 @@ def _refuse_signed(editor: FightEditor, who: Combatant, name: str, typed_value: 
 
 
 class EditCombatant(Command, frozen=True, tag="Edit"):
-    """Set stats, HP, pools, initiative, side, name or attacks."""
+    """Set stats, HP, temporary HP, pools, initiative, side, name or attacks."""
 
     title = "/gm set"
     secret = True
@@ -61,18 +68,28 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         """Apply the same edit to each target."""
         editor.require_gm(msg("edit a combatant"))
         rules = editor.rules.sheet
-        pools = ("hp", *rules.pools)
+        targets = lookup.find_all(editor, self.target)
+        pools = dict.fromkeys(("hp", *(pool for who in targets for pool in max_pools(editor, who))))
         current = [SheetKey(pool, low=-99 if pool == "hp" else 0, high=99_999) for pool in pools]
         most = [SheetKey(f"max {pool}", low=1 if pool == "hp" else 0, high=99_999) for pool in pools]
-        values = read_typed_values(self.stats, (*sheet_keys(rules), *current, *most, *_IN_PLAIN_VIEW))
+        keys = (*sheet_keys(rules), *current, *most, _TEMPORARY_HP, *_IN_PLAIN_VIEW)
+        values = read_typed_values(self.stats, keys)
         refuse_unlikely(values, rules, "= +")
         if not values and not self.attacks:
             raise Refusal("Say what to set, such as “hp 5” or “initiative 12”.")
-        for who in lookup.find_all(editor, self.target):
+        for who in targets:
+            self._require_pools(
+                editor, who, [pool for pool in pools if {pool, f"max {pool}"} & values.keys()]
+            )
             editor.meter.spend(30 + 4 * len(self.attacks))
             for name, value in values.items():
                 _refuse_signed(editor, who, name, value)
             self._edit(editor, who, {name: each.value for name, each in values.items()})
+
+    def _require_pools(self, editor: FightEditor, who: Combatant, named: list[str]) -> None:
+        for pool in named:
+            if pool != "hp" and pool not in max_pools(editor, who):
+                raise Refusal(msg("{who} has no such pool. Add one first, as in “pool mana 10”.", who=who))
 
     def _edit(self, editor: FightEditor, who: Combatant, pairs: dict[str, int | str]) -> None:
         public = {key.name: pairs.pop(key.name) for key in _IN_PLAIN_VIEW if key.name in pairs}
@@ -107,18 +124,27 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
 
     def _edit_numbers(self, editor: FightEditor, who: Combatant, pairs: dict[str, int | str]) -> None:
         rules = editor.rules
-        current = {pool: int(pairs.pop(pool)) for pool in ("hp", *rules.sheet.pools) if pool in pairs}
+        current = {pool: int(pairs.pop(pool)) for pool in ("hp", *max_pools(editor, who)) if pool in pairs}
         if "hp" in current:
             steps.answer_by_default(editor, who, QuestionKind.FATE)
-        sheet = with_pairs(who.sheet, {key.removeprefix("max "): value for key, value in pairs.items()})
-        roster.set_sheet(who, require_playable(rules, with_attacks(rules, sheet, self.attacks)), editor.user)
-        for pool, most in {"hp": rules.sheet.max_hp, **rules.sheet.pools}.items():
-            if current.get(pool, 0) > most(who.sheet):
-                raise Refusal(f"That is over the maximum of {most(who.sheet)}. Set max_{pool} too.")
-        for pool, most in rules.sheet.pools.items():
-            who.pools[pool] = min(current.get(pool, who.pools[pool]), most(who.sheet))
+        who.temp_hp = int(pairs.pop(_TEMPORARY_HP.name, who.temp_hp))
+        with forms.in_own_form(editor, who):
+            self._edit_sheet(editor, who, pairs)
+        maximums = max_pools(editor, who)
+        for pool, most in {"hp": editor.max_hp(who), **maximums}.items():
+            if current.get(pool, 0) > most:
+                raise Refusal(f"That is over the maximum of {most}. Set max_{pool} too.")
+        for pool, most in maximums.items():
+            # A pool that has just been declared starts full.
+            who.pools[pool] = min(current.get(pool, who.pools.get(pool, most)), most)
         before, who.hp = who.hp, min(current.get("hp", who.hp), editor.max_hp(who))
         if who.hp != before:
             rules.health.hp_edited(editor, who, before)
             template = "{who} is now {health}" if editor.has_secret_stats(who) else "{who} is now on {health}"
             editor.say(msg(template, who=who, health=health.report(editor, who)))
+
+    def _edit_sheet(self, editor: FightEditor, who: Combatant, pairs: dict[str, int | str]) -> None:
+        declared = {f"max {pool}": f"pool {pool}" for pool in who.sheet.pools}
+        stats = {declared.get(key, key.removeprefix("max ")): value for key, value in pairs.items()}
+        sheet = with_attacks(editor.rules, with_pairs(who.sheet, stats), self.attacks)
+        roster.set_sheet(who, require_playable(editor.rules, sheet), editor.user)

@@ -97,7 +97,7 @@ class Join(Command, frozen=True, tag="Join"):
     def _bring_sheet(self, editor: FightEditor, who: Combatant) -> None:
         roster.set_sheet(who, self.sheet, editor.user)
         who.character = self.character
-        who.entrance = Entrance(editor.user, fold(self.name), _checksum(self.sheet))
+        who.entrance = Entrance(editor.user, fold(self.name), sheet_checksum(self.sheet))
         roster.restore_fully(editor, who)
         if self.wounds:
             self.wounds.inflict(who)
@@ -139,17 +139,21 @@ class Join(Command, frozen=True, tag="Join"):
         return who.entrance.member == editor.user and who.entrance.folded_name == fold(self.name)
 
     def _same_sheet(self, who: Combatant) -> bool:
-        came_with_it = who.entrance is not None and who.entrance.checksum == _checksum(self.sheet)
-        return came_with_it or self.sheet == roster.as_written(who.sheet)
+        came_with_it = who.entrance is not None and who.entrance.checksum == sheet_checksum(self.sheet)
+        return came_with_it or self.sheet == roster.as_written(who.own_sheet)
 
 
-def _checksum(sheet: Sheet) -> int:
+def sheet_checksum(sheet: Sheet) -> int:
+    """Give the number by which a fight remembers the sheet that someone joined with."""
     return zlib.crc32(msgspec.json.encode(sheet, order="sorted"))
 
 
 def _require_open_side(editor: FightEditor, side: str) -> None:
     """Keep a player from going over to the GM's NPCs unasked."""
-    theirs = {ENEMIES, *(who.side for who in editor.fight.combatants if who.npc and not who.hidden)}
+    theirs = {
+        ENEMIES,
+        *(who.side for who in editor.fight.combatants if who.belongs_to_gms and not who.hidden),
+    }
     if side != PARTY and side in theirs:
         editor.require_approval(msg("join the side “{side}”", side=editor.typed(side)))
 

@@ -177,6 +177,8 @@ class Combatant(Struct, omit_defaults=True):
     used_on_turn: dict[int, int] = {}
     # The id of the ability that it is sustaining, in a system with no such rule of its own.
     sustaining: int = 0
+    # The ids of abilities taken off its sheet, by hashes of their names and effects, in case they return.
+    removed_attacks: dict[int, int] = {}
     summoning: Summoning | None = None
     form: CreatureForm | None = None
 

@@ -42,6 +42,10 @@ class Draft(NamedTuple):
         ready_made = _ready_made(self.rules)
         typed = [attack for attack in self.sheet.attacks if replace(attack, name="") not in ready_made]
         sheet = read_sheet(self.rules, preset.stats, preset.attacks)
+        # The typed ones may be paid for from the pools.
+        system_pools = {pool: self.sheet[pool] for pool in self.rules.sheet.pools if self.sheet[pool]}
+        if typed:
+            sheet = replace(sheet, numbers=system_pools | sheet.numbers, pools=self.sheet.pools | sheet.pools)
         return self.with_sheet(with_entries(self.rules, sheet, typed))
 
     def choosing(self, menu: BuilderMenu, value: str) -> "Draft":

@@ -1,7 +1,8 @@
 """Members' saved characters, several to a server."""
 
+import asyncio
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,9 +13,10 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.system_data import read_system_data
 from bot.engine.parsing.names import appearance, fold, pick, valid_name
-from bot.engine.parsing.sheets import read_sheet, require_legal, with_attacks
+from bot.engine.parsing.sheets import read_sheet, require_legal
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
+from bot.services.characters.channels import remembered, remembering
 from bot.services.locks import Locks
 from bot.services.servers.settings import Server, Servers, audit_line
 from bot.storage.database import Database
@@ -104,9 +106,14 @@ class Characters:
             _character(row, server) for row in await self._db.rows(_OWNED, {"guild": guild, "user": user})
         ]
 
+    async def owned_here(self, caller: Caller) -> list[Character]:
+        """List the caller's characters, the one that they play in this channel first."""
+        last_played = await remembered(self._db, caller, caller.user)
+        return sorted(await self.owned(caller.guild, caller.user), key=lambda each: each.id != last_played)
+
     async def get(self, caller: Caller, name: str = "") -> Character:
-        """Find one of the caller's characters."""
-        return choose(await self.owned(caller.guild, caller.user), name)
+        """Find one of the caller's characters, by default the one that they play in this channel."""
+        return choose(await self.owned_here(caller), name)
 
     async def by_id(self, caller: Caller, character: int) -> Character:
         """Find the character that one of the caller's buttons names."""
@@ -129,7 +136,8 @@ class Characters:
                 *(
                     mine.values(id=each.id, system=each.rules.key, chosen=chosen, **_columns(each))
                     for chosen, each in enumerate(made, owned[0].chosen + 1 if owned else 1)
-                )
+                ),
+                remembering(self._db, caller, made[-1].id),
             )
         return made
 
@@ -138,16 +146,11 @@ class Characters:
         async with self._locks[caller.user]:
             return await self._rewrite(caller, await self.by_id(caller, character), valid_name(name), sheet)
 
-    async def add_ability(self, caller: Caller, character: str, name: str, effect: str) -> Character:
-        """Add a homebrew attack or ability, in place of any with its name."""
-        if ";" in effect or '"' in fold(name):
-            raise Refusal(
-                "Give one ability at a time, with no semicolon in its effect or quotes in its name."
-            )
+    async def change_sheet(self, caller: Caller, character: int, edit: Callable[[Sheet], Sheet]) -> Character:
+        """Apply an edit to a character's sheet as it now stands. Any approval lapses."""
         async with self._locks[caller.user]:
-            old = await self.get(caller, character)
-            sheet = with_attacks(old.rules, old.sheet, f'"{valid_name(name)}" {effect}')
-            return await self._rewrite(caller, old, old.name, sheet)
+            old = await self.by_id(caller, character)
+            return await self._rewrite(caller, old, old.name, await asyncio.to_thread(edit, old.sheet))
 
     async def _rewrite(self, caller: Caller, old: Character, name: str, sheet: Sheet) -> Character:
         if (name, sheet) == (old.name, old.sheet):
@@ -168,8 +171,9 @@ class Characters:
         """Put a character in use."""
         owned = await self.owned(caller.guild, caller.user)
         chosen = choose(owned, name)
-        await self._db.write(
-            update(characters).where(characters.c.id == chosen.id).values(chosen=owned[0].chosen + 1)
+        await self._db.commit(
+            update(characters).where(characters.c.id == chosen.id).values(chosen=owned[0].chosen + 1),
+            remembering(self._db, caller, chosen.id),
         )
         return chosen
 

@@ -1,64 +1,134 @@
-"""Finding the fights that still play a character by an earlier sheet, and the edit that would update them."""
+"""A member's characters as fights hold them: copies that are out of date, and presets that can be kept."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import select
 
+from bot.engine.commands.joining import sheet_checksum
+from bot.engine.commands.sheet_updates import ability_changes
 from bot.engine.model.sheet import Sheet, SheetRules, ValueKind
-from bot.engine.parsing.attack_line import write_attacks
-from bot.engine.parsing.stat_line import sheet_keys
+from bot.engine.model.state import Combatant
+from bot.engine.parsing.names import fold
+from bot.engine.parsing.sheets import read_sheet
+from bot.engine.parsing.stat_line import sheet_keys, with_pairs
 from bot.engine.parsing.stat_mistakes import needing_signs
 from bot.engine.rules.roster import as_written
+from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.saved import Character
 from bot.storage.entries import Unreadable
+from bot.storage.journal import FightSnapshot
 from bot.storage.tables import fights, participants
 
 
 class OutdatedSheet(NamedTuple):
-    """A fight's copy of a character, with the options of the `/gm set` that would bring it up to date."""
+    """A fight's copy of a character, and how it differs from the saved one."""
 
     channel: int
     combatant: str
     duel: bool
+    by_gm: bool
+    # Whether `/character update` has anything to bring in.
+    abilities_differ: bool
+    # The option of the `/gm set` that would bring the stats in.
     stats: str
-    attacks: str
-    # What the copy has and the character lacks, which `/gm set` cannot take off.
+    # The stats that the copy has and the character lacks, which `/gm set` cannot take off.
     leftovers: list[str]
 
 
-async def outdated_sheets(app: App, caller: Caller, character: Character) -> list[OutdatedSheet]:
-    """List the running fights in this server whose copy of a character differs from the saved one."""
+class PlayedPreset(NamedTuple):
+    """The name and sheet of someone who is in a fight with no saved character."""
+
+    name: str
+    rules: Ruleset
+    sheet: Sheet
+
+
+async def _running_fights(app: App, caller: Caller) -> list[FightSnapshot]:
+    """List the caller's fights in this server, with this channel's first."""
     running = (
         select(fights.c.id)
         .join(participants)
         .where(participants.c.user_id == caller.user, fights.c.guild_id == caller.guild)
         .where(fights.c.open_in.is_not(None))
     )
-    outdated = []
+    found = []
     for row in await app.db.rows(running):
-        # The character is already saved, and a damaged fight is reported in its own channel.
+        # A damaged fight is reported in its own channel.
         with suppress(Unreadable):
             if snapshot := await app.fights.journal.by_id(row.id):
-                outdated += [
-                    OutdatedSheet(
-                        snapshot.channel,
-                        who.name,
-                        bool(snapshot.fight.duel),
-                        *edit_between(as_written(who.sheet), character.sheet, character.rules.sheet),
-                    )
-                    for who in snapshot.fight.combatants
-                    if who.character == character.id
-                    and not who.hidden
-                    and as_written(who.sheet) != character.sheet
-                ]
+                found.append(snapshot)
+    return sorted(found, key=lambda snapshot: snapshot.channel != caller.channel)
+
+
+def _presets_played(snapshot: FightSnapshot, member: int) -> list[Combatant]:
+    fight = snapshot.fight
+    return [
+        who
+        for who in fight.combatants
+        if who.character is None
+        and not (who.npc or who.hidden or fight.is_honour_duel)
+        and (who.joined_by(member) or (fight.duel and who.owner == member))
+    ]
+
+
+async def played_preset(app: App, caller: Caller) -> PlayedPreset | None:
+    """Find the preset that the caller is playing, or else played in this channel's last fight."""
+    snapshots = await _running_fights(app, caller)
+    with suppress(Unreadable):
+        if last := await app.fights.journal.last(caller.channel):
+            snapshots.append(last)
+    for snapshot in snapshots:
+        for who in _presets_played(snapshot, caller.user):
+            return PlayedPreset(who.name, snapshot.rules, _own_sheet(snapshot.rules, who))
+    return None
+
+
+def _own_sheet(rules: Ruleset, who: Combatant) -> Sheet:
+    """Give a combatant's sheet, or the preset that it joined with if a GM has since edited that."""
+    for preset in rules.sheet.presets:
+        sheet = read_sheet(rules, preset.stats, preset.attacks)
+        if who.entrance and who.entrance.checksum == sheet_checksum(sheet):
+            return sheet
+    return as_written(who.own_sheet)
+
+
+def copy_in(snapshot: FightSnapshot, member: int, character: Character) -> Combatant | None:
+    """Find a character in a fight, where it may still be the preset that it was made from."""
+    if snapshot.rules is not character.rules or snapshot.fight.is_honour_duel:
+        return None
+    joined = [who for who in snapshot.fight.combatants if who.character == character.id and not who.hidden]
+    stats = character.sheet.numbers.items()
+    presets = [
+        who
+        for who in _presets_played(snapshot, member)
+        # A template may have added a pool to the stats.
+        if fold(who.name) == fold(character.name) or who.own_sheet.numbers.items() <= stats
+    ]
+    return next(iter([*joined, *presets]), None)
+
+
+async def outdated_sheets(app: App, caller: Caller, character: Character) -> list[OutdatedSheet]:
+    """List the running fights in this server whose copy of a character differs from the saved one."""
+    outdated, rules = [], character.rules.sheet
+    for snapshot in await _running_fights(app, caller):
+        if who := copy_in(snapshot, caller.user, character):
+            changes = ability_changes(who, character.sheet, caller.user, rules)
+            # Pools come in with the abilities.
+            pools = {pool: most for pool, most in changes.pools.items() if pool in rules.pools}
+            stats, leftovers = stats_between(with_pairs(who.own_sheet, pools), character.sheet, rules)
+            if changes or stats or leftovers:
+                duel, by_gm = bool(snapshot.fight.duel), snapshot.reader.is_gm(caller.member)
+                outdated.append(
+                    OutdatedSheet(snapshot.channel, who.name, duel, by_gm, bool(changes), stats, leftovers)
+                )
     return outdated
 
 
-def edit_between(old: Sheet, new: Sheet, rules: SheetRules) -> tuple[str, str, list[str]]:
-    """Give the `stats` and `attacks` of a `/gm set` that turns one sheet into another, and what it leaves."""
+def stats_between(old: Sheet, new: Sheet, rules: SheetRules) -> tuple[str, list[str]]:
+    """Give the `stats` of a `/gm set` that turns one sheet's into another's, and those that it leaves."""
     forms = {key.name: key.value_kind for key in sheet_keys(rules)}
     # A stat, a switch or a resistance that is left out is 0. Any other key has a default of its own.
     zeroed = {name for name in old.numbers if forms.get(name) is not ValueKind.NUMBER}
@@ -78,7 +148,5 @@ def edit_between(old: Sheet, new: Sheet, rules: SheetRules) -> tuple[str, str, l
             stats.append(f"{name} {number}")
     stats += [f"{name} {choice}" for name, choice in new.choices.items() if old.choices.get(name) != choice]
 
-    attacks = [attack for attack in new.attacks if attack not in old.attacks]
-    kept = {*numbers, *new.choices, *(attack.name for attack in new.attacks)}
-    had = [*old.numbers, *old.choices, *(attack.name for attack in old.attacks)]
-    return ", ".join(stats), write_attacks(attacks, rules), [name for name in had if name not in kept]
+    kept = {*numbers, *new.choices}
+    return ", ".join(stats), [name for name in (*old.numbers, *old.choices) if name not in kept]

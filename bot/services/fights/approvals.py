@@ -62,7 +62,8 @@ class Approvals:
         )
         return request
 
-    async def _get(self, caller: Caller, request: int) -> ApprovalRequest:
+    async def get(self, caller: Caller, request: int) -> ApprovalRequest:
+        """Load a request of the fight in the caller's channel."""
         snapshot = await self._fights.find(caller)
         row = await self._db.first(select(requests).where(requests.c.id == request))
         if row is None or snapshot is None or row.fight_id != snapshot.id:
@@ -78,7 +79,7 @@ class Approvals:
 
     async def ask(self, caller: Caller, request_id: int) -> ApprovalRequest:
         """Put the caller's own request to those who can allow it, once, with the rules that it breaks now."""
-        request = await self._get(caller, request_id)
+        request = await self.get(caller, request_id)
         if request.user != caller.user:
             raise Refusal("That request is another member's.")
         open_ones = (
@@ -115,7 +116,7 @@ class Approvals:
     ) -> CommandResult | ApprovalRequest:
         """Carry out a request despite the rules on its card. If it breaks others, give it to show again."""
         async with self._fights.locks["request", request_id]:
-            request = await self._get(caller, request_id)
+            request = await self.get(caller, request_id)
             _require_approver(caller, request)
             if request.user in banned:
                 raise Refusal("The member who asked has been banned since, so that cannot be allowed.")
@@ -150,7 +151,7 @@ class Approvals:
     async def refuse(self, caller: Caller, request_id: int) -> ApprovalRequest:
         """Turn a request down, or withdraw one's own."""
         async with self._fights.locks["request", request_id]:
-            request = await self._get(caller, request_id)
+            request = await self.get(caller, request_id)
             if request.user != caller.user:
                 _require_approver(caller, request)
             await self._db.write(delete(requests).where(requests.c.id == request.id))

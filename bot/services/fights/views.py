@@ -141,6 +141,7 @@ def request(held: ApprovalRequest) -> RequestView:
         duel=not reader.has_gm,
         command=Viewer(reader).render(held.command.describe(reader)),
         rules=tuple(rule.text for rule in held.rules),
+        details=held.command.details(reader),
     )
 
 

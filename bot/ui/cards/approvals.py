@@ -1,13 +1,17 @@
 """The cards of a command that broke a rule: the private refusal, and the public request."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from discord import ButtonStyle
 
 from bot.dice import escape
 from bot.engine.view import RequestView
-from bot.ui.components import Card, Colour, button, clip, fitted, ping, rows, text
-from bot.ui.controls.fights import AllowButton, AskApprovalButton, RefuseButton
+from bot.ui.components import Card, Colour, button, clip, fitted, paged, ping, rows, size, text
+from bot.ui.controls.fights import AllowButton, AskApprovalButton, RefuseButton, RequestDetailsPage
+
+# Leaves room for the verdict, which is added to the card.
+_REQUEST_ROOM = 3400
 
 
 def _rules(request: RequestView, bullet: str) -> str:
@@ -40,4 +44,17 @@ def request_card(request: RequestView, undone: Sequence[str] = (), lead: str = "
         button("Allow" if request.duel else "Do it anyway", AllowButton(request.id), ButtonStyle.success),
         button("Refuse", RefuseButton(request.id), ButtonStyle.danger),
     ]
+    if details := [escape(line) for line in request.details]:
+        room = _REQUEST_ROOM - size("\n".join(lines))
+        if size("\n".join(details)) <= room:
+            lines[3:3] = details
+        else:
+            lines.insert(3, "The changes are too long for this card. Press **Read it all** first.")
+            buttons.insert(0, button("Read it all", RequestDetailsPage(request.id, 0), ButtonStyle.primary))
     return Card([text("\n".join(filter(None, lines))), *rows(buttons)], Colour.WAITING, asked)
+
+
+def details_card(request: RequestView, page: int) -> Card:
+    """Show a page of what a request would change."""
+    lines = [escape(line) for line in request.details] or ["Nothing would change now."]
+    return paged("What would change", lines, page, partial(RequestDetailsPage, request.id))

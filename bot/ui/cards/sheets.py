@@ -1,101 +1,148 @@
-"""A character's sheet, the guided builder, and the choice of presets."""
+"""A character's sheet, and the choice of presets."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
-from random import randrange
+from typing import NamedTuple
 
 from discord import ButtonStyle, SelectOption
 
 from bot.dice import escape
 from bot.engine.model.messages import Renderer
-from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import BuilderMenu, Sheet
+from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
-from bot.engine.parsing.attack_line import MAX_WRITTEN, write_attacks, write_keywords
-from bot.engine.parsing.names import MAX_NAME
+from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.sheets import label_notes, read_sheet
-from bot.engine.parsing.stat_line import MAX_TEXT, write_stats
+from bot.engine.parsing.stat_line import write_stats
+from bot.engine.readback import read_back
 from bot.engine.rules.ruleset import Ruleset
-from bot.services.characters.drafts import Draft
 from bot.services.characters.saved import Character
 from bot.services.characters.sheet_changes import OutdatedSheet
 from bot.ui.components import (
+    Button,
     Card,
-    Colour,
-    Form,
-    FormField,
-    Row,
     button,
     choice,
     clip,
-    divider,
     fitted,
-    menu,
+    page_buttons,
+    paginate,
     rows,
     text,
 )
+from bot.ui.controls.base import Control
 from bot.ui.controls.characters import (
-    BuilderChoiceMenu,
-    BuilderPageButton,
-    BuilderPresetMenu,
-    BuilderSaveButton,
-    BuilderSheetForm,
-    BuilderTypeButton,
+    UpdateAbilitiesButton,
 )
 from bot.ui.controls.fights import PresetButton
 
-_LONGEST_COMMAND = 500
+_LONGEST_COMMAND = 300
+# It is the same whatever else a card holds, so that the pages never shift. That leaves room for two notes.
+SHEET_PAGE_ROOM = 1900
 
 
-def sheet_text(name: str, rules: Ruleset, sheet: Sheet, room: int = 3000) -> str:
-    """Write a whole sheet: its derived numbers, its stats, and each attack."""
-    stats = clip(escape(write_stats(sheet, rules.sheet)), room // 3)
-    lines = [
-        f"### {escape(name)}",
-        f"**{escape(' · '.join(rules.sheet.summary(sheet)))}**",
-        stats and f"-# {stats}",
-        *(f"**{escape(each.name)}** {escape(write_keywords(each, rules.sheet))}" for each in sheet.attacks),
-    ]
-    return fitted([line for line in lines if line], room)
+class TextPage(NamedTuple):
+    """One page of some lines, and the buttons that lead to the pages either side."""
+
+    text: str
+    buttons: list[Button]
 
 
-def _label_lines(rules: Ruleset, sheet: Sheet, defined: Collection[str]) -> list[str]:
+def text_page(lines: Sequence[str], page: int, to_page: Callable[[int], Control], room: int) -> TextPage:
+    """Take one page of some lines, and number it if there are others."""
+    pages = paginate(lines, room)
+    page = min(page, len(pages) - 1)
+    number = f"\n-# Page {page + 1} of {len(pages)}" if len(pages) > 1 else ""
+    return TextPage(pages[page] + number, page_buttons(page, len(pages), to_page))
+
+
+def pool_sizes(rules: Ruleset, sheet: Sheet) -> list[str]:
+    """List the pools that a sheet states, as in “mana 10”."""
+    stated = {pool: sheet[pool] for pool in rules.sheet.pools if sheet[pool]} | sheet.pools
+    return [f"{pool} {most}" for pool, most in stated.items()]
+
+
+def _typed_line(rules: Ruleset, ability: Attack) -> str:
+    return f"**{escape(ability.name)}** {escape(write_keywords(ability, rules.sheet))}"
+
+
+def ability_lines(rules: Ruleset, sheet: Sheet, ability: Attack) -> list[str]:
+    """Write an attack or ability as it is typed, and under that what it will do."""
+    return [_typed_line(rules, ability), f"> {escape(read_back(rules, sheet, ability))}"]
+
+
+def sheet_lines(name: str, rules: Ruleset, sheet: Sheet, *, explained: bool = True) -> list[str]:
+    """Write a whole sheet: its derived numbers, its stats, and each ability, `explained` by its read-back."""
+    lines = [f"### {escape(name)}", f"**{escape(' · '.join(rules.sheet.summary(sheet)))}**"]
+    if stats := write_stats(sheet, rules.sheet):
+        lines.append(f"-# {escape(stats)}")
+    if explained:
+        return lines + ["\n".join(ability_lines(rules, sheet, each)) for each in sheet.attacks]
+    return lines + [_typed_line(rules, each) for each in sheet.attacks]
+
+
+def sheet_text(name: str, rules: Ruleset, sheet: Sheet, room: int = 3000, *, explained: bool = True) -> str:
+    """Write as much of a sheet as fits, and say how much more there is."""
+    return fitted(sheet_lines(name, rules, sheet, explained=explained), room)
+
+
+def label_lines(rules: Ruleset, sheet: Sheet, defined: Collection[str]) -> list[str]:
+    """Say which of the conditions that a sheet inflicts have no rules."""
     return [f"-# {clip(escape(note), 500)}" for note in label_notes(rules, sheet.attacks, defined)]
 
 
-def outdated_note(outdated: OutdatedSheet) -> str:
-    """Say that a fight keeps the old sheet, and how to bring the change in."""
-    who = "With your opponent's consent, you" if outdated.duel else "Its GM"
-    options = {"target": outdated.combatant, "stats": outdated.stats, "attacks": outdated.attacks}
-    command = " ".join(["/gm set", *(f"{option}:{value}" for option, value in options.items() if value)])
+def outdated_note(outdated: OutdatedSheet, *, here: bool) -> str:
+    """Say that a fight keeps the old sheet, and how to bring the change in. `here` it has a button."""
     lines = [f"The fight in <#{outdated.channel}> keeps the old sheet."]
-    if len(command) > _LONGEST_COMMAND or "`" in command:
-        lines.append(f"{who} can bring the change in with /gm set.")
-    elif outdated.stats or outdated.attacks:
-        lines.append(f"{who} can bring the change in with `{command}`")
+    if outdated.abilities_differ and not here:
+        lines.append("Use /character update there to bring the abilities in.")
+    if outdated.stats:
+        who = "With your opponent's consent, you" if outdated.duel else "Its GM"
+        command = f"/gm set target:{outdated.combatant} stats:{outdated.stats}"
+        shown = "/gm set." if len(command) > _LONGEST_COMMAND or "`" in command else f"`{command}`"
+        lines.append(f"{who} can bring the stats in with {shown}")
     if outdated.leftovers:
         lines.append(
-            f"{clip(escape(listed(outdated.leftovers, most=4)), 150)} will stay until that fight ends."
+            f"{clip(escape(listed(outdated.leftovers, most=4)), 100)} will stay until that fight ends."
         )
     return " ".join(lines)
 
 
+def update_button(outdated: OutdatedSheet, character: int) -> Button:
+    """Make the button that brings saved abilities into a fight, or asks to."""
+    label = "Ask your opponent to bring it in" if outdated.duel else "Ask the GM to bring it in"
+    if outdated.by_gm:
+        label = "Bring it into the fight"
+    return button(label, UpdateAbilitiesButton(character), ButtonStyle.success)
+
+
 def character_card(
-    character: Character, lead: str = "", *, approval: bool = False, defined: Collection[str] = ()
+    character: Character,
+    lead: str = "",
+    *,
+    to_page: Callable[[int], Control],
+    page: int = 0,
+    only: Attack | None = None,
+    approval: bool = False,
+    defined: Collection[str] = (),
 ) -> Card:
-    """Show a saved character. The server may ask for `approval`, and has `defined` conditions of its own."""
-    rules = character.rules
-    notes = [rules.title, *rules.sheet.remarks(character.sheet)]
+    """Show a page of a saved character, or of `only` one of its abilities.
+
+    The server may ask for `approval`, and has `defined` conditions of its own.
+    """
+    rules, sheet = character.rules, character.sheet
+    notes = [rules.title, *rules.sheet.remarks(sheet)]
     if approval:
         notes.append("approved" if character.approved else "waiting for staff approval")
     if wounds := character.wounds:
         marks = (f"{each.name} {Renderer({}).render(each.detail)}".strip() for each in wounds.conditions)
         notes.append(", ".join([f"wounded, at {wounds.hp} HP", *marks]))
-    footer = "\n".join(
-        [*_label_lines(rules, character.sheet, defined), f"-# {clip(escape(' · '.join(notes)), 500)}"]
-    )
-    sheet = sheet_text(character.name, rules, character.sheet, min(3000, 3800 - len(lead) - len(footer)))
-    return Card([text("\n".join([lead, sheet, footer]).strip())])
+    footer = [*label_lines(rules, sheet, defined), f"-# {clip(escape(' · '.join(notes)), 300)}"]
+    if only:
+        lines = [f"### {escape(character.name)}", *ability_lines(rules, sheet, only)]
+    else:
+        lines = sheet_lines(character.name, rules, sheet)
+    shown = text_page(lines, page, to_page, SHEET_PAGE_ROOM)
+    return Card([text("\n".join([lead, shown.text, *footer]).strip()), *rows(shown.buttons)])
 
 
 @cache
@@ -109,81 +156,6 @@ def _blurb(rules: Ruleset, preset: str) -> str:
 def preset_choices(rules: Ruleset) -> list[SelectOption]:
     """List a system's presets for a menu."""
     return [choice(each.name, each.name, _blurb(rules, each.name)) for each in rules.sheet.presets]
-
-
-def _choice(draft: Draft, menu_: BuilderMenu, value: str) -> SelectOption:
-    label, chosen = f"{menu_.label}: {value}", menu_.get(draft.sheet) == value
-    try:
-        draft.choosing(menu_, value)
-    except Refusal as refusal:
-        return choice(f"🔒 {label}", value, str(refusal), chosen=chosen)
-    return choice(label, value, menu_.options[value], chosen=chosen)
-
-
-def _renumbered(menus: list[Row]) -> list[Row]:
-    """Give menus new component ids, or the demo would show the last pick and not the sheet's value."""
-    for number, row in enumerate(menus, randrange(2**8, 2**30)):
-        row.children[0].id = number
-    return menus
-
-
-def builder_card(draft: Draft, page: int, problem: str = "", *, defined: Collection[str] = ()) -> Card:
-    """Show one page of the builder. A choice that the rules forbid is locked, with the reason."""
-    rules = draft.rules.sheet
-    shown, here = rules.pages[page], (draft.id, page)
-    remarks = escape(" · ".join(rules.remarks(draft.sheet)))
-    step = f"**{shown.title}**, step {page + 1} of {len(rules.pages)}"
-    guide = [step, f"-# {escape(shown.advice)}", *([f"**{remarks}**"] if remarks else [])]
-    guide += _label_lines(draft.rules, draft.sheet, defined)
-    # A refusal ends with the spelling that works, so it is given the room that it needs.
-    problem = clip(escape(problem), 1400)
-    room = min(2400, 3500 - len(problem) - sum(map(len, guide)))
-    blocks = [text(sheet_text(draft.name, draft.rules, draft.sheet, room)), divider(), text("\n".join(guide))]
-    if problem:
-        blocks.append(text(f"🔒 {problem}"))
-    menus = [
-        menu(
-            BuilderChoiceMenu(*here, index),
-            each.label,
-            (_choice(draft, each, value) for value in each.options),
-        )
-        for index, each in enumerate(shown.menus)
-    ]
-    if page == 0:
-        menus.append(menu(BuilderPresetMenu(*here), "Or start from a preset", preset_choices(draft.rules)))
-    sides = [
-        (to, label) for to, label in ((page - 1, "◀ {}"), (page + 1, "{} ▶")) if 0 <= to < len(rules.pages)
-    ]
-    buttons = [
-        button(label.format(rules.pages[to].title), BuilderPageButton(draft.id, to), ButtonStyle.primary)
-        for to, label in sides
-    ]
-    buttons += [
-        button("Type it", BuilderTypeButton(*here)),
-        button("Save", BuilderSaveButton(*here), ButtonStyle.success),
-    ]
-    return Card([*blocks, *_renumbered(menus), *rows(buttons)], Colour.WAITING if problem else Colour.NEUTRAL)
-
-
-def builder_form(draft: Draft, page: int) -> Form:
-    """Offer the whole sheet as text."""
-    rules = draft.rules.sheet
-    example = rules.presets[0]
-    return Form(
-        draft.name,
-        BuilderSheetForm(draft.id, page),
-        (
-            FormField("name", "Name", draft.name, required=True, longest=MAX_NAME),
-            FormField("stats", "Stats", write_stats(draft.sheet, rules), example.stats, longest=MAX_TEXT),
-            FormField(
-                "attacks",
-                "Attacks and abilities",
-                write_attacks(draft.sheet.attacks, rules),
-                example.attacks,
-                longest=MAX_WRITTEN,
-            ),
-        ),
-    )
 
 
 def preset_panel(rules: Ruleset, fight: int, side: str = "") -> Card:

@@ -1,7 +1,6 @@
 """What staff see: sheets waiting for approval, bans, and the audit trail."""
 
 import math
-import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
@@ -12,7 +11,7 @@ from bot.dice import escape
 from bot.services.characters.saved import Character
 from bot.services.servers.audit import AuditRecord
 from bot.services.servers.moderation import PendingSheet, edition
-from bot.ui.cards.sheets import sheet_text
+from bot.ui.cards.sheets import sheet_lines
 from bot.ui.components import (
     MAX_TEXT,
     Card,
@@ -90,7 +89,7 @@ def review_card(
     member: int, character: Character, usernames: Mapping[int, str], page: int = 0, lead: str = ""
 ) -> Card:
     """Show a whole sheet, with the button that approves this version of it."""
-    lines = sheet_text(character.name, character.rules, character.sheet, sys.maxsize).split("\n")
+    lines = sheet_lines(character.name, character.rules, character.sheet)
     footer = f"{lead}\n-# {character.rules.title} · {named(member, usernames)}".strip()
     title = "Approved" if character.approved else "For approval"
     sheet = paged(title, lines, page, partial(ReviewSheetPage, member, character.id))

@@ -71,3 +71,104 @@ class BestiaryPage(Control, frozen=True, tag="bestiary"):
 
     system: str
     page: Index
+
+
+class NpcPage(Control, frozen=True, tag="npc"):
+    """A page of one saved NPC, which is named by `name_hash`."""
+
+    system: str
+    npc: int
+    page: Index
+
+
+class SheetPage(Control, frozen=True, tag="sheet"):
+    """A page of the member's own sheet, or of one ability on it."""
+
+    character: int
+    ability: int
+    page: Index
+
+
+class OpenAbilitiesButton(Control, frozen=True, tag="edit_abilities"):
+    """Opens a saved character in the builder, at its abilities."""
+
+    character: int
+
+
+class UpdateAbilitiesButton(Control, frozen=True, tag="update_abilities"):
+    """Asks to bring a character's saved abilities into the channel's fight."""
+
+    character: int
+
+
+class AbilitiesPage(Control, frozen=True, tag="abilities"):
+    """A page of the builder's list of abilities."""
+
+    draft: int
+    page: Index
+
+
+class TemplateListMenu(Control, frozen=True, tag="templates"):
+    """The menu of ability templates."""
+
+    draft: int
+
+
+class TemplateChoiceMenu(Control, frozen=True, tag="template"):
+    """One of a template's menus. `picks` has the place of the option that each menu shows, as in `0.4.2`."""
+
+    draft: int
+    template: str
+    picks: str
+    menu: Index
+
+
+class AddTemplateButton(Control, frozen=True, tag="template_add"):
+    """**Add**, which puts a template's ability on the draft."""
+
+    draft: int
+    template: str
+    picks: str
+
+
+class TypeTemplateButton(Control, frozen=True, tag="template_form"):
+    """**Name or edit**, which opens a template's line as a form."""
+
+    draft: int
+    template: str
+    picks: str
+
+
+class AbilityMenu(Control, frozen=True, tag="ability_pick"):
+    """The menu of a draft's abilities."""
+
+    draft: int
+
+
+class AbilityPage(Control, frozen=True, tag="ability"):
+    """A page of one ability of a draft."""
+
+    draft: int
+    ability: int
+    page: Index
+
+
+class EditAbilityButton(Control, frozen=True, tag="ability_form"):
+    """Opens one ability as a form. With 0 for the ability, the form is empty."""
+
+    draft: int
+    ability: int
+
+
+class AbilityForm(Control, frozen=True, tag="ability_typed"):
+    """The form that changes one ability, or with 0 adds one."""
+
+    draft: int
+    ability: int
+
+
+class RemoveAbilityButton(Control, frozen=True, tag="ability_remove"):
+    """**Remove**, which takes an ability off the draft."""
+
+    draft: int
+    ability: int

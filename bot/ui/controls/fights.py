@@ -105,3 +105,10 @@ class DeclineDuelButton(Control, frozen=True, tag="duel_decline"):
     """**Decline**, which also withdraws the member's own challenge."""
 
     challenge: int
+
+
+class RequestDetailsPage(Control, frozen=True, tag="request_details"):
+    """A page of what a request would change, when its card cannot hold it all."""
+
+    request: int
+    page: Index

@@ -6,6 +6,7 @@ from functools import partial
 import discord
 
 from bot.engine.model.refusals import Refusal
+from bot.services.characters.creatures import import_with_creatures
 from bot.services.characters.files.importing import ImportReport
 from bot.services.characters.files.transfer import MAX_BYTES, is_small
 from bot.ui.components import Card, Reply, download, text
@@ -14,13 +15,18 @@ from bot.ui.dispatch.delivery import UNDELIVERED
 
 
 async def read_upload(
-    context: InteractionContext, file: discord.Attachment, read: Callable[[bytes], ImportReport]
+    context: InteractionContext,
+    file: discord.Attachment,
+    read: Callable[[bytes], ImportReport],
+    *,
+    of_npcs: bool = False,
 ) -> ImportReport:
     """Download and parse an upload in a worker. A report that needs confirming is kept for the click."""
 
     async def fetch_and_read() -> ImportReport:
         data = await _fetch(file)
-        return await worker.call(partial(read, data), small=is_small(data))
+        report = await worker.call(partial(read, data), small=is_small(data))
+        return await import_with_creatures(context.app, context.caller, report, of_npcs=of_npcs)
 
     worker = context.app.workers.files
     try:

@@ -15,7 +15,7 @@ from bot.engine.parsing.sheets import read_sheet, read_stored_sheet
 from bot.engine.parsing.stat_line import sheet_keys, write_stats
 from bot.engine.rules.roster import as_written
 from bot.rulesets.registry import RULESETS
-from bot.services.characters.sheet_changes import edit_between
+from bot.services.characters.sheet_changes import stats_between
 from tests.drivers.engine import EngineDriver
 
 every_system = pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
@@ -216,19 +216,17 @@ def test_whatever_is_stored_is_written_so_that_both_readers_agree(rules):
 
 
 @every_system
-def test_the_edit_offered_after_a_save_turns_the_old_sheet_into_the_new(rules):
+def test_the_edit_offered_after_a_save_turns_the_old_stats_into_the_new(rules):
     presets = rules.sheet.presets
     for old, new in zip(presets, (*presets[1:], presets[0]), strict=True):
         engine = EngineDriver(rules)
         engine.add("Orc", old.stats, old.attacks, initiative=7)
         wanted = read_sheet(rules, new.stats, new.attacks)
-        stats, attacks, leftovers = edit_between(engine["Orc"].sheet, wanted, rules.sheet)
-        engine.do(EditCombatant("Orc", stats, attacks))
+        stats, leftovers = stats_between(engine["Orc"].sheet, wanted, rules.sheet)
+        engine.do(EditCombatant("Orc", stats))
         sheet = as_written(engine["Orc"].sheet)
         for key in {*sheet.numbers, *sheet.choices, *wanted.numbers, *wanted.choices} - {*leftovers}:
             assert (sheet[key], sheet.choices.get(key)) == (wanted[key], wanted.choices.get(key))
-        kept = [attack for attack in sheet.attacks if attack.name not in leftovers]
-        assert sorted(kept, key=str) == sorted(wanted.attacks, key=str)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from bot.engine.parsing.sheets import read_sheet
+from bot.engine.parsing.sheets import read_sheet, with_attacks
 from bot.rulesets.registry import RULESETS
 from bot.rulesets.vadratha import VADRATHA
 from bot.services.characters.drafts import Draft
@@ -29,7 +29,9 @@ async def test_a_builder_left_open_cannot_save_over_a_newer_edit():
         sheet = read_sheet(VADRATHA, preset.stats, preset.attacks)
         [mira] = await app.characters.create(caller(ANA), ("Mira", VADRATHA, sheet))
         stale = await app.drafts.revise(caller(ANA), mira)
-        await app.characters.add_ability(caller(ANA), "Mira", "Spark", "+1 1d4")
+        await app.characters.change_sheet(
+            caller(ANA), mira.id, lambda old: with_attacks(VADRATHA, old, "Spark +1 1d4")
+        )
         with refused("builder is closed"):
             await app.drafts.save(caller(ANA), stale.id)
         assert (await app.characters.get(caller(ANA))).sheet.attacks[-1].name == "Spark"

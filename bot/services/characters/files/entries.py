@@ -59,7 +59,7 @@ def npc_entry(name: str, rules: Ruleset, sheet: Sheet) -> SheetEntry:
     """Check that a sheet can be played as an NPC, and give its typed form."""
     if sheet == Sheet():
         raise Refusal(f"“{name}” has no stats. Give some, such as: {rules.sheet.foe.stats}.")
-    return SheetEntry.of(name, rules, require_playable(rules, sheet))
+    return SheetEntry.of(name, rules, require_playable(rules, sheet, allow_unfilled=True))
 
 
 def without_commas(name: str) -> str:

@@ -1,0 +1,181 @@
+"""The menus that adjust an ability template. Each option is some words of the ability language."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.tags import AttackTag
+from bot.engine.parsing.stat_line import FEET_IN_CELL, spellings, stat_label
+from bot.engine.parsing.stat_mistakes import ABILITIES
+from bot.engine.rules.ruleset import Ruleset
+
+# As many as a Discord menu holds.
+MAX_OPTIONS = 25
+_DICE = ("1d4", "1d6", "1d8", "1d10", "2d4", "2d6", "2d8", "3d6", "4d6", "6d6")
+_CONDITIONS = (
+    *("poisoned", "burning", "bleeding", "stunned", "prone"),
+    *("blinded", "slowed", "rooted", "silenced", "frightened"),
+)
+
+
+class TemplateMenu(NamedTuple):
+    """One drop-down. An option's words may name another menu in braces, as `{stat}` does."""
+
+    label: str
+    # The words for the line, by what the menu shows.
+    options: Mapping[str, str]
+    # What it shows at first. If empty, that is the first option.
+    default: str = ""
+
+
+def _plain(label: str, words: Iterable[str], default: str = "") -> TemplateMenu:
+    return TemplateMenu(label, {each: each for each in list(words)[:MAX_OPTIONS]}, default)
+
+
+def _numbered(words: str, shown: str, numbers: Iterable[int]) -> dict[str, str]:
+    return {shown.format(number): words.format(number) for number in numbers}
+
+
+def price_pool(rules: Ruleset) -> str:
+    """Name the pool that templates spend: the system's own MP if it has any."""
+    return "mp" if "mp" in rules.sheet.pools else "mana"
+
+
+def _price_menu(rules: Ruleset, label: str, default: str) -> TemplateMenu:
+    from_pool = ("mp {}", "{} MP") if price_pool(rules) == "mp" else ("cost {} mana", "{} mana")
+    options = {
+        "none": "",
+        **_numbered("cooldown {}", "cooldown of {} rounds", (2, 3, 5)),
+        "once a round": "uses 1/round",
+        "once a fight": "uses 1",
+        **_numbered("uses {}", "{} times a fight", (2, 3)),
+        "once a day": "uses 1/day",
+        "3 times a day": "uses 3/day",
+        **_numbered(*from_pool, (1, 2, 3, 5)),
+        **_numbered("cost {} hp", "{} HP", (2, 5)),
+    }
+    return TemplateMenu(label, options, default)
+
+
+def _stat_menus(rules: Ruleset, sheet: Sheet) -> dict[str, TemplateMenu]:
+    every_stat = [key.name for key in rules.sheet.stats]
+    stats = [stat for stat in every_stat if stat in ABILITIES] or every_stat
+    options = {stat_label(stat): stat for stat in stats[-MAX_OPTIONS:]}
+    best = max(options, key=lambda shown: sheet[options[shown]])
+    return {
+        "stat": TemplateMenu("Stat", options, best),
+        "save": TemplateMenu("They save with", options, stat_label(rules.sheet.default_save)),
+    }
+
+
+def _distance_menus(rules: Ruleset) -> dict[str, TemplateMenu]:
+    unit = spellings(rules.sheet.traits)[AttackTag.RANGED].unit
+    cell = FEET_IN_CELL if unit == "feet" else 1
+    near, middle, far, radius = 3 * cell, 6 * cell, 12 * cell, 2 * cell
+    ranges = _numbered("ranged {}", f"{{}} {unit}", (near, middle, far))
+    areas = {
+        f"{radius} {unit} around a target": f"ranged {middle}, burst {radius}",
+        f"{radius} {unit} around you": f"burst {radius}",
+        f"enemies within {radius} {unit} of you": f"enemies burst {radius}",
+        **_numbered(f"ranged {middle}, targets {{}}", "up to {} targets", (2, 3, 5)),
+    }
+    return {
+        "range": TemplateMenu("Range", {"melee": "melee", **ranges}, f"{middle} {unit}"),
+        "area": TemplateMenu("Area", areas),
+        "friend": TemplateMenu(
+            "For",
+            {
+                f"an ally within {middle} {unit}": f"ranged {middle}, ally",
+                "an ally beside you": "melee, ally",
+                "yourself": "self",
+                "all your side": "allies",
+            },
+        ),
+        "distance": _plain(f"Distance in {unit}", (str(cells * cell) for cells in (1, 2, 3, 4))),
+    }
+
+
+_SAME_EVERYWHERE = {
+    "damage": TemplateMenu(
+        "Damage",
+        {**{dice: dice for dice in _DICE}, **{f"{dice} + stat": dice + "+{stat}" for dice in _DICE}},
+        "1d8",
+    ),
+    "dice": _plain("Amount", (*_DICE, "2", "3", "5", "10"), "1d6"),
+    "dc": _plain("DC", map(str, range(8, 21)), "13"),
+    "hits": _plain("Attack rolls", ("2", "3", "4")),
+    "bonus": _plain("Defence", ("+1", "+2", "+3", "+4", "+5"), "+3"),
+    "share": TemplateMenu(
+        "You heal", {"half the damage": "dealt/2", "all the damage": "dealt", "a quarter": "dealt/4"}
+    ),
+    "action": TemplateMenu("Action", {"the usual one": "", "bonus or minor": "bonus", "free": "free"}),
+    "duration": TemplateMenu(
+        "Lasts",
+        {"1 round": "for 1", **_numbered("for {}", "{} rounds", (2, 3, 5, 10)), "the whole fight": ""},
+        "3 rounds",
+    ),
+    "boon": TemplateMenu(
+        "Effect",
+        {
+            **_numbered("attack +{}", "+{} to hit", (1, 2, 3)),
+            "advantage on attacks": "attack advantage",
+            **_numbered("defence +{}", "+{} defence", (1, 2, 3)),
+            **_numbered("deals +{}", "+{} damage", (1, 2, 3)),
+            "+1d4 damage": "deals +1d4",
+            **_numbered("takes -{}", "takes {} less damage", (1, 2, 3)),
+            "takes half damage": "takes half",
+            "+2 to saves": "save +2",
+            "advantage on saves": "save advantage",
+            "double speed": "speed double",
+        },
+        "+2 to hit",
+    ),
+    "bane": TemplateMenu(
+        "Effect",
+        {
+            **_numbered("attack -{}", "-{} to hit", (1, 2, 3)),
+            "disadvantage on attacks": "attack disadvantage",
+            **_numbered("defence -{}", "-{} defence", (1, 2, 3)),
+            "deals half damage": "deals half",
+            "takes 2 more damage": "takes +2",
+            "disadvantage on saves": "save disadvantage",
+            "cannot be healed": "healing none",
+            "half speed": "speed half",
+        },
+        "-2 to hit",
+    ),
+    "while": TemplateMenu(
+        "Works", {"always": "", "below half HP": "if hp < maxhp/2", "at full HP": "if hp >= maxhp"}
+    ),
+    "provocation": TemplateMenu(
+        "When",
+        {
+            "a melee attack misses you": "when missed by melee",
+            "a melee attack hits you": "when hit by melee",
+            "an ally is hit in melee": "when ally hit by melee",
+        },
+    ),
+    "blow": TemplateMenu(
+        "Against", {"melee attacks": "by melee", "ranged attacks": "by ranged", "any attack": ""}
+    ),
+}
+
+
+def template_menus(rules: Ruleset, sheet: Sheet, npcs: Iterable[str]) -> dict[str, TemplateMenu]:
+    """Make every menu from a system's vocabulary. `npcs` are the names in the member's bestiary."""
+    foe = rules.sheet.foe
+    creatures = {name: f'"{name}"' for name in [each for each in npcs if '"' not in each][: MAX_OPTIONS - 1]}
+    creatures[f"{foe.name}, ready-made"] = f'"{foe.name}" {{{foe.stats} | {foe.attacks}}}'
+    types = {"none": "", **{kind: kind for kind in rules.sheet.damage_types[: MAX_OPTIONS - 1]}}
+    conditions = [name for name in _CONDITIONS if name in rules.conditions.table]
+    return {
+        **_SAME_EVERYWHERE,
+        **_stat_menus(rules, sheet),
+        **_distance_menus(rules),
+        "type": TemplateMenu("Type", types),
+        "condition": _plain("Condition", conditions or rules.conditions.table),
+        "creature": TemplateMenu("Creature", creatures),
+        "price": _price_menu(rules, "Price", "none"),
+        # The same choices, for an ability that is too strong to start with no price.
+        "limit": _price_menu(rules, "Price", "2 times a fight"),
+    }
