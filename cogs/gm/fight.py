@@ -9,14 +9,15 @@ from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.commands.gm_turns import Pause, Resume, SetTurn, Skip
 from bot.engine.model.refusals import Refusal
 from bot.services.characters.creatures import attacks_with_creatures
-from bot.services.fights import views
+from bot.services.fights import edited_sheets, views
 from bot.ui import suggestions
+from bot.ui.cards.combatant_abilities import abilities_page
 from bot.ui.cards.fights import roster_card
-from bot.ui.cards.label_notes import with_label_notes
 from bot.ui.components import Reply, text
+from bot.ui.controls.fights import CombatantAbilitiesPage
 from bot.ui.dispatch.context import InteractionContext
-from bot.ui.dispatch.dispatcher import Cog, slash_handler
-from bot.ui.dispatch.play import announce, play
+from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
+from bot.ui.dispatch.play import announce, play, play_and_read_back
 from bot.ui.options import ATTACKS_HELP, TARGETS_HELP, Difficulty
 
 _describe_target = app_commands.describe(target=TARGETS_HELP)
@@ -55,9 +56,14 @@ class GmCog(Cog):
         """Edit anything on a combatant."""
         rules = await context.app.fights.rules_here(context.caller)
         attacks = await attacks_with_creatures(context.app, context.caller, rules, attacks)
-        return with_label_notes(
-            context, await play(context, EditCombatant(target, stats, attacks)), rules, attacks
-        )
+        return await play_and_read_back(context, EditCombatant(target, stats, attacks))
+
+    @on_component(CombatantAbilitiesPage)
+    async def abilities(self, context: InteractionContext, pressed: CombatantAbilitiesPage) -> Reply:
+        """Show a GM what all of a combatant's attacks and abilities do."""
+        snapshot = await context.app.fights.running(context.caller, pressed.fight)
+        combatant = edited_sheets.all_entries(snapshot, context.caller, pressed.who)
+        return context.panel(abilities_page(combatant, context.server.settings.conditions, pressed.page))
 
     @gm.command()
     @_describe_target

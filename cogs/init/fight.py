@@ -21,14 +21,13 @@ from bot.services.servers.systems import BUILT_IN
 from bot.storage.journal import FightSnapshot
 from bot.ui import suggestions
 from bot.ui.cards.fights import roster_card, status_card
-from bot.ui.cards.label_notes import with_label_notes
 from bot.ui.cards.sheets import preset_panel
 from bot.ui.components import Card, Colour, Reply, button, rows, text
 from bot.ui.controls.fights import EndFightButton, JoinButton, PresetButton, RosterPage
 from bot.ui.controls.turns import EndTurnButton
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
-from bot.ui.dispatch.play import announce, play
+from bot.ui.dispatch.play import announce, play, play_and_read_back
 from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS, ExtraOption, extra_options
 from cogs.bestiary import npc_names
 
@@ -169,7 +168,7 @@ class InitCog(Cog):
         npc = await context.app.bestiary.fill_in(context.caller, rules, name, stats, attacks)
         attacks = await attacks_with_creatures(context.app, context.caller, rules, npc.attacks)
         command = AddNpcs(npc.name, npc.stats, attacks, count, side, hidden, initiative)
-        return with_label_notes(context, await play(context, command, snapshot.id), rules, npc.attacks)
+        return await play_and_read_back(context, command, snapshot.id)
 
     @init.command(name="next")
     @app_commands.describe(who="Whose turn to end, when several share it")

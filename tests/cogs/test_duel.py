@@ -66,7 +66,11 @@ async def test_sheets_too_long_for_the_card_can_be_read_whole(driver):
         await driver.slash(driver.ana, "character ability", name=name, effect="2d6 cooldown 2 inflicts prone")
     card = (await driver.slash(driver.ana, "duel", opponent=driver.ben)).public
     assert "Long 18" not in card
-    assert "Long 18" in (await driver.click(driver.ben, card, "Whole sheets")).private
+    assert "On a hit, deals 2d6 damage (about 7)" in card
+    first = (await driver.click(driver.ben, card, "Whole sheets")).private
+    second = (await driver.click(driver.ben, first, "Next ▶")).private
+    assert "Long 18" in second
+    assert (first.text + second.text).count("Main Action, cooldown 2 rounds.") == 19
 
 
 async def test_settings_and_bans_apply_to_duels(driver):

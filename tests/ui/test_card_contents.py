@@ -174,7 +174,8 @@ async def test_a_gm_is_told_that_an_inflicted_condition_is_only_a_label(driver):
     attacks = "Club +9 1 inflicts Dazzled 1"
     added = await driver.slash(driver.gm, "init add", name="Orc", attacks=attacks, initiative=1)
     assert "only a label" in added.private
-    assert "only a label" in (await driver.slash(driver.gm, "gm set", target="Orc", attacks=attacks)).private
+    edited = await driver.slash(driver.gm, "gm set", target="Orc", attacks=attacks.replace("Club", "Torch"))
+    assert "only a label" in edited.private
 
 
 async def test_a_runes_refusal_is_the_same_whether_or_not_the_target_is_incorporeal(driver):

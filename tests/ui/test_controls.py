@@ -79,6 +79,7 @@ PINNED = {
     "bans": "page",
     "audit": "member page",
     "ladder": "page",
+    "combatant_abilities": "fight who page",
 }
 # The longest value of each field. The rest are hashed ids and checksums, of 32 bits.
 LONGEST = {

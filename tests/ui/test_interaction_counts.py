@@ -45,7 +45,7 @@ async def test_each_task_takes_no_more_effort_than_promised(driver, rules):
     presets = (await meter.click(ana, lobby, "Join")).private
     await meter.click(ana, presets, presets.buttons[0])
     turn = (await meter.click(gm, lobby, "Begin")).public
-    assert meter.read() == {"commands": 2, "clicks": 3, "cards": 4, "pings": 1, "requests": 7}
+    assert meter.read() == {"commands": 2, "clicks": 3, "cards": 4, "pings": 1, "requests": 8}
 
     targets = (await meter.click(ana, turn, "Attack")).private
     assert "d20 [" in (await meter.click(ana, targets, "Dummy")).public

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from bot.engine.model.effects import Extra
 from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest
 from bot.engine.model.sheet import Attack, Sheet
-from bot.engine.model.text import listed
 from bot.engine.model.timing import TriggerEvent, When
 from bot.engine.readback import prices
 from bot.engine.readback.amounts import with_average
 from bot.engine.readback.parts import PartWording, makes_attack_roll
 from bot.engine.readback.phrases import event, sentence
-from bot.engine.readback.targets import TARGET, USER, recipient_of
+from bot.engine.readback.targets import USER, Mention, recipient_of
 
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
@@ -49,19 +52,29 @@ def _creatures(attack: Attack) -> Iterator[str]:
 
 
 @dataclass
+class _SoFar:
+    """What the parts up to here have done, which a later one refers back to."""
+
+    has_attacked: bool = False
+    latest_was_save: bool = False
+    # Whom they last reached and last harmed, other than by `self`.
+    reached: str = ""
+    harmed: str = ""
+
+
+@dataclass
 class _AbilityWording:
-    """One active ability, passive or trigger. It is walked in order, as a joiner looks back."""
+    """One active ability, passive or trigger, whose parts are worded in the order that they are played."""
 
     rules: Ruleset
     sheet: Sheet
     first: Attack
-    has_attacked: bool = False
-    latest_was_save: bool = False
+    so_far: _SoFar = field(default_factory=_SoFar)
 
     def sentences(self) -> Iterator[str]:
         first = self.first
-        opening = "always on" if first.passive else _trigger(first.when) if first.when else ""
-        yield from self._choice(first, opening, is_first=True)
+        opening = "passive" if first.passive else _trigger(first.when) if first.when else ""
+        yield from self._choice(first, opening, ())
         if self.rules.abilities.is_magic(first):
             yield "magical"
         if first.passive:
@@ -69,65 +82,86 @@ class _AbilityWording:
         if first.when and first.asks:
             yield "asks first"
         action = prices.action_taken(self.rules, first) if first.is_active or first.asks else "automatic"
-        yield ", ".join([action, *self._price(first)])
+        limit = ["once a turn"] if _works_once_a_turn(first) else []
+        yield ", ".join([action, *self._price(first), *limit])
 
     def _price(self, part: Attack) -> list[str]:
         return list(prices.beside_the_action(self.rules, part, partial(with_average, self.rules, self.sheet)))
 
-    def _choice(self, part: Attack, opening: str, *, is_first: bool) -> Iterator[str]:
-        """Give a part and those that follow it, or each of its alternatives by number."""
-        if not is_first and (price := self._price(part)):
-            opening = f"{opening}, if {USER} chooses to pay {listed(price)}"
+    def _choice(self, part: Attack, opening: str, following: tuple[Attack, ...]) -> Iterator[str]:
+        """Give a part with its own later parts, or each of its alternatives by number."""
+        if part is not self.first and part.asks:
+            price = self._price(part)
+            if self.rules.abilities.cost_of(part) != self.rules.abilities.main_cost:
+                price.insert(0, prices.action_taken(self.rules, part))
+            opening = _after(opening, f"if {USER} chooses to ({', '.join(price)})")
         if not part.alternatives:
-            yield from self._chain(part, opening, is_first=is_first)
+            yield from self._chain(part, opening, following)
             return
         options = (part, *part.alternatives)
         yield _after(opening, f"{USER} picks one of {len(options)}")
-        before = (self.has_attacked, self.latest_was_save)
+        before = self.so_far
         for number, option in enumerate(options, 1):
-            self.has_attacked, self.latest_was_save = before
-            first_words, *rest = self._chain(option, "", is_first=is_first)
+            self.so_far = copy(before)
+            first_words, *rest = self._chain(option, "", following)
             yield f"option {number}: {first_words}"
             yield from rest
 
-    def _chain(self, part: Attack, opening: str, *, is_first: bool) -> Iterator[str]:
-        when = self.first.when
-        whom = recipient_of(self.rules, self.sheet, part, when, is_first=is_first)
-        first_words, *rest = PartWording(self.rules, self.sheet, part, whom, when).sentences()
-        tests = [self._test(test, whom.briefly) for test in part.tests]
-        yield _after(opening, _after(" and ".join(tests), first_words))
+    def _chain(self, part: Attack, opening: str, following: tuple[Attack, ...]) -> Iterator[str]:
+        # As it is played, a part holds all that follow it, which can be what makes it an attack roll.
+        played = replace(part, parts=(*part.parts, *following), passive=self.first.passive)
+        rolls, so_far = makes_attack_roll(self.rules, played), self.so_far
+        harms = rolls or replace(part, parts=(), alternatives=()).harms
+        earlier = (harms and so_far.harmed) or so_far.reached
+        whom = recipient_of(self.rules, self.sheet, played, self.first.when, earlier)
+        tests = " and ".join(self._test(test, whom, earlier) for test in part.tests)
+        first_words, *rest = PartWording(self.rules, self.sheet, played, whom, self.first.when).sentences()
+        yield _after(opening, _after(tests, first_words))
         yield from rest
-        yield from self.rules.abilities.explain_traits(self.sheet, part)
-        if part.save or makes_attack_roll(self.rules, part):
-            self.latest_was_save = bool(part.save)
-            self.has_attacked = self.has_attacked or not part.save
-        for later in part.parts:
-            yield from self._choice(later, self._joiner(later), is_first=False)
+        yield from self.rules.abilities.explain_traits(self.sheet, played)
+        if part.save or rolls:
+            so_far.latest_was_save = bool(part.save)
+            so_far.has_attacked |= rolls
+        if whom.briefly != USER:
+            so_far.reached = whom.briefly
+            so_far.harmed = whom.briefly if harms else so_far.harmed
+        for index, later in enumerate(part.parts):
+            yield from self._choice(later, self._joiner(later), played.parts[index + 1 :])
 
     def _joiner(self, part: Attack) -> str:
+        so_far = self.so_far
         match part.joiner:
             case Joiner.ON_HIT:
-                return "if that save fails" if self.latest_was_save else "if this ability's attack hits"
+                return "if that save is failed" if so_far.latest_was_save else "if this attack hits"
             case Joiner.ON_MISS:
-                return "if this ability's attack misses" if self.has_attacked else "if that save passes"
+                return "if this attack misses" if so_far.has_attacked else "if that save is passed"
             case Joiner.ON_CRIT:
-                return "if this ability's attack is a critical hit"
+                return "if this attack is a critical hit"
             case Joiner.ON_ROLL:
-                die = "the attack's die" if self.has_attacked else "a d20, rolled once for this ability,"
+                die = "this attack's die" if so_far.has_attacked else "a d20, rolled once for this ability,"
                 return f"if {die} shows {part.least_roll} or more"
         return "then"
 
-    def _test(self, test: PartTest, whom: str) -> str:
+    def _test(self, test: PartTest, whom: Mention, earlier: str) -> str:
         match test:
             case Chance():
                 return f"{test.percent}% of the time"
             case ConditionTest():
-                who = USER if test.of_self else "the opponent" if self.first.passive else whom or TARGET
-                return f"if {who} {'does not have' if test.negated else 'has'} “{test.name}”"
+                # In a part that is for the user, a test is about whoever else the ability concerns.
+                other = "the opponent" if self.first.passive else earlier or USER
+                who = USER if test.of_self else other if whom.briefly == USER else whom.briefly
+                return f"if {who} {'is not' if test.negated else 'is'} “{test.name}”"
             case Comparison():
                 left, right = (with_average(self.rules, self.sheet, side) for side in (test.left, test.right))
                 return f"if {left} {_OPERATORS[test.operator]} {right}"
         return f"if {USER} answers yes to “{test.words}”"
+
+
+def _works_once_a_turn(first: Attack) -> bool:
+    parts = replace(first, also=()).all_parts()
+    return prices.FREE in first.traits or any(
+        isinstance(each, Extra) for part in parts for each in part.effects
+    )
 
 
 def _trigger(when: When) -> str:
@@ -137,4 +171,6 @@ def _trigger(when: When) -> str:
 def _after(opening: str, words: str) -> str:
     if opening == "then":
         return f"then {words}"
+    if opening == "passive":
+        return f"passive: {words}"
     return f"{opening}, {words}" if opening else words

@@ -71,8 +71,9 @@ def _sizes(modifier: ConditionModifier, write: AmountWriter) -> Iterator[str]:
 
 def _changed(modifier: ConditionModifier) -> str:
     tag, *filters = modifier.tags
-    stat_rolls = f"{stat_label(tag)} rolls"
-    whole, filtered = _CHANGED.get(tag, (stat_rolls, stat_rolls + " for {}"))
+    # A number changes the stat wherever it is used, and advantage only its rolls.
+    stat = stat_label(tag) + (" rolls" if modifier.advantage else "")
+    whole, filtered = _CHANGED.get(tag, (stat, stat + " for {}"))
     return filtered.format(attack_kind(filters, modifier.unless)) if filters or modifier.unless else whole
 
 

@@ -13,6 +13,8 @@ from bot.engine.readback.amounts import AmountWriter, as_typed, in_words, name_i
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
 
+FREE = "free"
+
 
 def price_of(rules: Ruleset, attack: Attack) -> str:
     """Give a few words for a menu, such as `Bonus Action, 2 mana`."""
@@ -31,7 +33,7 @@ def action_taken(rules: Ruleset, part: Attack) -> str:
     """Name the action that a first part takes, which is the system's usual one if it states none."""
     cost = rules.abilities.cost_of(part)
     # A free trigger spends nothing, even in a system where Free Action is a kind of action.
-    if not cost or (part.when and "free" in part.traits):
+    if not cost or (part.when and FREE in part.traits):
         return "no action"
     names = rules.turns.action_names
     # A kind that is called just “action” reads badly without its number.

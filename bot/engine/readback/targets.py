@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from bot.engine.model.effects import Strike
 from bot.engine.model.parts import Recipient, Targets
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.tags import AttackTag
@@ -16,6 +19,12 @@ if TYPE_CHECKING:
 
 USER = "the user"
 TARGET = "the target"
+EACH = "each of them"
+_PICKED = {
+    Recipient.TARGET: ("a target", "targets"),
+    Recipient.ALLY: ("an ally", "allies"),
+    Recipient.ENEMY: ("an enemy", "enemies"),
+}
 _OWN_ATTACKS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
 
@@ -32,41 +41,51 @@ class Mention:
         return words
 
 
-def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, *, is_first: bool) -> Mention:
-    """Describe whom a part is for, with its range. `when` is the trigger that the part belongs to."""
+def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, earlier: str) -> Mention:
+    """Describe whom a part is for, with its range.
+
+    `when` is the trigger that the part belongs to, and `earlier` is whom the parts before it have reached.
+    """
     targets = part.targets or Targets(Recipient.SELF if part.passive else Recipient.TARGET)
-    reach = _reach(rules, sheet, part)
+    within = _within(rules, sheet, part)
+    reach = within or " at any range"
     if targets.burst:
-        centre = f"a target{reach}" if rules.abilities.is_ranged(part) else USER
-        kinds = {Recipient.ALLIES: "each ally", Recipient.ENEMIES: "each enemy"}
-        within = distance(rules, targets.burst)
-        return Mention(f"{kinds.get(targets.who, 'everyone')} within {within} of {centre}", "each")
+        centre = f"{earlier or 'a target'}{reach}" if rules.abilities.is_ranged(part) else USER
+        return Mention(_in_burst(part, targets, f"within {distance(rules, targets.burst)} of {centre}"), EACH)
+    if targets.who in (Recipient.ALLIES, Recipient.ENEMIES):
+        side = f"every ally{within} ({USER} too)" if targets.is_friendly else f"every enemy{within}"
+        return Mention(side, EACH)
+    if known := _already_known(targets, when, earlier):
+        return Mention(f"{known} (if{within})" if within and known != USER else known, known)
+    one, several = _PICKED[targets.who]
+    if targets.most > 1:
+        return Mention(f"each of up to {targets.most} {several}{reach}", EACH)
+    if AttackTag.AREA in part.traits:
+        return Mention(f"each {targets.who} in an area{reach}", EACH)
+    return Mention(one + reach, TARGET if targets.who is Recipient.TARGET else f"that {targets.who}")
+
+
+def _in_burst(part: Attack, targets: Targets, where: str) -> str:
+    if targets.who in (Recipient.ENEMY, Recipient.ENEMIES) or (part.passive and part.harms):
+        return f"every enemy {where}"
+    # The parts that follow have no bearing on whom this one is for.
+    if replace(part, parts=(), alternatives=()).harms:
+        return f"everyone else {where}, friend or foe,"
+    return f"every ally {where}"
+
+
+def _already_known(targets: Targets, when: When | None, earlier: str) -> str:
+    """Name whom a part is for if nobody has to be picked."""
     match targets.who:
         case Recipient.SELF:
-            return Mention(USER, USER)
+            return USER
         case Recipient.SUBJECT:
-            subject = "that ally" if when and when.ally else USER
-            return Mention(subject, subject)
+            return "that ally" if when and when.ally else USER
         case Recipient.OTHER_PARTY:
-            return Mention(_other_party(when) + _if_within(rules, sheet, part), _other_party(when))
-        case Recipient.ALLIES:
-            return Mention(f"every ally{_within(rules, sheet, part)} ({USER} too)", "each")
-        case Recipient.ENEMIES:
-            return Mention(f"every enemy{_within(rules, sheet, part)}", "each")
-    return _picked(part, targets, reach, is_first=is_first)
-
-
-def _picked(part: Attack, targets: Targets, reach: str, *, is_first: bool) -> Mention:
-    one, several = {Recipient.ALLY: ("an ally", "allies"), Recipient.ENEMY: ("an enemy", "enemies")}.get(
-        targets.who, ("a target", "targets")
-    )
-    if targets.most > 1:
-        return Mention(f"each of up to {targets.most} {several}{reach}", "each")
-    if targets.who is Recipient.TARGET and not is_first:
-        return Mention(TARGET, TARGET)
-    if AttackTag.AREA in part.traits:
-        return Mention(f"each target in an area{reach}", "each")
-    return Mention(one + reach, f"that {targets.who}" if targets.who is not Recipient.TARGET else TARGET)
+            return _other_party(when)
+        case Recipient.TARGET if not targets.most:
+            return earlier
+    return ""
 
 
 def _other_party(when: When | None) -> str:
@@ -76,14 +95,6 @@ def _other_party(when: When | None) -> str:
 
 
 def _within(rules: Ruleset, sheet: Sheet, part: Attack) -> str:
-    furthest = rules.abilities.range_of(sheet, part)
-    return "" if furthest is None else f" within {distance(rules, furthest)}"
-
-
-def _if_within(rules: Ruleset, sheet: Sheet, part: Attack) -> str:
-    within = _within(rules, sheet, part)
-    return within and f" (if{within})"
-
-
-def _reach(rules: Ruleset, sheet: Sheet, part: Attack) -> str:
-    return _within(rules, sheet, part) or " at any range"
+    if (furthest := rules.abilities.range_of(sheet, part)) is not None:
+        return f" within {distance(rules, furthest)}"
+    return " in the weapon's range" if any(isinstance(each, Strike) for each in part.effects) else ""

@@ -25,6 +25,14 @@ class RosterPage(Control, frozen=True, tag="roster"):
     page: Index = 0
 
 
+class CombatantAbilitiesPage(Control, frozen=True, tag="combatant_abilities"):
+    """A page of what one combatant's attacks and abilities do, for a GM."""
+
+    fight: int
+    who: int
+    page: Index
+
+
 class ConditionsPage(Control, frozen=True, tag="conditions"):
     """A page of the conditions on one combatant, or with `only` 0 on everyone."""
 

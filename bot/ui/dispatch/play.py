@@ -5,9 +5,10 @@ from collections.abc import Callable
 from bot.engine.commands.base import Command
 from bot.engine.commands.lifecycle import OpenFight
 from bot.engine.model.refusals import RulesBroken
-from bot.services.fights import views
+from bot.services.fights import edited_sheets, views
 from bot.services.fights.runner import CommandResult
 from bot.ui.cards.approvals import refusal_card
+from bot.ui.cards.combatant_abilities import read_back_card
 from bot.ui.cards.fights import hidden_news_card, private_card, public_card
 from bot.ui.components import Card, Reply
 from bot.ui.controls.base import Control
@@ -32,6 +33,20 @@ async def play(
         card = refusal_card(views.request(request), gm=request.snapshot.reader.is_gm(context.caller.member))
         return Reply(private=card, refused=True)
     return await announce(context, outcome, retiring=retiring)
+
+
+async def play_and_read_back(
+    context: InteractionContext, command: Command, fight: int | None = None
+) -> Reply:
+    """Submit a GM's command, and tell them privately what any attacks and abilities that it adds will do."""
+    before = await context.app.fights.running(context.caller, fight)
+    reply = await play(context, command, fight)
+    after = None if reply.refused else await context.app.fights.find(context.caller)
+    if after and (combatant := edited_sheets.new_entries(before, after, context.caller)):
+        return reply._replace(
+            aside=read_back_card(combatant, context.server.settings.conditions, reply.aside)
+        )
+    return reply
 
 
 async def announce(

@@ -22,7 +22,7 @@ EVENTS_WITH_NO_ATTACK = (
 _SCALABLE = (Tag.DAMAGE, Tag.TAKES, Tag.HEALING, Tag.SPEED)
 # A passive may add dice to these, since they are rolled afresh each time.
 _ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
-_AURA_RECIPIENTS = (Recipient.SELF, Recipient.ALLIES, Recipient.ENEMIES)
+_UNPICKED = (Recipient.SELF, Recipient.ALLIES, Recipient.ENEMIES)
 _AS_A_TRIGGER = "Or use a trigger in place of “passive”, such as “when turn starts” or “when I hit”."
 
 
@@ -87,7 +87,7 @@ def passive_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
         acts = part.damage or part.heal or part.inflicts or part.duration or part.joiner is not Joiner.THEN
         if aimed or acts or not all(isinstance(each, effects.Gives | effects.Note) for each in part.effects):
             yield f"A passive holds only “gives” and “note”, as in “passive, gives deals +2”. {_AS_A_TRIGGER}"
-        if part.targets and (part.targets.who not in _AURA_RECIPIENTS or part.targets.most):
+        if part.targets and (part.targets.most or not (part.targets.burst or part.targets.who in _UNPICKED)):
             yield "A passive picks no target. Write “allies” or “enemies” for an aura, or name nobody."
         yield from _passive_test_errors(part)
         for effect in part.effects:
