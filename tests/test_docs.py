@@ -22,6 +22,7 @@ from bot.services import worker
 from bot.services.caller import Caller
 from bot.services.characters import saved
 from bot.services.characters.files import entries, transfer
+from bot.services.checks import calls
 from bot.services.fights import approvals, duels, storage_limits
 from bot.services.privacy import export
 from bot.services.rolls import rolling
@@ -88,6 +89,8 @@ LIMITS = {
     "MB of ended fights that a server keeps": storage_limits.MAX_ENDED_BYTES / 10**6,
     "Audit lines outside fights kept for one member in a server": storage_limits.MAX_AUDIT_LINES_EACH,
     "Secret rolls kept for one member in a server": storage_limits.MAX_SECRET_ROLLS_EACH,
+    "Calls for a check, and contests, kept for one member in a server": storage_limits.MAX_ROLL_CALLS_EACH,
+    "Rolls on one call for a check": calls.MAX_ROLLERS,
     "Waiting requests of one member in a fight": approvals.MAX_REQUESTS,
     "Waiting challenges of one member in a server": duels.MAX_CHALLENGES,
     "Members waiting for odds, for simulations, or for logs, imports and exports": worker.MAX_JOBS,

@@ -7,6 +7,7 @@ from bot.services.characters.bestiary import Bestiary
 from bot.services.characters.drafts import Drafts
 from bot.services.characters.playing import PlayedCharacters
 from bot.services.characters.saved import Characters
+from bot.services.checks.rollers import CheckRollers
 from bot.services.fights.approvals import Approvals
 from bot.services.fights.runner import FightRunner
 from bot.services.rolls.rolling import Rolls
@@ -29,6 +30,7 @@ class App:
         self.drafts = Drafts(self.db, self.servers, self.characters)
         self.bestiary = Bestiary(self.db, self.servers)
         self.rolls = Rolls(self.db, self.servers, self.fights, self.played, faces)
+        self.rollers = CheckRollers(self.servers, self.fights, self.played, faces)
         # Whether other processes serve the other shards, each with caches of its own.
         self.shares_database = False
         # Called with the id of each member who is erased, for whatever else holds their words in memory.

@@ -271,3 +271,32 @@ posts = Table(
     # In bytes, for the storage limits.
     _number("size"),
 )
+# Cards that wait for members to roll: a GM's call for a check, or a contest.
+roll_calls = Table(
+    "roll_calls",
+    metadata,
+    _key("id"),
+    _number("guild_id"),
+    _number("channel_id"),
+    _number("user_id"),
+    _number("at"),
+    _text("system"),
+    _text("stat"),
+    Column("dc", Integer),
+    Column("save", Boolean, nullable=False),
+    # Whether anyone may roll, and not just those named.
+    Column("open", Boolean, nullable=False),
+    # Only a contest has these. The character is the challenger's.
+    Column("character", Text),
+    Column("opponents_stat", Text),
+    Index("ix_roll_calls_author", "guild_id", "user_id", "at"),
+)
+called_rolls = Table(
+    "called_rolls",
+    metadata,
+    Column("call_id", BigInteger, ForeignKey("roll_calls.id", ondelete="CASCADE"), primary_key=True),
+    _key("user_id"),
+    _number("place"),
+    # An `EventText` as JSON, once they have rolled.
+    Column("result", Text),
+)

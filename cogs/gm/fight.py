@@ -8,9 +8,13 @@ from bot.engine.commands.gm_edit import EditCombatant
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.commands.gm_turns import Pause, Resume, SetTurn, Skip
 from bot.engine.model.refusals import Refusal
+from bot.engine.standalone_checks import CheckTerms
 from bot.services.characters.creatures import attacks_with_creatures
+from bot.services.checks.calls import call_for_check
+from bot.services.checks.mentions import combatants_called, members_called
 from bot.services.fights import edited_sheets, views
 from bot.ui import suggestions
+from bot.ui.cards.checks import call_card
 from bot.ui.cards.combatant_abilities import abilities_page
 from bot.ui.cards.fights import roster_card
 from bot.ui.components import Reply, text
@@ -160,19 +164,31 @@ class GmCog(Cog):
         return Reply(private=roster_card(views.roster(snapshot, secrets=True), 0))
 
     @gm.command()
-    @_describe_target
     @app_commands.describe(
-        stat="The stat or skill to roll", dc="The number to meet", save="A saving throw, not a check"
+        target="In a fight: a name, several with commas, or a group; the party if left out",
+        members="Type @ and pick each member; anyone may roll if left out",
+        stat="The stat or skill to roll",
+        dc="The number to meet",
+        save="A saving throw, not a check",
     )
     @app_commands.autocomplete(target=suggestions.gm_targets, stat=suggestions.stats)
     @slash_handler
     async def check(
         self,
         context: InteractionContext,
-        target: str,
         stat: str,
+        target: str = "",
+        members: str = "",
         dc: Difficulty | None = None,
         save: bool = False,
     ) -> Reply:
-        """Ask for a check or a save."""
-        return await play(context, gm_combatants.CallCheck(target, stat, dc, save))
+        """Ask for a check or a save, in a fight or outside one."""
+        # `target` has suggestions, and so no picker of members. That is why there are two options.
+        if target and members:
+            raise Refusal("Give “target” or “members”, not both.")
+        app, caller = context.app, context.caller
+        if snapshot := await app.fights.find(caller):
+            called = combatants_called(target or members, snapshot.fight)
+            return await play(context, gm_combatants.CallCheck(called, stat, dc, save))
+        terms = CheckTerms(stat, dc, save)
+        return Reply(call_card(await call_for_check(app, caller, members_called(target or members), terms)))

@@ -121,6 +121,12 @@ class PermissionsFixture(DiscordDriver):
             "answer": (await self._in("asked", gm, "gm check", target="Ana", stat="str")).public,
             "reveal": (await self._in("arena", owner, "roll", text="d20", visibility="gm")).public,
             "duel_accept": (await self._in("idle", self.ben, "duel", opponent=owner)).public,
+            "called_roll": (
+                await self._in("idle", gm, "gm check", members=f"<@{owner.id}>", stat="str")
+            ).public,
+            "contest_accept": (
+                await self._in("idle", self.ben, "contest", opponent=owner, stat="str")
+            ).public,
             "build_save": (await self.slash(owner, "character create", name=DRAFT)).private,
             "approve": (await self.slash(self.admin, "gm approve", member=owner)).private,
         }

@@ -80,12 +80,16 @@ PINNED = {
     "audit": "member page",
     "ladder": "page",
     "combatant_abilities": "fight who page",
+    "called_roll": "call",
+    "contest_accept": "call",
+    "contest_decline": "call",
 }
 # The longest value of each field. The rest are hashed ids and checksums, of 32 bits.
 LONGEST = {
     **dict.fromkeys(
         ("fight", "request", "challenge", "draft", "character", "roll", "member", "upload"), 2**64 - 1
     ),
+    "call": 2**64 - 1,
     "page": 9999,
     "index": 24,
     "menu": 24,

@@ -13,7 +13,7 @@ from bot.services.caller import Caller
 from bot.storage.batches import ROW_BYTES, journal_batches
 from bot.storage.database import Database
 from bot.storage.journal import FightSnapshot
-from bot.storage.tables import audit, fights, journal, participants, secret_rolls
+from bot.storage.tables import audit, fights, journal, participants, roll_calls, secret_rolls
 
 MAX_LOG_BYTES = 12_000_000
 # Past the limit there is this much more for answers, undos and ends of turns.
@@ -24,6 +24,7 @@ MAX_ENDED = 5_000
 MAX_ENDED_BYTES = 500_000_000
 MAX_AUDIT_LINES_EACH = 10_000
 MAX_SECRET_ROLLS_EACH = 1_000
+MAX_ROLL_CALLS_EACH = 200
 
 # A fight that is being deleted is first moved here, where nobody can find it.
 _NO_CHANNEL = 0
@@ -116,6 +117,11 @@ async def trim_audit(database: Database, guild: int) -> None:
 async def make_room_for_secret_roll(database: Database, caller: Caller) -> None:
     """Delete the caller's oldest secret roll, if one more would be too many."""
     await _keep_newest(database, secret_rolls, caller.guild, caller.user, MAX_SECRET_ROLLS_EACH - 1)
+
+
+async def make_room_for_roll_call(database: Database, caller: Caller) -> None:
+    """Delete the caller's oldest call for a check, or contest, if one more would be too many."""
+    await _keep_newest(database, roll_calls, caller.guild, caller.user, MAX_ROLL_CALLS_EACH - 1)
 
 
 async def _keep_newest(database: Database, table: Table, guild: int, member: int, kept: int) -> None:

@@ -4,18 +4,18 @@ from sqlalchemy import delete, select, union
 
 from bot.services.app import App
 from bot.services.fights.storage_limits import delete_fights
-from bot.storage.tables import challenges, channel_characters, fights
+from bot.storage.tables import challenges, channel_characters, fights, roll_calls
 
 
 async def stored_channels(app: App, guild: int) -> list[int]:
     """List a server's channels and threads that have anything stored."""
-    tables = (fights, challenges, channel_characters)
+    tables = (fights, challenges, channel_characters, roll_calls)
     stored = union(*(select(table.c.channel_id).filter_by(guild_id=guild) for table in tables))
     return [row.channel_id for row in await app.db.rows(stored) if row.channel_id]
 
 
 async def delete_channel(app: App, guild: int, channel: int) -> None:
-    """Delete a channel's fights, running or ended, its challenges, and who is played there."""
+    """Delete a channel's fights, running or ended, its challenges and calls, and who is played there."""
     if channel not in await stored_channels(app, guild):
         return
     async with app.fights.locks[channel]:
@@ -23,6 +23,6 @@ async def delete_channel(app: App, guild: int, channel: int) -> None:
             await delete_fights(app.db, fights.c.channel_id == channel)
         finally:
             app.fights.forget(channel)
-    for table in (challenges, channel_characters):
+    for table in (challenges, channel_characters, roll_calls):
         await app.db.write(delete(table).filter_by(guild_id=guild, channel_id=channel))
     await app.db.scrub()

@@ -40,6 +40,8 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.macros.c.user_id,
     requests.c.user_id,
     tables.results.c.user_id,
+    tables.roll_calls.c.user_id,
+    tables.called_rolls.c.user_id,
     tables.roll_viewers.c.user_id,
     tables.secret_rolls.c.user_id,
 )

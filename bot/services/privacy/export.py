@@ -36,6 +36,8 @@ _WHOLE_ROWS = (
     tables.macros,
     tables.requests,
     tables.results,
+    tables.roll_calls,
+    tables.called_rolls,
 )
 
 

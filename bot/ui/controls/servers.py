@@ -90,3 +90,21 @@ class LadderPage(Control, frozen=True, tag="ladder"):
     """A page of the duel ladder."""
 
     page: Index
+
+
+class CalledRollButton(Control, frozen=True, tag="called_roll"):
+    """**Roll**, on a GM's call for a check outside a fight."""
+
+    call: int
+
+
+class AcceptContestButton(Control, frozen=True, tag="contest_accept"):
+    """**Accept**, which rolls both sides of a contest."""
+
+    call: int
+
+
+class DeclineContestButton(Control, frozen=True, tag="contest_decline"):
+    """**Decline**, which also withdraws one's own contest."""
+
+    call: int

@@ -45,7 +45,7 @@ VADRATHA = RULESETS["vadratha"]
 each_system = pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
 REWRITTEN = {"journal", "participants"}
 IMPERSONAL = {"bookmarks", "servers", "removals", "fights", "reminders"}
-NOT_MEMBERS = {"guild_id", "channel_id", "fight_id", "roll_id", "character_id"}
+NOT_MEMBERS = {"guild_id", "channel_id", "fight_id", "roll_id", "call_id", "character_id"}
 
 
 def test_every_table_is_covered_by_erasure_export_and_the_purge():
@@ -70,8 +70,15 @@ async def _plant(app, member, words, guild):
     parents_first = sorted(MEMBER_COLUMNS, key=lambda each: tables.metadata.sorted_tables.index(each.table))
     for column in (*parents_first, tables.bans.c.user_id):
         row = {each.name: fillers.get(type(each.type), tables.new_id() % 2**31) for each in column.table.c}
-        known = {"guild_id": guild, "fight_id": fight, "roll_id": roll, "terms": terms, column.name: member}
-        known |= {"id": roll} if column.table is tables.secret_rolls else {}
+        known = {
+            "guild_id": guild,
+            "fight_id": fight,
+            "roll_id": roll,
+            "call_id": roll,
+            "terms": terms,
+            column.name: member,
+        }
+        known |= {"id": roll} if column.table in (tables.secret_rolls, tables.roll_calls) else {}
         known |= {"id": character} if column.table is tables.characters else {"character_id": character}
         row |= {key: value for key, value in known.items() if key in row}
         await app.db.write(insert(column.table).values(row))
