@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import creatures
+from bot.engine.abilities.targets import needs_target
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import NO_DICE, Command, read_note, say_note
 from bot.engine.flow import offered_attacks
@@ -24,7 +26,7 @@ _ATTACKING = ("attack", "opportunity attack", "attack of opportunity")
 
 def find_action(reader: FightReader, who: Combatant, name: str) -> Action | Attack:
     """Find one of the system's actions, or one of a combatant's abilities."""
-    actions = reader.rules.actions
+    actions = creatures.actions_for(reader, who)
     for action in actions:
         if fold(name) in action.aliases and all(fold(own.name) != fold(name) for own in who.sheet.attacks):
             return action
@@ -116,7 +118,7 @@ class Act(Command, frozen=True, tag="Act"):
     def _use_ability(self, editor: FightEditor, who: Combatant, attack: Attack) -> None:
         if self.amount is not None:
             raise Refusal(msg("{attack} has no use for “amount”. Leave it out.", attack=attack))
-        if self.target is None and not attack.benign:
+        if self.target is None and attack.is_active and needs_target(attack):
             raise Refusal(msg("{attack} needs a target.", attack=attack))
         target = who.id if self.target is None else self.target
         MakeAttack(target, attack.name, who.id, distance=self.distance, note=self.note).run(editor)

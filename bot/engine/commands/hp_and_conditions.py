@@ -125,7 +125,7 @@ class AddCondition(Command, frozen=True, tag="AddCondition"):
                 editor.require_approval(msg("change {condition}", condition=editor.in_force(old)))
             if old and old.source != who.id and (self.source is None or new.source == old.source):
                 new = _renewed(old, new)
-            conditions.add(editor, who, new)
+            conditions.add(editor, who, replace(new, from_gm=editor.by_gm))
 
 
 def _implied_source(editor: FightEditor, targets: list[Combatant]) -> Combatant | None:

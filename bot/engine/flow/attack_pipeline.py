@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.steps import Question, Step
 from bot.engine.model.attacks import AttackRoll, AttackUse
+from bot.engine.rules import health, modifiers
 
 
 class Stage(StrEnum):
@@ -49,6 +50,12 @@ class AttackInProgress(Step, frozen=True, tag="attack"):
     out_of_hp: bool = False
     # Set by a trigger to end the attack here. Its cost is not refunded.
     cancelled: bool = False
+    # The keys of the abilities that it has fired, at any stage.
+    abilities_fired: tuple[str, ...] = ()
+    # What the target really lost, of HP and of any pool that counts as health.
+    dealt: int = 0
+    # It took its target out of the fight.
+    felled: bool = False
 
     @property
     def result(self) -> AttackRoll:
@@ -71,13 +78,15 @@ class AttackInProgress(Step, frozen=True, tag="attack"):
     def run(self, editor: FightEditor) -> Iterable[Step]:
         """Run this stage's next trigger, or with none left move to the next stage."""
         if self.cancelled:
-            return ()
+            return _finish(editor, self)
         for trigger in editor.rules.attacks.triggers(editor, self):
             if trigger.stage is self.stage and trigger.key not in self.triggers_run:
                 return [
                     trigger.respond(editor, replace(self, triggers_run=(*self.triggers_run, trigger.key)))
                 ]
-        return _AFTER_TRIGGERS[self.stage](editor, self)
+        return editor.rules.abilities.events.interrupt(editor, self) or _AFTER_TRIGGERS[self.stage](
+            editor, self
+        )
 
 
 class AttackQuestion(Question, frozen=True, tag="attack question"):
@@ -107,11 +116,18 @@ class Trigger(NamedTuple):
 
 
 def _roll(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
+    use = attack.use
+    if any(modifier.dice for modifier in use.modifiers):
+        rolled = modifiers.rolled(editor, editor[use.attacker], use.modifiers)
+        attack = replace(attack, use=replace(use, modifiers=tuple(rolled)))
     return editor.rules.attacks.roll(editor, attack)
 
 
 def _announce(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
-    editor.rules.attacks.announce(editor, attack.use, attack.result)
+    use, target = attack.use, editor[attack.use.target]
+    editor.rules.attacks.announce(editor, use, attack.result)
+    if any(each.ending for each in target.conditions) and editor.rules.attacks.rolls_to_hit(use.attack):
+        modifiers.use_up(target, modifiers.on_defence(editor, use))
     return [attack.at(Stage.HIT if attack.result.hit else Stage.MISSED)]
 
 
@@ -126,30 +142,34 @@ def _after_miss(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]
 
 def _deal_damage(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     target = editor[attack.use.target]
-    taken_before, hp_before = target.taken, target.hp
+    taken_before, hp_before, health_before = target.taken, target.hp, health.left(editor, target)
     out_of_hp = editor.rules.attacks.deal_damage(editor, attack.use, attack.result)
     taken, hp_lost = target.taken - taken_before, hp_before - target.hp
-    attack = replace(attack, damage_taken=taken, hp_lost=hp_lost, out_of_hp=out_of_hp)
+    dealt = max(health_before - health.left(editor, target), 0)
+    attack = replace(attack, damage_taken=taken, hp_lost=hp_lost, out_of_hp=out_of_hp, dealt=dealt)
     if attack.damage_taken or out_of_hp:
         return [attack.at(Stage.DAMAGED)]
     return _finish(editor, attack)
 
 
 def _after_damage(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
-    return [attack.at(Stage.DOWNED)] if attack.out_of_hp else _finish(editor, attack)
+    if attack.out_of_hp and not health.awaits_rescue(editor, editor[attack.use.target]):
+        return [attack.at(Stage.DOWNED)]
+    return _finish(editor, attack)
 
 
 def _go_down(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     target = editor[attack.use.target]
     # A trigger may have given the target HP again.
     if target.hp <= 0:
-        editor.rules.health.go_down(editor, target)
+        was_standing = not editor.is_out(target)
+        health.fall(editor, target)
+        attack = replace(attack, felled=was_standing)
     return _finish(editor, attack)
 
 
 def _finish(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
-    editor.rules.attacks.finish(editor, attack)
-    return ()
+    return editor.rules.abilities.events.finish(editor, attack)
 
 
 _AFTER_TRIGGERS = {

@@ -87,9 +87,17 @@ def play(editor: FightEditor, command: Command) -> None:
 
 
 def _reconcile(editor: FightEditor) -> None:
-    editor.rules.conditions.reconcile(editor)
+    _reconcile_conditions(editor)
     if editor.fight.questions:
         steps.refresh_questions(editor)
+        _reconcile_conditions(editor)
+
+
+def _reconcile_conditions(editor: FightEditor) -> None:
+    editor.rules.conditions.reconcile(editor)
+    had_left = len(editor.departed)
+    editor.rules.abilities.events.reconcile(editor)
+    if len(editor.departed) > had_left:
         editor.rules.conditions.reconcile(editor)
 
 

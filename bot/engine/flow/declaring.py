@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
-from bot.engine.model.messages import Count, msg
+from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.stat_line import stat_label
+from bot.engine.rules import modifiers
 
 
 def with_map_situation(reader: FightReader, use: AttackUse) -> AttackUse:
@@ -26,22 +27,25 @@ def with_map_situation(reader: FightReader, use: AttackUse) -> AttackUse:
 
 
 def declare(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
-    """Check and pay for one attacker's use of an attack on its targets, and start the cooldown."""
-    attacker, attack, stat = editor[uses[0].attacker], uses[0].attack, uses[0].stat
+    """Check and pay for one attacker's use of an attack on its targets."""
+    uses = editor.rules.abilities.events.begin(editor, uses)
+    attack, stat = uses[0].attack, uses[0].stat
     if stat and stat not in editor.rules.attacks.stat_choices(attack):
         raise Refusal(
             msg("{attack} does not offer a choice of {stat}.", attack=attack, stat=stat_label(stat))
         )
-    if wait := attacker.cooldowns.get(attack.id):
-        rule = "{attack} is cooling down, and is ready in {turns}."
-        editor.add_broken_rule(msg(rule, attack=attack, turns=Count(wait, "turn")))
-    if attack.cooldown:
-        # It sits out that many whole rounds after this one, and is ready at the turn start that follows.
-        turn_starts = attack.cooldown + 1
-        if not attacker.done:
-            turn_starts += 1
-        attacker.cooldowns[attack.id] = turn_starts
-    return editor.rules.attacks.declare(editor, [with_map_situation(editor, use) for use in uses])
+    declared = editor.rules.attacks.declare(editor, [with_map_situation(editor, use) for use in uses])
+    return modifiers.use_up_for_attack(editor, declared)
+
+
+def resolve_unpaid(editor: FightEditor, uses: Sequence[AttackUse]) -> None:
+    """Make attack rolls that a trigger or a later part calls for, whose price and range are settled."""
+    rules = editor.rules
+    placed = rules.abilities.before_later_attack(editor, [with_map_situation(editor, use) for use in uses])
+    with editor.past_refusing():
+        gathered = [rules.attacks.gather_modifiers(editor, use) for use in placed]
+    if gathered:
+        rules.attacks.resolve(editor, modifiers.use_up_for_attack(editor, gathered))
 
 
 def declare_and_resolve(editor: FightEditor, uses_by_attacker: Sequence[Sequence[AttackUse]]) -> None:

@@ -31,7 +31,8 @@ class SilentEditor(FightEditor):
 
     def add_broken_rule(self, rule: Message) -> None:
         """Refuse at the first broken rule."""
-        raise Refusal(rule)
+        if self.can_refuse:
+            raise Refusal(rule)
 
 
 class _Accepted(Exception):

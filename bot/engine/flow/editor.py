@@ -71,6 +71,9 @@ class FightEditor(FightReader):
         self.events: list[Event] = []
         self._text_length = 0
         self.added_conditions = False
+        # How many times triggers and the later parts of abilities have been used on someone.
+        self.ability_uses = 0
+        self.stopped_abilities = False
         self.dice: list[Die] = []
         self._stream = DiceStream.MAIN
         self.names: dict[int, Words] = {}
@@ -80,6 +83,7 @@ class FightEditor(FightReader):
         self.named: list[tuple[Combatant, bool]] = []
         # The rules broken so far, overruled or not.
         self.broken_rules: list[Message] = []
+        self.can_refuse = True
         # The open offers of an attack that ought to come before this command, by token.
         self.offers_due_first: set[int] = set()
         # Those who left during this command can still be spoken of.
@@ -133,7 +137,7 @@ class FightEditor(FightReader):
         The refusal comes at the first die or at the end of the command. Call this before rolling anything.
         """
         self.meter.spend(1 + len(self.broken_rules) // 32)
-        if rule in self.broken_rules:
+        if rule in self.broken_rules or not self.can_refuse:
             return
         self.broken_rules.append(rule)
         if self.inputs.overruled:
@@ -174,6 +178,15 @@ class FightEditor(FightReader):
         """Require that no condition forbids something with these tags."""
         if condition := self.forbidding_condition(who, *tags):
             self.add_broken_rule(msg("{who} cannot do that while {condition}.", who=who, condition=condition))
+
+    @contextmanager
+    def past_refusing(self) -> Iterator[None]:
+        """Ignore any rule that is broken inside the `with` block, for work that follows dice already seen."""
+        outer, self.can_refuse = self.can_refuse, False
+        try:
+            yield
+        finally:
+            self.can_refuse = outer
 
     @contextmanager
     def rolling_from(self, stream: DiceStream) -> Iterator[None]:

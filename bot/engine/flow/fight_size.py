@@ -9,16 +9,21 @@ from contextlib import suppress
 
 import msgspec
 
-from bot.dice import DiceError, formula
+from bot.dice import DiceError
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import OFFERED_ATTACKS, TAKE
+from bot.engine.flow.work import MAX_DICE
+from bot.engine.model.amounts import sample
+from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant, Fight, pack
 
 MAX_STATE_BYTES = 500_000
 MAX_FIGHT_CONDITIONS = 2_000
 MAX_PENDING_DICE = 10_000
+MAX_ABILITY_USES = 1_000
+MAX_OPEN_QUESTIONS = 300
 _SMALL_GROWTH = 2_000
 # Damage or healing each turn writes an event, which costs about as much as this many dice.
 _DICE_FOR_A_TICK = 5
@@ -52,6 +57,24 @@ def refuse_growth(before: Fight, editor: FightEditor, *, plays_a_turn: bool) -> 
         check(_conditions, MAX_FIGHT_CONDITIONS, _TOO_MANY_CONDITIONS)
     if editor.added_conditions or editor.fight.questions:
         check(_pending_dice, MAX_PENDING_DICE, _TOO_MANY_DICE)
+
+
+def has_room_for_ability(editor: FightEditor) -> bool:
+    """Tell whether one more trigger or later part may run, and say so the first time that none may.
+
+    They can run in an answer or at the end of a turn, which nothing refuses.
+    """
+    editor.meter.spend(len(editor.present) // 8)
+    has_room = (
+        editor.ability_uses < MAX_ABILITY_USES
+        and len(editor.dice) < MAX_DICE
+        and len(editor.fight.questions) < MAX_OPEN_QUESTIONS
+        and _conditions(editor) < MAX_FIGHT_CONDITIONS
+    )
+    if not (has_room or editor.stopped_abilities):
+        editor.stopped_abilities = True
+        editor.say(msg("Too much is happening at once, so the remaining abilities are left to the table"))
+    return has_room
 
 
 def _state_bytes(reader: FightReader) -> int:
@@ -103,5 +126,5 @@ def _dice_in(reader: FightReader, text: str) -> float:
     if text:
         reader.meter.spend(10 + len(text))
         with suppress(DiceError):
-            return formula(text).expected_dice
+            return sample(text).expected_dice
     return 0

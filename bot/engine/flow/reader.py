@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import passives
 from bot.engine.flow.work import WorkMeter
-from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionRules
+from bot.engine.model.amounts import multiplied
+from bot.engine.model.attacks import AttackUse
+from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionModifier, ConditionRules
+from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Argument, Secret, Text, Words, text_of
+from bot.engine.model.parts import GROUPS
 from bot.engine.model.rolls import RollModifier
+from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
@@ -40,6 +46,16 @@ class ActiveCondition(NamedTuple):
             return Words(condition.name, condition.author)
         return condition.name.title()
 
+    def roll_modifier(self, modifier: ConditionModifier) -> RollModifier:
+        """Give what one of its modifiers comes to, with its value and its stacks."""
+        condition = self.condition
+        times = condition.number if modifier.per_value else condition.stacks
+        flat, advantage = modifier.flat * times, modifier.advantage * times
+        dice = modifier.amount if times == 1 or not modifier.amount else multiplied(modifier.amount, times)
+        return RollModifier(
+            self.as_text(), flat, advantage, condition.name, dice, modifier.type, modifier.scale
+        )
+
     @property
     def noun(self) -> bool:
         """Whether it is a thing that the bearer has, as an ability's own duration is."""
@@ -56,6 +72,7 @@ class FightReader:
         self.present = {combatant.id: combatant for combatant in fight.combatants}
         # Those who act from hiding do so out of turn, even though it reveals them.
         self.ambushers: set[int] = set()
+        self._reading_passives = False
 
     def __getitem__(self, combatant: int) -> Combatant:
         return self.present[combatant]
@@ -137,21 +154,83 @@ class FightReader:
         """Find who caused a condition, if anyone did and they are still in the fight."""
         return self.present.get(condition.source or 0)
 
-    def modifiers(self, who: Combatant, *tags: str) -> list[RollModifier]:
-        """List what a combatant's conditions add to a roll with these tags."""
+    def max_pools(self, who: Combatant) -> dict[str, int]:
+        """Give the maximum of each of a combatant's pools, the system's and those that it declares."""
+        return {pool: most(who.sheet) for pool, most in self.rules.sheet.pools.items()} | who.sheet.pools
+
+    def passives(self, who: Combatant, against: Combatant | None = None) -> list[ActiveCondition]:
+        """List what passive abilities do to a combatant now, in its dealings with `against` if anyone."""
+        self.meter.spend(len(self.present) // 32)
+        if not who.sheet.passives:
+            for each in self.fight.combatants:
+                if each.sheet.auras:
+                    break
+            else:
+                return []
+        # A passive's formula may read a stat, which then leaves out what passives add to it.
+        if self._reading_passives:
+            return []
+        self._reading_passives = True
+        try:
+            return [self.in_force(each) for each in passives.acting_on(self, who, against)]
+        finally:
+            self._reading_passives = False
+
+    def conditions_and_passives(
+        self, who: Combatant, against: Combatant | None = None
+    ) -> list[ActiveCondition]:
+        """List all that can change a combatant's rolls, forbid it something or affect it each turn."""
+        return self.conditions(who) + self.passives(who, against)
+
+    def modifiers(self, who: Combatant, *tags: str, against: Combatant | None = None) -> list[RollModifier]:
+        """List what conditions and passives add to a roll with these tags, made at or by `against`."""
         modifiers = []
-        for active in self.conditions(who):
-            for modifier in active.rules.modifiers:
-                if all(tag in tags for tag in modifier.tags):
-                    times = active.condition.number if modifier.per_value else 1
-                    flat, advantage = modifier.flat * times, modifier.advantage * times
-                    modifiers.append(RollModifier(active.as_text(), flat, advantage, active.condition.name))
+        for active in self.conditions_and_passives(who, against):
+            modifiers += [
+                active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(tags)
+            ]
+            if active.rules.taunts and against and Tag.ATTACK in tags:
+                source = self.source_of(active.condition)
+                if source and source is not against and not self.is_out(source):
+                    modifiers.append(RollModifier(active.as_text(), 0, -1, active.condition.name))
         return modifiers
+
+    def kinds_of(self, attack: Attack) -> list[str]:
+        """List the values of `AttackTag` that an attack has."""
+        rules, kinds = self.rules.abilities, list[str]()
+        if rules.is_ranged(attack):
+            kinds.append(AttackTag.RANGED)
+        elif rules.is_melee(attack):
+            kinds.append(AttackTag.MELEE)
+        if rules.is_magic(attack):
+            kinds.append(AttackTag.MAGIC)
+        if AttackTag.AREA in attack.traits or (attack.targets and attack.targets.who in GROUPS):
+            kinds.append(AttackTag.AREA)
+        return kinds
+
+    def attack_tags(self, use: AttackUse) -> list[str]:
+        """List all that a filter can pick an attack out by: its kinds, and the types of its damage."""
+        tags = self.kinds_of(use.attack)
+        tags += [part.type for part in (*use.attack.damage, *use.extra_damage) if part.type]
+        if use.attack.effects:
+            tags += [
+                each.damage_type for each in use.attack.effects if isinstance(each, Plus) and each.damage_type
+            ]
+        return tags
+
+    def speed(self, who: Combatant, base: int) -> int:
+        """Give a speed as conditions and passives leave it: flat changes first, and then multipliers."""
+        modifiers = self.modifiers(who, Tag.SPEED)
+        speed = max(base + sum(each.flat for each in modifiers), 0)
+        for each in modifiers:
+            if each.scale:
+                speed = each.scale.of(speed)
+        return speed
 
     def forbidding_condition(self, who: Combatant, *tags: str) -> ActiveCondition | None:
         """Find a condition that forbids something with any of these tags."""
-        for active in self.conditions(who):
-            if any(tag in tags for tag in active.rules.forbids):
+        for active in self.conditions_and_passives(who):
+            if active.rules.forbids and any(tag in tags for tag in active.rules.forbids):
                 return active
         return None
 
@@ -203,10 +282,10 @@ class FightReader:
         return one.hidden == other.hidden
 
     def owed_question(self, who: Combatant) -> PendingQuestion | None:
-        """Find the newest answer that a combatant must give before doing anything else."""
+        """Find the newest answer that a combatant must give, or wait for, before doing anything else."""
         self.meter.spend(len(self.fight.questions) // 16)
         for pending in reversed(self.fight.questions):
-            if pending.who == who.id and pending.prompt.kind is QuestionKind.OWED:
+            if who.id in (pending.who, pending.prompt.holds_up) and pending.prompt.kind is QuestionKind.OWED:
                 return pending
         return None
 

@@ -26,6 +26,8 @@ class DiceStream(IntEnum):
     GM_EDITS = 4
     # A player's /hp on themselves, and the conditions that they put on themselves.
     OWN_EDITS = 5
+    # What abilities roll beside attacks, saves and damage, since some abilities cost nothing.
+    ABILITIES = 6
 
     def roller(self, combatant: int) -> int:
         """Give the number that picks this stream of a combatant's dice. Their ids are below 2**32."""

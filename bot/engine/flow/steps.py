@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -23,10 +23,15 @@ ALWAYS_ASK = "ask"
 # The topic of offered attacks, and the two standing orders that it takes.
 OFFERED_ATTACKS = "offered attacks"
 TAKE, PASS = "take", "pass"
+# Begins the topic of whether to use an ability, which takes the same two orders. Its id follows.
+ABILITY_TOPIC = "ability "
 
 
 class Step(Struct, frozen=True, omit_defaults=True, tag=True, tag_field="step"):
     """A piece of work. Each subclass states the `tag` that it is stored under: unique, and never changed."""
+
+    # The steps after it wait for any answer that it leads to, even in work that it sets going separately.
+    waits_for_answers: ClassVar[bool] = False
 
     def parties(self) -> Iterable[int]:
         """Name the combatants without whom this step is dropped."""
@@ -48,6 +53,10 @@ class Question(Step, frozen=True, tag="Question"):
 
     def prompt(self, editor: FightEditor) -> Prompt | None:
         """Word the question, or give None if it no longer arises. It is called again after every command."""
+        return None
+
+    def only_answer(self, editor: FightEditor) -> str | None:
+        """Give the answer if there is no real choice, so that nobody is asked."""
         return None
 
     def answer(self, editor: FightEditor, choice: str) -> Iterable[Step] | None:
@@ -91,16 +100,25 @@ def run(editor: FightEditor, *steps: Step) -> None:
         step = queue.popleft()
         editor.meter.spend(20)
         if not isinstance(step, Question):
+            open_before = {each.token for each in editor.fight.questions} if step.waits_for_answers else ()
             following = step.run(editor) if _applies(editor, step) else None
+            if step.waits_for_answers and (asked := _newest_owed(editor, open_before)):
+                asked.steps += [Raw(pack(each)) for each in (*(following or ()), *queue)]
+                return
         elif not _applies(editor, step) or (prompt := step.prompt(editor)) is None:
             following = step.withdrawn()
-        elif choice := _standing_answer(editor[step.who], prompt):
+        elif choice := step.only_answer(editor) or _standing_answer(editor[step.who], prompt):
             following = step.answer(editor, choice)
         else:
             packed = [Raw(pack(each)) for each in (step, *queue)]
             editor.fight.questions.append(PendingQuestion(editor.new_token(), step.who, prompt, packed))
             return
         queue.extendleft(reversed(list(following or ())))
+
+
+def _newest_owed(editor: FightEditor, but: Container[int]) -> PendingQuestion | None:
+    owed = (each for each in reversed(editor.fight.questions) if each.prompt.kind is QuestionKind.OWED)
+    return next((each for each in owed if each.token not in but), None)
 
 
 def _applies(editor: FightEditor, step: Step) -> bool:
@@ -111,7 +129,7 @@ def _standing_answer(who: Combatant, prompt: Prompt) -> str | None:
     if who.hidden:
         return prompt.default
     order = who.standing_orders.get(prompt.topic)
-    if prompt.topic == OFFERED_ATTACKS:
+    if prompt.topic == OFFERED_ATTACKS or prompt.topic.startswith(ABILITY_TOPIC):
         # Even an NPC is asked, since its GM may be saving the reaction.
         return {TAKE: prompt.options[0].key, PASS: prompt.default}.get(order or "")
     if is_asked(who, prompt.topic):
@@ -142,8 +160,10 @@ def answer(editor: FightEditor, pending: PendingQuestion, choice: str | None) ->
 
 def answer_owed_by_default(editor: FightEditor, who: Combatant) -> None:
     """Give the default for every answer that a combatant owes, and for any that those lead to."""
-    while editor.owed_question(who):
-        answer_by_default(editor, who, QuestionKind.OWED)
+    while pending := editor.owed_question(who):
+        answer_by_default(
+            editor, editor.present.get(pending.who) or editor.departed[pending.who], QuestionKind.OWED
+        )
 
 
 def answer_by_default(editor: FightEditor, who: Combatant, kind: QuestionKind) -> None:
@@ -159,7 +179,7 @@ def require_answered(editor: FightEditor, who: Combatant) -> None:
     if pending := editor.owed_question(who):
         answers = series((option.label for option in pending.prompt.options), "or")
         problem = "{who} must answer first ({answers}). Use /defend, or /init show for the buttons."
-        raise Refusal(msg(problem, who=who, answers=answers))
+        raise Refusal(msg(problem, who=editor[pending.who], answers=answers))
 
 
 def queue_behind_answer(editor: FightEditor, who: Combatant, step: Step) -> bool:

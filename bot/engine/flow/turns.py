@@ -28,10 +28,11 @@ class Upkeep(Step, frozen=True, tag="Upkeep"):
             return
         if self.phase is TurnPhase.END:
             editor.rules.turns.end_turn(editor, who)
-            return
-        who.openings = {}
-        who.cooldowns = {ability: left - 1 for ability, left in who.cooldowns.items() if left > 1}
-        editor.rules.turns.start_turn(editor, who)
+        else:
+            who.openings = {}
+            who.cooldowns = {ability: left - 1 for ability, left in who.cooldowns.items() if left > 1}
+            editor.rules.turns.start_turn(editor, who)
+        editor.rules.abilities.events.turn(editor, who, self.phase)
 
 
 def open_turn(editor: FightEditor, who: Combatant) -> None:
@@ -67,6 +68,7 @@ def advance(editor: FightEditor) -> None:
     if fight.acting:
         return
     fight.turn = editor.new_token()
+    fight.used_this_turn = []
     wrapped = False
     while not fight.acting:
         due = [who for who in fight.combatants if not who.done]
@@ -94,9 +96,12 @@ def _open_shared_turns(editor: FightEditor, leader: Combatant, following: Sequen
 def start_round(editor: FightEditor) -> None:
     """Count a new round, in which everyone is due a turn."""
     editor.fight.round += 1
+    editor.fight.used_this_round = []
     for who in editor.fight.combatants:
         who.done = False
     editor.say(msg("Round {round}", round=editor.fight.round), kind=EventKind.ROUND)
+    if editor.fight.round == 1:
+        editor.rules.abilities.events.entered(editor, editor.fight.combatants[:])
 
 
 def place_late_arrival(editor: FightEditor, who: Combatant) -> None:

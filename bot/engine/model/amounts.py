@@ -8,7 +8,11 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from bot.dice.errors import DiceError
 from bot.dice.formulas import Formula, formula
+
+# Of a condition, which some multiply dice by.
+MAX_VALUE = 999
 
 HP = "hp"
 MAX_HP = "maxhp"
@@ -44,3 +48,11 @@ def sample(amount: str) -> Formula:
 def has_dice(amount: str) -> bool:
     """Tell whether a formula has to be rolled."""
     return WEAPON in names_in(amount) or bool(sample(amount).die)
+
+
+def multiplied(dice: str, times: int) -> str:
+    """Give plain dice so many times over, or just once if that would be past the limits on a formula."""
+    try:
+        return formula(f"({dice})*{times}").text
+    except DiceError:
+        return dice

@@ -37,15 +37,21 @@ class AbilityProgress(Struct, frozen=True, omit_defaults=True):
 
     # Whom a part with no targets of its own is for.
     targets: tuple[int, ...] = ()
+    # Whom the latest harmful part reached, which a harmful part keeps to.
+    opponents: tuple[int, ...] = ()
     # What the user declared about those whom they named, which every attack roll at them takes.
     named: tuple[int, ...] = ()
     modifiers: tuple[RollModifier, ...] = ()
+    extra_damage: tuple[Damage, ...] = ()
     distance: int | None = None
     situation: dict[str, int] = {}
-    # A GM has allowed this use to break rules, so it may reach too far and read secret numbers.
+    # A GM has allowed this use to break rules, so it may reach too far.
     overruled: bool = False
+    may_read_secrets: bool = False
     # An attack on several targets goes on separately for each. Only one of them does what happens once.
     is_branch: bool = False
+    # The part treats all its targets alike, so the ability goes on after the last of them and not this one.
+    ends_here: bool = False
 
     # Whether the latest attack roll or save was a hit. None if there has been neither.
     hit: bool | None = None
@@ -91,7 +97,7 @@ class AttackUse(Struct, frozen=True, omit_defaults=True):
     progress: AbilityProgress | None = None
     # It is a later part that makes no roll of its own, and so is no new attack for any rule or trigger.
     is_rider: bool = False
-    # From `plus`, and from a trigger: added to the damage.
+    # Added to the damage by a trigger, or by a condition that the attack roll used up.
     damage_bonuses: tuple[RollModifier, ...] = ()
 
     @property
@@ -135,3 +141,5 @@ class DamageDealt(NamedTuple):
     # The name of the condition that deals it each turn, if one does.
     condition: str = ""
     attack: Attack | None = None
+    # The multipliers that its source brings, which wait until all flat changes have been made.
+    scales: tuple[RollModifier, ...] = ()

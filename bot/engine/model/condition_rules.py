@@ -58,6 +58,13 @@ class ConditionModifier(Struct, frozen=True, omit_defaults=True):
     type: str = ""
     scale: Scale | None = None
 
+    def applies_to(self, tags: Collection[str]) -> bool:
+        """Tell whether it changes a roll with these tags."""
+        for tag in self.tags:
+            if tag not in tags:
+                return False
+        return not any(tag in tags for tag in self.unless)
+
     @property
     def is_harmful(self) -> bool:
         """Whether its bearer is the worse for it."""
@@ -112,6 +119,11 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
         if self.forbids or self.taunts:
             harmful.append(True)
         return bool(harmful) and all(harmful)
+
+    @property
+    def has_formulas(self) -> bool:
+        """Whether any of its amounts is more than a number."""
+        return bool(self.ticks) or any(each.amount for each in self.modifiers)
 
     @property
     def takes_value(self) -> bool:

@@ -26,6 +26,8 @@ class Plus(Struct, frozen=True, omit_defaults=True, tag="plus"):
 
     amount: str
     damage_type: str = ""
+    # Set where the amount of a `strike` becomes one of these, and never by typing.
+    damage_only: bool = False
 
 
 class TempHp(Struct, frozen=True, tag="temp"):

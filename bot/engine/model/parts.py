@@ -73,6 +73,7 @@ class Targets(Struct, frozen=True, omit_defaults=True):
         return self.who in _FRIENDLY
 
 
+GROUPS = (Recipient.ALLIES, Recipient.ENEMIES)
 _FRIENDLY = (Recipient.SELF, Recipient.ALLY, Recipient.ALLIES, Recipient.SUBJECT)
 
 

@@ -17,7 +17,7 @@ class RollModifier(Struct, frozen=True, omit_defaults=True):
     advantage: int = 0
     # The name of the condition that it comes from, if any.
     condition: str = ""
-    # Dice that have yet to be rolled into `flat`. They begin with their sign.
+    # Dice that have yet to be rolled into `flat`.
     dice: str = ""
     # On damage: the type that it adds to.
     type: str = ""

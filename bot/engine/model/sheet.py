@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.model.effects import Become, Creature, Effect, Summon, is_harmful
 from bot.engine.model.messages import Words
-from bot.engine.model.parts import Joiner, PartTest, PoolCost, Targets, Uses
+from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
 from bot.engine.model.timing import Ending, When
 
 
@@ -122,13 +124,24 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         )
 
     @property
+    def is_simple(self) -> bool:
+        """Whether it is one part that the system's own rules can aim and resolve unaided."""
+        if self.effects or self.parts or self.targets or self.tests or self.alternatives or self.hits > 1:
+            return False
+        return not (self.auto or self.uses or self.costs or self.to_hit_formula or self.dc_formula)
+
+    @property
+    def harms_target(self) -> bool:
+        """Whether this part is one to use on an enemy."""
+        if self.targets and self.targets.is_friendly:
+            return False
+        aimed = self.to_hit is not None or self.stat or self.to_hit_formula
+        return bool(self.damage or self.save or self.inflicts or aimed or any(map(is_harmful, self.effects)))
+
+    @property
     def harms(self) -> bool:
         """Whether this part, or any that follows it or can replace it, is one to use on an enemy."""
-        if not (self.targets and self.targets.is_friendly):
-            aimed = self.to_hit is not None or self.stat or self.to_hit_formula
-            if self.damage or self.save or self.inflicts or aimed or any(map(is_harmful, self.effects)):
-                return True
-        return any(part.harms for part in (*self.parts, *self.alternatives))
+        return self.harms_target or any(part.harms for part in (*self.parts, *self.alternatives))
 
     @property
     def benign(self) -> bool:
@@ -136,6 +149,14 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         if self.targets or self.effects or self.parts or self.alternatives:
             return not self.harms
         return bool(self.heal or self.duration) and not (self.damage or self.save or self.inflicts)
+
+    def lend_name(self, part: Attack) -> Attack:
+        """Give another of its parts this one's name, id and author, which it needs to be used."""
+        return part if part.name else replace(part, name=self.name, id=self.id, author=self.author)
+
+    def later_parts(self) -> list[Attack]:
+        """List the parts that follow this one, ready to be used."""
+        return [self.lend_name(part) for part in self.parts]
 
     def all_parts(self) -> Iterator[Attack]:
         """Give this part and every other in the entry."""
@@ -149,7 +170,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         return list(dict.fromkeys(each.creature for each in effects if isinstance(each, Summon | Become)))
 
 
-class Sheet(Struct, frozen=True, omit_defaults=True):
+class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
     """What was written down. Flags are numbers, and so are tagged entries such as `resist fire`."""
 
     numbers: dict[str, int] = {}
@@ -160,6 +181,40 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     def __getitem__(self, key: str) -> int:
         return self.numbers.get(key, 0)
+
+    # Every roll looks at these, and a fight's copies all share one sheet, so each is worked out once.
+
+    @cached_property
+    def _not_by_command(self) -> list[Attack]:
+        entries = (attack.lend_name(each) for attack in self.attacks for each in (attack, *attack.also))
+        return [replace(each, also=()) for each in entries if not each.is_active]
+
+    @cached_property
+    def triggers(self) -> list[Attack]:
+        """Its abilities that wait for an event."""
+        return [each for each in self._not_by_command if each.when]
+
+    @cached_property
+    def watches_allies(self) -> bool:
+        """Whether any of its triggers waits for something to happen to an ally."""
+        return any(each.when and each.when.ally for each in self.triggers)
+
+    @cached_property
+    def passives(self) -> list[Attack]:
+        """The parts of its passives that work on their holder."""
+        return [part for part in self._passive_parts() if not _is_aura(part)]
+
+    @cached_property
+    def auras(self) -> list[Attack]:
+        """The parts of its passives that work on a whole side."""
+        return [part for part in self._passive_parts() if _is_aura(part)]
+
+    def _passive_parts(self) -> list[Attack]:
+        return [part for each in self._not_by_command if each.passive for part in (each, *each.later_parts())]
+
+
+def _is_aura(part: Attack) -> bool:
+    return part.targets is not None and (part.targets.who in GROUPS or part.targets.burst > 0)
 
 
 class ValueKind(Enum):

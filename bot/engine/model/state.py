@@ -62,6 +62,8 @@ class Condition(Struct, omit_defaults=True):
     effect_number: int = 0
     # It lasts only while its source sustains the ability that brought it.
     sustained: bool = False
+    # A GM put it on by hand, so no ability cleanses it.
+    from_gm: bool = False
 
     @property
     def number(self) -> int:
@@ -172,9 +174,11 @@ class Combatant(Struct, omit_defaults=True):
     left_in_round: int = 0
     missed_play: bool = False
     temp_hp: int = 0
-    # By the ability's id: the uses spent, and the turn in which one that works once a turn last did.
+    # Of the uses that last a fight or a day, by the ability's id.
     uses_spent: dict[int, int] = {}
-    used_on_turn: dict[int, int] = {}
+    # From `extra`: attacks that take no action this turn, and actions that come with the next turn.
+    extra_attacks: int = 0
+    extra_actions: int = 0
     # The id of the ability that it is sustaining, in a system with no such rule of its own.
     sustaining: int = 0
     # The ids of abilities taken off its sheet, by hashes of their names and effects, in case they return.
@@ -329,6 +333,9 @@ class Fight(Struct, omit_defaults=True):
     removed_members: list[str] = []
     # By a token, for as long as an attack waits for a trigger to finish.
     interruptions: dict[int, Interruption] = {}
+    # A combatant's id and an ability's, for each use of one that is limited by the turn or by the round.
+    used_this_turn: list[tuple[int, int]] = []
+    used_this_round: list[tuple[int, int]] = []
     # Whether its first GM was staff. Anyone can open a fight, so only then can its outcome be trusted.
     opened_by_staff: bool = False
 

@@ -33,3 +33,7 @@ class AttackTag(StrEnum):
     RANGED = "ranged"
     MAGIC = "magic"
     AREA = "area"
+
+
+# The trait of an ability that takes no action, which every system has.
+FREE = "free"

@@ -4,25 +4,36 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from bot.dice.formulas import formula
+from bot.engine.abilities import values
+from bot.engine.abilities.passives import OWN_NAME
 from bot.engine.flow.attack_pipeline import AttackQuestion
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
+from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.flow.steps import Step
+from bot.engine.model.amounts import MAX_VALUE
 from bot.engine.model.attacks import AttackRoll, AttackUse, Outcome
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Words, msg, series
-from bot.engine.model.state import Condition, Prompt
+from bot.engine.model.state import Combatant, Condition, Prompt, RepeatedSave
 from bot.engine.model.tags import Tag
+from bot.engine.model.timing import Ending
+from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import checks, conditions, health
 
+# Of the save that ends an effect which came with none.
+DEFAULT_DC = 10
 
-def require_nothing_wasted(editor: FightEditor, use: AttackUse) -> None:
-    """Require that nothing declared is lost on an ability that makes no attack roll."""
+
+def require_nothing_wasted(editor: FightEditor, use: AttackUse, *, rolls: bool, deals_damage: bool) -> None:
+    """Require that nothing declared is lost on an ability that makes no attack roll, or deals no damage."""
     attack = use.attack
-    if use.modifiers:
+    if use.modifiers and not rolls:
         rule = msg("{attack} makes no attack roll, so advantage and bonus do nothing.", attack=attack)
         editor.add_broken_rule(rule)
-    if use.extra_damage and not attack.save:
+    if use.extra_damage and not (rolls or deals_damage):
         editor.add_broken_rule(msg("{attack} deals no damage to add to.", attack=attack))
 
 
@@ -39,27 +50,59 @@ def announce_use(editor: FightEditor, uses: Sequence[AttackUse]) -> None:
 
 def start_duration(editor: FightEditor, use: AttackUse) -> None:
     """Start an ability's own duration: on the target if it is benign, and otherwise on its user."""
-    attack, user = use.attack, editor[use.attacker]
+    attack = use.attack
     if attack.duration and not attack.inflicts:
-        bearer = editor[use.target] if attack.benign else user
-        lasting = conditions.from_name(editor, attack.as_text(), bearer, user, attack.duration, "")
-        is_own = lasting.name == attack.name
-        conditions.add(editor, bearer, replace(lasting, attack=attack.id, is_ability=is_own))
+        bearer = editor[use.target if attack.benign else use.attacker]
+        conditions.add(editor, bearer, own_condition(editor, use, bearer, attack.duration, None))
+
+
+def own_condition(
+    editor: FightEditor, use: AttackUse, bearer: Combatant, rounds: int, ending: Ending | None
+) -> Condition:
+    """Make a condition that bears an ability's name, and has no rules as yet."""
+    attack, user = use.attack, editor[use.attacker]
+    name = attack.name
+    if conditions.is_built_in(editor.rules, fold(name)) or fold(name) in editor.defined:
+        name = OWN_NAME.format(name=name)
+    duration = conditions.duration_from(editor, bearer, user, rounds) if rounds else None
+    condition = Condition(name, source=user.id, duration=duration, is_ability=True, author=attack.author)
+    return _tied_to_ability(editor, use, condition, ending)
+
+
+def _tied_to_ability(
+    reader: FightReader, use: AttackUse, condition: Condition, ending: Ending | None
+) -> Condition:
+    attack, save = use.attack, None
+    if ending and ending.until_saved:
+        save = (
+            RepeatedSave(attack.save, attack.dc) if attack.save else (use.progress or values.NO_PROGRESS).save
+        )
+        save = save or RepeatedSave(reader.rules.sheet.default_save, DEFAULT_DC)
+    sustained = reader[use.attacker].sustaining == attack.id
+    return replace(condition, attack=attack.id, ending=ending, save=save, sustained=sustained)
 
 
 def inflicted(editor: FightEditor, use: AttackUse) -> Condition:
     """Make the condition that an attack inflicts."""
     attack, user, target = use.attack, editor[use.attacker], editor[use.target]
     name, rounds = Words(attack.inflicts, attack.author), attack.rounds or attack.duration
-    return replace(conditions.from_name(editor, name, target, user, rounds, attack.value), attack=attack.id)
+    value = values.scope_of(editor, use).dice(attack.value)
+    if value != attack.value:
+        # A value that counts must be a bare number, and a name must not take it past the limit.
+        dice = formula(value)
+        if not dice.die or dice.mean > MAX_VALUE:
+            value = str(min(max(int(dice.mean), 1), MAX_VALUE))
+    condition = conditions.from_name(editor, name, target, user, rounds, value)
+    return _tied_to_ability(editor, use, condition, attack.ending)
 
 
 def apply_on_hit(editor: FightEditor, use: AttackUse) -> None:
     """Heal and inflict as a hit or a failed save does. An attack that deals damage heals its user."""
     attack, user, target = use.attack, editor[use.attacker], editor[use.target]
     if attack.heal:
-        roll = editor.roll(user, attack.heal)
-        health.heal(editor, user if attack.damage else target, roll.total, roll.breakdown)
+        with editor.rolling_from(DiceStream.MAIN if attack.is_simple else DiceStream.ABILITIES):
+            roll = values.roll(editor, use, attack.heal)
+        health.heal(editor, user if attack.damage else target, roll.total, roll.breakdown, use)
     if attack.inflicts:
         conditions.add(editor, target, inflicted(editor, use))
 

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from bot.engine.abilities.events import AbilityEvents
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -16,16 +17,15 @@ from bot.engine.model.messages import Text
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.tags import FREE, AttackTag, Tag
 from bot.engine.rules import budget, conditions, health
 from bot.engine.rules.budget import Cost
-
-# The trait of an ability that takes no action, which every system has.
-FREE = "free"
 
 
 class AbilityRules:
     """The defaults suit a system with a fixed defence, in which healing brings back the downed."""
+
+    events = AbilityEvents()
 
     # What an ability takes if it says nothing, which is also what `extra action` hands out.
     main_cost: Cost = MappingProxyType({})

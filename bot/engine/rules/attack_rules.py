@@ -41,9 +41,10 @@ class AttackRules(ABC):
         return sorted(self.with_unarmed(who.sheet.attacks), key=lambda attack: attack.benign)
 
     def with_unarmed(self, own: Sequence[Attack]) -> list[Attack]:
-        """Add the attacks that anyone can make, but for those that a sheet has its own version of."""
+        """Drop passives and triggers, and add what anyone can attack with unless the sheet has its own."""
         named = {fold(attack.name) for attack in own}
-        return [*own, *(attack for attack in self.unarmed if fold(attack.name) not in named)]
+        usable = [attack for attack in own if attack.is_active]
+        return [*usable, *(attack for attack in self.unarmed if fold(attack.name) not in named)]
 
     def stat_choices(self, attack: Attack) -> Sequence[str]:
         """List the stats that an attack may choose between."""
@@ -71,9 +72,11 @@ class AttackRules(ABC):
         paid = [self.check_target(editor, use) for use in self.pay(editor, uses)]
         attacker, attack = editor[paid[0].attacker], paid[0].attack
         if not self.rolls_to_hit(attack):
-            abilities.require_nothing_wasted(editor, paid[0])
+            abilities.require_nothing_wasted(
+                editor, paid[0], rolls=False, deals_damage=bool(attack.save or attack.damage)
+            )
             return paid
-        if len(paid) > 1 and "area" not in attack.traits:
+        if len(paid) > 1 and "area" not in attack.traits and paid[0].progress is None:
             editor.add_broken_rule(msg("{attack} strikes one target at a time.", attack=attack))
         for use in paid:
             if use.target == use.attacker:
@@ -149,7 +152,7 @@ class AttackRules(ABC):
 
     def deal_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> bool:
         """Roll the damage and apply it, and tell whether the target has run out of HP."""
-        if not (use.attack.save or self.rolls_to_hit(use.attack)):
+        if not (use.attack.save or use.attack.damage or self.rolls_to_hit(use.attack)):
             return False
         parts = self.roll_damage(editor, use, roll)
         if not roll.hit:

@@ -43,7 +43,8 @@ def find_attack(reader: FightReader, who: Combatant, using: str) -> tuple[Attack
         if not attacks:
             raise Refusal(msg("{who} has no attacks.", who=who))
         return attacks[0], ""
-    for attack in attacks:
+    # A passive or a trigger is found too, so that using it is refused with the reason.
+    for attack in (*attacks, *(each for each in who.sheet.attacks if not each.is_active)):
         if fold(attack.name) == fold(using):
             return attack, ""
     name, _, last = fold(using).rpartition(" ")

@@ -1,6 +1,6 @@
 """Spending the actions that a turn allows."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -19,7 +19,7 @@ def covers(who: Combatant, cost: Cost) -> bool:
 
 def can_pay(reader: FightReader, who: Combatant, cost: Cost, *tags: str) -> bool:
     """Tell whether a combatant could pay now, with no condition forbidding something with these tags."""
-    affordable = reader.rules.turns.can_afford(reader, who, cost)
+    affordable = _is_extra_attack(reader, who, cost, tags) or reader.rules.turns.can_afford(reader, who, cost)
     return affordable and not reader.forbidding_condition(who, Tag.ACT, *cost, *tags)
 
 
@@ -27,7 +27,18 @@ def pay(editor: FightEditor, who: Combatant, cost: Cost, *tags: str) -> None:
     """Require that no condition forbids something with this cost and these tags, and pay for it."""
     off_turn = () if editor.on_turn(who) else (Tag.REACTION,)
     editor.require_not_forbidden(who, Tag.ACT, *cost, *tags, *off_turn)
-    editor.rules.turns.pay(editor, who, cost)
+    if _is_extra_attack(editor, who, cost, tags):
+        who.extra_attacks -= 1
+        editor.say(msg("{who} makes their extra attack", who=who))
+    else:
+        editor.rules.turns.pay(editor, who, cost)
+
+
+def _is_extra_attack(reader: FightReader, who: Combatant, cost: Cost, tags: Collection[str]) -> bool:
+    """Tell whether `extra attack` pays for something, as it does for an attack at the usual cost."""
+    if not who.extra_attacks or Tag.ATTACK not in tags:
+        return False
+    return reader.on_turn(who) and cost == reader.rules.abilities.main_cost
 
 
 def shortfall(reader: FightReader, who: Combatant, kind: str, left: int, needed: int) -> Message:

@@ -10,6 +10,7 @@ from bot.engine.model.rolls import Roll, RollModifier
 from bot.engine.model.state import AnswerOption, Combatant, Prompt
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.stat_line import stat_label
+from bot.engine.rules import modifiers
 
 # The answer that rolls a save, and the topic of the standing order to do so.
 SAVE = "save"
@@ -20,7 +21,9 @@ def roll_stat(
 ) -> Roll:
     """Roll the system's d20 with a stat, if any, and whatever conditions add to a roll with these tags."""
     own = RollModifier(stat_label(stat), who.sheet[stat])
-    return editor.rules.checks.roll(editor, who, [own, *editor.modifiers(who, stat, *tags), *extra])
+    changes = modifiers.rolled(editor, who, editor.modifiers(who, stat, *tags))
+    modifiers.use_up(who, changes)
+    return editor.rules.checks.roll(editor, who, [own, *changes, *extra])
 
 
 def check_against_dc(editor: FightEditor, who: Combatant, roll: Roll, dc: int, title: Text) -> bool:

@@ -1,6 +1,6 @@
 """Putting conditions on, taking them off, and the upkeep that they need."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from bot.engine.flow.reader import ActiveCondition, FightReader
 from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.map import positions
 from bot.engine.map.grid import cell_name
+from bot.engine.model.amounts import MAX_VALUE, multiplied
 from bot.engine.model.attacks import DamageDealt
 from bot.engine.model.condition_rules import DEAD, UNIVERSAL_CONDITIONS, ConditionRules, TurnPhase
 from bot.engine.model.events import EventKind
@@ -43,7 +44,7 @@ def whole_rounds(reader: FightReader, bearer: Combatant, rounds: int) -> Duratio
     return Duration(bearer.id, TurnPhase.START if bearer.id in reader.fight.acting else TurnPhase.END, rounds)
 
 
-def _duration(reader: FightReader, bearer: Combatant, source: Combatant | None, rounds: int) -> Duration:
+def duration_from(reader: FightReader, bearer: Combatant, source: Combatant | None, rounds: int) -> Duration:
     """Count a duration as the system does, unless there is no turn of its source to count from."""
     if source is None or not reader.fight.round:
         return whole_rounds(reader, bearer, rounds)
@@ -55,7 +56,8 @@ def rounds_left(reader: FightReader, duration: Duration) -> int:
     return duration.left - 1 if _ends_this_turn(reader, duration.whose, duration.phase) else duration.left
 
 
-def _built_in(rules: Ruleset, name: str) -> bool:
+def is_built_in(rules: Ruleset, name: str) -> bool:
+    """Tell whether a folded name is that of one of the system's conditions."""
     return name in rules.conditions.table or name in UNIVERSAL_CONDITIONS
 
 
@@ -65,10 +67,10 @@ def read_name(rules: Ruleset, defined: Mapping[str, ConditionRules], name: Words
     if fold(name.text) in rules.conditions.replaceable and (own := defined.get(fold(name.text))):
         return replace(condition, rules=own)
     # A server's own condition outranks a mere synonym of the system's.
-    if fold(name.text) not in defined or _built_in(rules, fold(name.text)):
+    if fold(name.text) not in defined or is_built_in(rules, fold(name.text)):
         condition = rules.conditions.read(condition)
     folded = fold(condition.name)
-    if _built_in(rules, folded):
+    if is_built_in(rules, folded):
         return replace(condition, name=folded, rules=None)
     # A system may give rules to a name that a member made up, such as a poison's.
     if not condition.rules and (own := defined.get(matching_key(folded, defined) or "")):
@@ -81,7 +83,7 @@ def from_name(
 ) -> Condition:
     """Make a condition from a typed name."""
     condition = read_name(editor.rules, editor.defined, name, value)
-    duration = _duration(editor, bearer, source, rounds) if rounds else None
+    duration = duration_from(editor, bearer, source, rounds) if rounds else None
     return replace(condition, source=source.id if source else None, duration=duration)
 
 
@@ -102,7 +104,7 @@ def add(editor: FightEditor, who: Combatant, new: Condition, *, quietly: bool = 
     if old := find_stored(who, added.name):
         added = _repeated(editor, who, old, added)
         who.conditions[who.conditions.index(old)] = added
-    elif len(who.conditions) >= MAX_CONDITIONS and not _built_in(editor.rules, added.name):
+    elif len(who.conditions) >= MAX_CONDITIONS and not is_built_in(editor.rules, added.name):
         # This may be a save or upkeep, which cannot refuse; and the rules depend on their own conditions.
         message = msg("{who} has no room for {condition}", who=who, condition=editor.in_force(added))
         editor.say(message, msg("The limit is {limit}.", limit=MAX_CONDITIONS))
@@ -119,11 +121,22 @@ def _repeated(reader: FightReader, who: Combatant, old: Condition, new: Conditio
     if new.name in reader.rules.conditions.replaceable and not new.rules and (old.author or old.rules):
         # What was there is a label or a forgotten definition, which only shares the name.
         return new
-    longer = max(new, old, key=lambda each: _time_left(reader, each))
+    longer = max(new, old, key=lambda each: (_time_left(reader, each), each.ending is None))
     value = max(new.value, old.value, key=lambda each: formula(each).mean if each else 0)
     # A label belongs with the attack that brought it, so that erasing a member renames both or neither.
     author = new.author if new.attack and (new.source, new.attack) != (old.source, old.attack) else old.author
-    merged = replace(new, name=old.name, author=author, duration=longer.duration, value=value)
+    merged = replace(new, name=old.name, author=author, value=value, rules=new.rules or old.rules)
+    merged.from_gm = old.from_gm or new.from_gm
+    # A new ending must not let its bearer's own side cut short what someone else put on.
+    source = reader.source_of(new)
+    if new.ending and new.source != old.source and (old.from_gm or (source and source.side == who.side)):
+        longer = old
+    merged.duration, merged.ending, merged.save = longer.duration, longer.ending, longer.save
+    merged.sustained = new.sustained and old.sustained
+    merged.stacks = max(old.stacks, min(old.stacks + 1, new.ending.stacks if new.ending else 1))
+    if merged.stacks > old.stacks and reader.in_force(merged).rules.counted:
+        # The system reads the value of such a condition, and so that is what must grow.
+        merged.value = str(min(old.number + new.number, MAX_VALUE))
     # Repeating a condition on oneself does not make it one's own to shed.
     if new.source == who.id and not new.system:
         return replace(merged, source=old.source)
@@ -132,7 +145,7 @@ def _repeated(reader: FightReader, who: Combatant, old: Condition, new: Conditio
 
 def _announce(editor: FightEditor, who: Combatant, condition: Condition) -> None:
     active = editor.in_force(condition)
-    is_label = not (condition.rules or condition.is_ability or _built_in(editor.rules, condition.name))
+    is_label = not (condition.rules or condition.is_ability or is_built_in(editor.rules, condition.name))
     summary = "Only a label: it changes no rolls." if is_label else active.rules.summary
     template = "{who} now has {condition}" if active.noun else "{who} is now {condition}"
     editor.say(msg(template, who=who, condition=describe(editor, active)), summary, EventKind.CONDITION)
@@ -177,10 +190,25 @@ def _find_room_to_stand(editor: FightEditor, who: Combatant) -> None:
 def describe(reader: FightReader, active: ActiveCondition) -> Text:
     """Write a condition with its value and the time it has left."""
     condition = active.condition
-    title = joined([active, condition.value], " ")
+    stacks = f"×{condition.stacks}" if condition.stacks > 1 and not active.rules.counted else ""
+    title = joined([active, condition.value, stacks], " ")
     time_left = _describe_duration(reader, condition.duration) if condition.duration else ""
-    notes = joined([condition.detail, time_left])
+    notes = joined([condition.detail, time_left, *_describe_ending(condition)])
     return msg("{title} ({notes})", title=title, notes=notes) if notes else title
+
+
+def _describe_ending(condition: Condition) -> Iterator[str]:
+    if ending := condition.ending:
+        if ending.until_used:
+            yield "until used"
+        if ending.until_saved:
+            yield "until saved"
+        if ending.until:
+            yield f"until {ending.until.event}".replace("until I ", "until they ").replace(
+                "turn", "their turn"
+            )
+    if condition.sustained:
+        yield "sustained"
 
 
 def _describe_duration(reader: FightReader, duration: Duration) -> Text:
@@ -218,7 +246,7 @@ def roll_for(editor: FightEditor, bearer: Combatant, condition: Condition | None
 
 def tick(editor: FightEditor, who: Combatant, phase: TurnPhase) -> None:
     """Deal the damage and healing that a combatant's conditions bring on this phase of its turn."""
-    for active in editor.conditions(who):
+    for active in editor.conditions_and_passives(who):
         tick_one(editor, who, active, phase)
 
 
@@ -228,6 +256,8 @@ def tick_one(editor: FightEditor, who: Combatant, active: ActiveCondition, phase
         dice = active.condition.value or each.dice
         if each.phase is not phase or not dice or editor.has(who, DEAD):
             continue
+        if active.condition.stacks > 1 and not active.rules.counted:
+            dice = multiplied(dice, active.condition.stacks)
         roll = roll_for(editor, who, active.condition, dice)
         breakdown = msg("{condition}: {roll}", condition=active, roll=roll)
         if each.heals:

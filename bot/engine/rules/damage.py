@@ -1,15 +1,23 @@
 """Rolling an attack's damage, and changing it on its way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
-from bot.dice import formula
+from msgspec.structs import replace
+
+from bot.engine.abilities import values
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
 from bot.engine.flow.sealed_dice import DiceStream
+from bot.engine.model.amounts import has_dice
 from bot.engine.model.attacks import AttackUse, DamageDealt
+from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Damage
+from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
+from bot.engine.rules import modifiers
 
 
 def roll(
@@ -31,20 +39,94 @@ def roll(
     for index, part in enumerate((*own, *use.extra_damage)):
         declared = index >= len(own)
         with editor.rolling_from(DiceStream.DECLARED_DAMAGE if declared else DiceStream.MAIN):
-            rolled = editor.roll(attacker, formula(part.dice).doubled().text if dice_twice else part.dice)
+            rolled = values.roll(editor, use, part.dice, dice_twice=dice_twice)
         kind = part.type or next(iter(totals), "")
         totals[kind] = totals.get(kind, 0) + rolled.total
         shown = msg("{roll} declared", roll=rolled) if declared else rolled.breakdown
         breakdowns.setdefault(kind, []).append(shown)
-    if bonuses is None:
-        bonuses = editor.modifiers(attacker, Tag.DAMAGE)
-    dealt: list[DamageDealt] = []
-    for kind, total in totals.items():
-        added = [] if dealt else [bonus for bonus in bonuses if bonus.flat]
-        breakdown = joined([joined(breakdowns[kind], " + "), *added], " ")
-        amount = max(total + sum(bonus.flat for bonus in added), 0)
-        dealt.append(DamageDealt(amount, kind, breakdown, attacker, attack=use.attack))
+    added = _bonuses(editor, use, bonuses, dice_twice=dice_twice) if totals else []
+    scales = tuple(bonus for bonus in added if bonus.scale)
+    first_type = next(iter(totals), "")
+    by_type = {kind: list[RollModifier]() for kind in totals}
+    for bonus in added:
+        if bonus.flat:
+            by_type.setdefault(bonus.type or first_type, []).append(bonus)
+    dealt = []
+    for kind, changes in by_type.items():
+        breakdown = joined([joined(breakdowns.get(kind, ()), " + "), *changes], " ")
+        amount = max(totals.get(kind, 0) + sum(bonus.flat for bonus in changes), 0)
+        dealt.append(DamageDealt(amount, kind, breakdown, attacker, attack=use.attack, scales=scales))
     return dealt
+
+
+def _bonuses(
+    editor: FightEditor, use: AttackUse, given: Sequence[RollModifier] | None, *, dice_twice: bool
+) -> list[RollModifier]:
+    """Roll all that conditions, triggers and `plus` add to an attack's damage."""
+    attacker = editor[use.attacker]
+    if given is None:
+        given = modifiers.on_damage(editor, use)
+    if use.is_rider:
+        # It is part of a blow that has had its flat changes already.
+        given = [bonus for bonus in given if bonus.scale]
+    modifiers.use_up(attacker, given)
+    own = [bonus_from(editor, use, effect) for effect in use.attack.effects if isinstance(effect, Plus)]
+    return modifiers.rolled(editor, attacker, [*given, *own, *use.damage_bonuses], dice_twice=dice_twice)
+
+
+def bonus_from(reader: FightReader, use: AttackUse, plus: Plus) -> RollModifier:
+    """Give what a `plus` adds to damage."""
+    scope, label = values.scope_of(reader, use), use.attack.as_text()
+    if has_dice(plus.amount):
+        return RollModifier(label, dice=scope.dice(plus.amount), type=plus.damage_type)
+    return RollModifier(label, scope.number(plus.amount), type=plus.damage_type)
+
+
+def as_taken(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> Sequence[DamageDealt]:
+    """Apply a blow's flat changes, the system's own reductions, and then its multipliers."""
+    first, reduce = parts[0], editor.rules.health.reduce
+    if not (who.conditions or first.scales or editor.passives(who, first.source)):
+        return reduce(editor, who, parts)
+    kinds = editor.kinds_of(first.attack) if first.attack else []
+    by_type = {
+        part.type: editor.modifiers(who, Tag.TAKES, part.type, *kinds, against=part.source)
+        for part in parts
+        if part.amount
+    }
+    modifiers.use_up(who, [modifier for each in by_type.values() for modifier in each])
+    parts = reduce(editor, who, _with_flat_changes(editor, who, parts, by_type))
+    return [_scaled(part, by_type.get(part.type, ())) for part in parts]
+
+
+def _with_flat_changes(
+    editor: FightEditor,
+    who: Combatant,
+    parts: Sequence[DamageDealt],
+    by_type: Mapping[str, list[RollModifier]],
+) -> list[DamageDealt]:
+    """Apply each flat change once to a blow, taking a reduction from one type after another."""
+    distinct: list[RollModifier] = []
+    for modifier in chain.from_iterable(by_type.values()):
+        if (modifier.flat or modifier.dice) and modifier not in distinct:
+            distinct.append(modifier)
+    with editor.rolling_from(DiceStream.CONDITIONS):
+        rolled = modifiers.rolled(editor, who, distinct)
+    result = list(parts)
+    for modifier, change in zip(distinct, rolled, strict=True):
+        left = change.flat
+        for index, part in enumerate(result):
+            if left and part.amount and modifier in by_type.get(part.type, ()):
+                used = max(left, -part.amount)
+                left -= used
+                breakdown = joined([part.breakdown, replace(change, flat=used)], " ")
+                result[index] = part._replace(amount=part.amount + used, breakdown=breakdown)
+    return result
+
+
+def _scaled(damage: DamageDealt, of_target: Iterable[RollModifier]) -> DamageDealt:
+    own = [each for each in damage.scales if each.type in ("", damage.type)]
+    amount, how = modifiers.scaled(damage.amount, [*own, *of_target])
+    return changed(damage, amount, how) if how else damage
 
 
 def changed(damage: DamageDealt, amount: int, how: Text) -> DamageDealt:

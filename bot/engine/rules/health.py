@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from bot.engine.flow import offered_attacks, steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.model.attacks import DamageDealt
+from bot.engine.model.attacks import AttackUse, DamageDealt
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Secret, Text, joined, msg
 from bot.engine.model.state import Combatant, Condition, QuestionKind, Stakes
+from bot.engine.model.tags import Tag
+from bot.engine.rules import damage, modifiers
 
 # Each word, with the highest share of HP that it covers. The map's health bars use the same steps.
 _HURT, _UNHURT = (0.9999, "hurt"), (1.0, "unhurt")
@@ -29,39 +31,102 @@ def apply_damage(editor: FightEditor, who: Combatant, parts: Sequence[DamageDeal
         return False
     steps.answer_by_default(editor, who, QuestionKind.FATE)
     parts = [part._replace(amount=max(part.amount, 0)) for part in parts]
-    return editor.rules.health.take_damage(editor, who, parts)
+    return editor.rules.health.take_damage(editor, who, damage.as_taken(editor, who, parts))
 
 
 def deal_direct_damage(editor: FightEditor, who: Combatant, *parts: DamageDealt) -> None:
     """Hurt a combatant other than by an attack, and take it down if that leaves it no HP."""
-    if apply_damage(editor, who, parts):
-        editor.rules.health.go_down(editor, who)
+    taken_before, health_before = who.taken, left(editor, who)
+    out_of_hp = apply_damage(editor, who, parts)
+    hurt, lost = who.taken > taken_before, max(health_before - left(editor, who), 0)
+    if out_of_hp:
+        go_down(editor, who)
+    if hurt:
+        editor.rules.abilities.events.damaged(editor, who, parts[0], lost)
 
 
-def heal(editor: FightEditor, who: Combatant, amount: int, breakdown: Text = "") -> None:
-    """Heal a combatant by the system's rules."""
+def go_down(editor: FightEditor, who: Combatant) -> None:
+    """Follow up running out of HP other than by an attack: any trigger first, and then the system's rules."""
+    if not awaits_rescue(editor, who):
+        editor.rules.abilities.events.go_down(editor, who)
+
+
+def awaits_rescue(reader: FightReader, who: Combatant) -> bool:
+    """Tell whether an earlier blow has left someone with no HP, and a trigger's holder has yet to answer."""
+    return any(pending.prompt.holds_up == who.id for pending in reader.fight.questions)
+
+
+def fall(editor: FightEditor, who: Combatant) -> None:
+    """Apply the system's rules for having no HP, once no trigger can prevent them."""
+    who.temp_hp = 0
+    editor.rules.health.go_down(editor, who)
+    editor.rules.abilities.events.fell(editor, who)
+
+
+def left(reader: FightReader, who: Combatant) -> int:
+    """Add up what a combatant has left of HP, and of any pool that counts as health."""
+    return max(who.hp, 0) + sum(who.pools[name] for name in _health_pools(reader))
+
+
+def heal(
+    editor: FightEditor, who: Combatant, amount: int, breakdown: Text = "", use: AttackUse | None = None
+) -> None:
+    """Heal a combatant by the system's rules. `use` is the ability that does it, if one does."""
     steps.answer_by_default(editor, who, QuestionKind.FATE)
     if editor.has(who, DEAD):
         editor.say(msg("{who} is dead, and healing does nothing", who=who), breakdown)
+        return
+    if changes := modifiers.rolled(editor, who, editor.modifiers(who, Tag.HEALING)):
+        modifiers.use_up(who, changes)
+        breakdown = joined([breakdown or amount, *(each for each in changes if each.flat)], " ")
+        amount, how = modifiers.scaled(max(amount + sum(each.flat for each in changes), 0), changes)
+        breakdown = joined([breakdown, how])
+    editor.rules.health.heal(editor, who, max(amount, 0), breakdown)
+    # Whether it gained anything would tell players that an NPC was at its maximum.
+    if amount > 0:
+        editor.rules.abilities.events.healed(editor, who, use)
+
+
+def gain_temp_hp(editor: FightEditor, who: Combatant, amount: int, breakdown: Text = "") -> None:
+    """Give temporary HP, which replace any that are fewer."""
+    offered_attacks.mark_due_first(editor, actors=[who])
+    had, who.temp_hp = who.temp_hp, max(who.temp_hp, amount)
+    if editor.has_secret_stats(who):
+        how_many = Secret(joined([breakdown, msg("so it has {total}", total=who.temp_hp)]))
+        editor.say(msg("{who} gains temporary HP", who=who), how_many, EventKind.HEAL)
+    elif had and had >= amount:
+        editor.say(msg("{who} keeps the {total} temporary HP that they had", who=who, total=had), breakdown)
     else:
-        editor.rules.health.heal(editor, who, max(amount, 0), breakdown)
+        editor.say(
+            msg("{who} gains {total} temporary HP", who=who, total=who.temp_hp), breakdown, EventKind.HEAL
+        )
 
 
 def lose_hp(
-    editor: FightEditor, who: Combatant, damage: DamageDealt, *, absorbed: int = 0, floor: int = 0
+    editor: FightEditor, who: Combatant, blow: DamageDealt, *, absorbed: int = 0, floor: int = 0
 ) -> None:
-    """Take damage off HP and narrate it. `absorbed` is the part that another pool has already taken."""
+    """Take damage off temporary HP and then HP, and narrate it.
+
+    `absorbed` is the part that another pool has already taken, of what gets past the temporary HP.
+    """
     offered_attacks.mark_due_first(editor, targets=[who])
-    who.hp = max(who.hp - (damage.amount - absorbed), min(floor, who.hp))
-    who.taken += damage.amount
+    from_temp_hp = min(who.temp_hp, blow.amount)
+    who.temp_hp -= from_temp_hp
+    through = blow.amount - from_temp_hp
+    who.hp = max(who.hp - (through - absorbed), min(floor, who.hp))
+    who.taken += through
     # The totals are public, so they must not count damage to someone hidden.
-    if damage.source and damage.source is not who and not who.hidden:
-        damage.source.dealt += damage.amount
+    if blow.source and blow.source is not who and not who.hidden:
+        blow.source.dealt += blow.amount
     template = "{who} takes {amount} {type} damage: {health}"
-    if not damage.type:
+    if not blow.type:
         template = "{who} takes {amount} damage: {health}"
-    message = msg(template, who=who, amount=damage.amount, type=damage.type, health=report(editor, who))
-    editor.say(message, damage.breakdown, EventKind.HARM)
+    message = msg(template, who=who, amount=blow.amount, type=blow.type, health=report(editor, who))
+    breakdown = blow.breakdown
+    if from_temp_hp:
+        stopped = editor.secret_for(who, msg("{amount} of it from temporary HP", amount=from_temp_hp))
+        breakdown = joined([breakdown, stopped])
+    editor.say(message, breakdown, EventKind.HARM)
 
 
 def gain_hp(
@@ -114,6 +179,8 @@ def report(reader: FightReader, who: Combatant) -> Text:
     most = reader.rules.sheet.pools
     numbers = [f"{who.pools[name]}/{most[name](who.sheet)} {name.title()}" for name in _health_pools(reader)]
     exact = ", ".join([*numbers, f"{who.hp}/{reader.max_hp(who)} HP"])
+    if who.temp_hp:
+        exact += f" +{who.temp_hp} temporary"
     if not reader.has_secret_stats(who):
         return exact
     return joined([band(reader, who)[1], Secret(f"({exact})")], " ")

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import DamageDealt
 from bot.engine.model.messages import Text
 from bot.engine.model.state import Combatant
@@ -16,6 +17,12 @@ class HealthRules(ABC):
     # The pools that count as health, and the conditions that are wounds. Both carry over with HP,
     # so the system's data on such a condition must hold no id of a combatant or an attack.
     lasting: tuple[str, ...] = ()
+
+    def reduce(
+        self, reader: FightReader, who: Combatant, parts: Sequence[DamageDealt]
+    ) -> Sequence[DamageDealt]:
+        """Take the system's flat reductions off a blow, type by type. Abilities' multipliers come after."""
+        return parts
 
     def take_damage(self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> bool:
         """Apply one blow, which may be of several types, and tell whether `go_down` must follow."""

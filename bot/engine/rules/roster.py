@@ -114,7 +114,7 @@ def removal_mark(fight: Fight, member: int) -> str:
 def restore_fully(editor: FightEditor, who: Combatant) -> None:
     """Give a combatant all the HP, and all of each pool, that its sheet allows."""
     who.hp = editor.max_hp(who)
-    who.pools = {pool: most(who.sheet) for pool, most in editor.rules.sheet.pools.items()}
+    who.pools = editor.max_pools(who)
 
 
 def enter(
@@ -138,6 +138,7 @@ def enter(
             template = "{who} joins on the side “{side}”, with initiative {initiative}"
         editor.say(_arrival(template, who), breakdown)
     _take_places(editor, newcomers)
+    editor.rules.abilities.events.entered(editor, newcomers)
 
 
 def _has_unusual_side(who: Combatant) -> bool:

@@ -1,0 +1,150 @@
+"""What an ability costs beside its action: a cooldown, uses, pools and the limit of once a turn."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from bot.engine.abilities.values import Scope, pool_label
+from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
+from bot.engine.model.amounts import HP
+from bot.engine.model.effects import Extra
+from bot.engine.model.messages import Count, Message, Text, joined, msg
+from bot.engine.model.parts import Period, PoolCost
+from bot.engine.model.sheet import Attack
+from bot.engine.model.state import Combatant
+from bot.engine.model.tags import FREE
+from bot.engine.rules import conditions
+
+_NO_USES = {
+    Period.FIGHT: "{who} has no uses of {ability} left in this fight.",
+    Period.ROUND: "{who} has no uses of {ability} left this round.",
+    Period.DAY: "{who} has no uses of {ability} left today.",
+}
+
+
+def works_once_a_turn(part: Attack) -> bool:
+    """Tell whether an ability could otherwise be repeated for ever, being free or paying for itself."""
+    if FREE in part.traits:
+        return True
+    if not (part.effects or part.parts or part.alternatives):
+        return False
+    following = replace(part, also=()).all_parts()
+    return any(isinstance(effect, Extra) for each in following for effect in each.effects)
+
+
+def uses_left(reader: FightReader, who: Combatant, part: Attack) -> int | None:
+    """Count the uses that an ability has left, or give None if it has no limit."""
+    if part.uses is None:
+        return None
+    if part.uses.period is Period.ROUND:
+        spent = reader.fight.used_this_round.count((who.id, part.id))
+    else:
+        spent = who.uses_spent.get(part.id, 0)
+    return max(Scope(reader, who, who).number(part.uses.amount) - spent, 0)
+
+
+def amount_of(reader: FightReader, who: Combatant, cost: PoolCost) -> int:
+    """Work out what a cost comes to now."""
+    return max(Scope(reader, who, who).number(cost.amount), 0)
+
+
+def _available(who: Combatant, pool: str) -> int:
+    # Nobody can pay with their last HP.
+    return max(who.hp - 1, 0) if pool == HP else who.pools.get(pool, 0)
+
+
+def obstacles(reader: FightReader, who: Combatant, part: Attack) -> Iterator[Message]:
+    """Word each rule that using an ability now would break."""
+    if part.cooldown and (wait := who.cooldowns.get(part.id)):
+        rule = "{attack} is cooling down, and is ready in {turns}."
+        yield msg(rule, attack=part, turns=Count(wait, "turn"))
+    if part.uses and not uses_left(reader, who, part):
+        yield msg(_NO_USES[part.uses.period], who=who, ability=part)
+    if (who.id, part.id) in reader.fight.used_this_turn and works_once_a_turn(part):
+        yield msg("{ability} works once a turn, and {who} has used it.", ability=part, who=who)
+    for pool, needed in _costs(reader, who, part).items():
+        if needed > (left := _available(who, pool)):
+            numbers = msg(": it takes {cost}, with {left} to spend", cost=needed, left=left)
+            yield msg(
+                "{who} has too little {pool} for {ability}{numbers}.",
+                who=who,
+                pool=pool_label(who, pool),
+                ability=part,
+                numbers=reader.secret_for(who, numbers),
+            )
+
+
+def _costs(reader: FightReader, who: Combatant, part: Attack) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for cost in part.costs:
+        totals[cost.pool] = totals.get(cost.pool, 0) + amount_of(reader, who, cost)
+    return totals
+
+
+def can_pay(reader: FightReader, who: Combatant, part: Attack) -> bool:
+    """Tell whether nothing is in the way."""
+    return next(obstacles(reader, who, part), None) is None
+
+
+def pay(editor: FightEditor, who: Combatant, part: Attack) -> None:
+    """Take the price, or as much of it as there is if a GM has allowed that."""
+    if part.cooldown:
+        # It sits out that many whole rounds after this one, and is ready at the turn start that follows.
+        turn_starts = part.cooldown + 1
+        if not who.done:
+            turn_starts += 1
+        who.cooldowns[part.id] = turn_starts
+    if works_once_a_turn(part):
+        editor.fight.used_this_turn.append((who.id, part.id))
+    if part.sustained:
+        _stop_sustaining(editor, who)
+        who.sustaining = part.id
+    if part.costs or part.uses:
+        spent = joined([*_spend_pools(editor, who, part), _spend_use(editor, who, part)])
+        if not editor.has_secret_stats(who):
+            editor.say(msg("{who} spends {spent}", who=who, spent=spent))
+
+
+def _spend_pools(editor: FightEditor, who: Combatant, part: Attack) -> Iterator[Text]:
+    for pool, needed in _costs(editor, who, part).items():
+        taken = min(needed, _available(who, pool))
+        if pool == HP:
+            who.hp -= taken
+        elif pool in who.pools:
+            who.pools[pool] -= taken
+        left = who.hp if pool == HP else who.pools.get(pool, 0)
+        yield msg("{amount} {pool} ({left} left)", amount=taken, pool=pool_label(who, pool), left=left)
+
+
+def _spend_use(editor: FightEditor, who: Combatant, part: Attack) -> Text:
+    if part.uses is None:
+        return ""
+    if part.uses.period is Period.ROUND:
+        editor.fight.used_this_round.append((who.id, part.id))
+    elif uses_left(editor, who, part):
+        who.uses_spent[part.id] = who.uses_spent.get(part.id, 0) + 1
+    return msg("a use of {ability} ({left} left)", ability=part, left=uses_left(editor, who, part) or 0)
+
+
+def unpriced(part: Attack) -> Attack:
+    """Give a part that has been paid for."""
+    return replace(part, when=None, asks=False, cooldown=0, uses=None, costs=(), sustained=False)
+
+
+def _stop_sustaining(editor: FightEditor, who: Combatant) -> None:
+    if who.sustaining:
+        who.sustaining = 0
+        end_unsustained(editor)
+
+
+def end_unsustained(editor: FightEditor) -> None:
+    """End what was sustained by someone who has since stopped, gone down or left."""
+    for who in editor.fight.combatants:
+        if who.sustaining and editor.is_out(who):
+            who.sustaining = 0
+    for bearer in editor.fight.combatants:
+        for condition in [each for each in bearer.conditions if each.sustained]:
+            source = editor.source_of(condition)
+            if source is None or not source.sustaining:
+                conditions.remove(editor, bearer, condition.name, "It is no longer sustained.")

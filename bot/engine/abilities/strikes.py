@@ -1,0 +1,79 @@
+"""Turning `strike` into an attack with the weapon in hand."""
+
+from msgspec.structs import replace
+
+from bot.engine.flow.reader import FightReader
+from bot.engine.model.amounts import WEAPON, names_in
+from bot.engine.model.effects import Plus, Strike
+from bot.engine.model.parts import Joiner, Recipient, Targets
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.state import Combatant
+
+
+def strike_in(part: Attack) -> Strike | None:
+    """Find a part's `strike`, if it has one."""
+    return next((effect for effect in part.effects if isinstance(effect, Strike)), None)
+
+
+def attacks(reader: FightReader, part: Attack) -> bool:
+    """Tell whether a part will make an attack roll, with a weapon or of its own."""
+    return reader.rules.attacks.rolls_to_hit(part) or (not part.auto and strike_in(part) is not None)
+
+
+def weapon_for(reader: FightReader, user: Combatant, part: Attack) -> Attack | None:
+    """Give the weapon that a part strikes with, if it strikes and there is one."""
+    return reader.rules.abilities.weapon_in_hand(reader, user) if strike_in(part) else None
+
+
+def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
+    """Give a part that strikes as the weapon's own attack, under the ability's name and at its price.
+
+    It keeps the weapon's id, by which the systems know what is in hand.
+    """
+    strike, weapon = strike_in(part), weapon_for(reader, user, part)
+    if strike is None or weapon is None:
+        return part
+    damage, added = weapon.damage, [each for each in part.effects if isinstance(each, Plus)]
+    if WEAPON in names_in(strike.amount):
+        damage = (Damage(strike.amount, strike.damage_type or (damage[0].type if damage else "")),)
+    elif strike.amount:
+        added.append(Plus(strike.amount, strike.damage_type, damage_only=True))
+    added += [Plus(each.dice, each.type, damage_only=True) for each in part.damage]
+    own_traits = {name: rating for name, rating in weapon.traits.items() if not _is_price(reader, name)}
+    is_aimed = part.to_hit is not None or part.stat or part.to_hit_formula
+    aim, inflicts = part if is_aimed else weapon, weapon if weapon.inflicts else part
+    return replace(
+        part,
+        id=weapon.id,
+        to_hit=aim.to_hit,
+        stat=aim.stat,
+        to_hit_formula=aim.to_hit_formula,
+        damage=damage,
+        heal=weapon.heal,
+        inflicts=inflicts.inflicts,
+        rounds=inflicts.rounds,
+        value=inflicts.value,
+        ending=inflicts.ending,
+        traits=own_traits | part.traits,
+        effects=(*weapon.effects, *added),
+        parts=(*weapon.later_parts(), *_left_over(part, weapon), *part.later_parts()),
+    )
+
+
+def _is_price(reader: FightReader, trait: str) -> bool:
+    return trait in reader.rules.abilities.action_traits
+
+
+def _left_over(part: Attack, weapon: Attack) -> list[Attack]:
+    """Make later parts of what a striking part does that the weapon's attack has no room for."""
+    on_hit = Attack(part.name, id=part.id, author=part.author, joiner=Joiner.ON_HIT, auto=True)
+    later = []
+    if part.heal:
+        later.append(replace(on_hit, heal=part.heal, targets=Targets(Recipient.SELF)))
+    if part.inflicts and weapon.inflicts:
+        later.append(
+            replace(on_hit, inflicts=part.inflicts, rounds=part.rounds, value=part.value, ending=part.ending)
+        )
+    if others := tuple(each for each in part.effects if not isinstance(each, Strike | Plus)):
+        later.append(replace(on_hit, effects=others))
+    return later

@@ -1,0 +1,238 @@
+"""Finding the triggers that an event fires, and letting an attack go on once they have run."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine.abilities import parts, values
+from bot.engine.abilities.parts import RunPart, topic_of
+from bot.engine.flow.attack_pipeline import AttackInProgress, Stage
+from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import FightReader
+from bot.engine.flow.steps import Step
+from bot.engine.model.attacks import AbilityProgress, AttackUse
+from bot.engine.model.effects import Gives, Plus, Reroll
+from bot.engine.model.events import EventKind
+from bot.engine.model.messages import joined, msg
+from bot.engine.model.rolls import RollModifier
+from bot.engine.model.sheet import Attack
+from bot.engine.model.state import Combatant, Interruption
+from bot.engine.model.tags import Tag
+from bot.engine.model.timing import TriggerEvent
+from bot.engine.rules import modifiers
+
+__all__ = ["Occurrence", "fired_by", "interrupting", "topic_of"]
+
+_OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
+
+
+class Occurrence(NamedTuple):
+    """An event, whom it happened to, and what is known of its cause."""
+
+    event: TriggerEvent
+    subject: Combatant
+    other_party: Combatant | None = None
+    tags: Collection[str] = ()
+    dealt: int = 0
+    use: AttackUse | None = None
+
+
+def fired_by(reader: FightReader, occurrence: Occurrence) -> Iterator[tuple[str, RunPart]]:
+    """List the ready triggers that an event fires, the subject's own first, each with a key for it."""
+    subject = occurrence.subject
+    allies = [each for each in reader.fight.combatants if each.sheet.watches_allies and each is not subject]
+    if not (allies or subject.sheet.triggers) or not reader.fight.round:
+        return
+    for holder in (subject, *allies):
+        reader.meter.spend(1 + len(holder.sheet.triggers) // 4)
+        if holder.side != subject.side or not reader.seen_together(holder, subject):
+            continue
+        for index, trigger in enumerate(holder.sheet.triggers):
+            when = trigger.when
+            assert when is not None
+            if (
+                when.event is occurrence.event
+                and when.ally != (holder is subject)
+                and when.fits(occurrence.tags)
+            ):
+                progress = _progress(occurrence, holder)
+                if parts.is_ready(reader, holder, trigger, progress) and not reader.decided():
+                    yield (
+                        f"{holder.id} {index}",
+                        RunPart(holder.id, trigger, progress, own_parts=len(trigger.parts)),
+                    )
+
+
+def _progress(occurrence: Occurrence, holder: Combatant) -> AbilityProgress:
+    subject, other, use = occurrence.subject, occurrence.other_party, occurrence.use
+    # Someone hidden, such as the source of a poison, is not given away by what a trigger does.
+    other_id = other.id if other and other is not holder and other.hidden == holder.hidden else 0
+    progress = AbilityProgress(
+        targets=(other_id or subject.id,),
+        subject=subject.id,
+        other_party=other_id,
+        dealt=occurrence.dealt,
+        dealt_in_all=occurrence.dealt,
+    )
+    if use and holder is subject and other_id and (use.distance or 0) > 0:
+        # With no map, the distance that was declared for the attack is all that is known.
+        return replace(progress, named=(other_id,), distance=use.distance)
+    return progress
+
+
+def changes_the_blow(trigger: Attack) -> bool:
+    """Tell whether a trigger on the holder's own hit must come before the damage to do any good."""
+    for part in trigger.all_parts():
+        for effect in part.effects:
+            if isinstance(effect, Reroll) or (isinstance(effect, Plus) and not part.rolls_to_hit):
+                return True
+            if isinstance(effect, Gives) and any(Tag.DAMAGE in each.tags for each in effect.rules.modifiers):
+                return not any(map(values.reads_dealt, trigger.all_parts()))
+    return False
+
+
+def is_attack(reader: FightReader, use: AttackUse) -> bool:
+    """Tell whether a use counts as attacking its target, for triggers and for what lasts until one."""
+    attack = use.attack
+    if use.is_rider or use.attacker == use.target:
+        return False
+    if attack.damage or attack.save or reader.rules.attacks.rolls_to_hit(attack):
+        return True
+    return attack.harms_target and reader[use.attacker].side != reader[use.target].side
+
+
+def occurrences(reader: FightReader, attack: AttackInProgress, *events: TriggerEvent) -> Iterator[Occurrence]:
+    """Describe some events of an attack, each as it happens to the attacker or to the target."""
+    use = attack.use
+    attacker, target, tags = reader[use.attacker], reader[use.target], reader.attack_tags(use)
+    for event in events:
+        if event in (*_OWN_HITS, TriggerEvent.I_MISS, TriggerEvent.I_KILL):
+            yield Occurrence(event, attacker, target, tags, attack.dealt, use)
+        else:
+            yield Occurrence(event, target, attacker, tags, attack.dealt, use)
+
+
+def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> Sequence[TriggerEvent]:
+    if attack.stage is Stage.DOWNED:
+        return (TriggerEvent.DOWNED,)
+    if not is_attack(reader, attack.use):
+        return ()
+    if attack.stage is Stage.DECLARED:
+        return (TriggerEvent.ATTACKED,)
+    if attack.stage is Stage.MISSED:
+        return TriggerEvent.I_MISS, TriggerEvent.MISSED
+    if attack.stage is Stage.HIT and attack.result.hit:
+        # The target comes first, so that nothing is spent on a hit that is then parried.
+        return (TriggerEvent.HIT, *(_OWN_HITS if attack.result.critical else _OWN_HITS[:1]))
+    return ()
+
+
+def interrupting(editor: FightEditor, attack: AttackInProgress) -> list[Step]:
+    """Give the steps that run the next trigger which an attack must wait for, and then resume the attack."""
+    events = _events_before_next_stage(editor, attack)
+    for occurrence in occurrences(editor, attack, *events):
+        for key, step in fired_by(editor, occurrence):
+            if key in attack.abilities_fired or (
+                occurrence.event in _OWN_HITS and not changes_the_blow(step.part)
+            ):
+                continue
+            token = editor.new_token()
+            editor.fight.interruptions[token] = Interruption()
+            resume = ResumeAttack(
+                replace(attack, abilities_fired=(*attack.abilities_fired, key)),
+                token,
+                tuple(_on_the_roll(editor, attack.use)),
+                tuple(modifiers.on_defence(editor, attack.use)),
+            )
+            return [replace(step, progress=replace(step.progress, interruption=token)), resume]
+    return []
+
+
+def _on_the_roll(reader: FightReader, use: AttackUse) -> list[RollModifier]:
+    attacker, target, tags = reader[use.attacker], reader[use.target], reader.attack_tags(use)
+    return [
+        *reader.modifiers(attacker, Tag.ATTACK, use.stat or use.attack.stat, *tags, against=target),
+        *reader.modifiers(target, Tag.ATTACKED, *tags, against=attacker),
+    ]
+
+
+def _new_since(before: Sequence[RollModifier], now: Iterable[RollModifier]) -> list[RollModifier]:
+    """List how modifiers have grown, which for one that stacks is less than all of it."""
+    added = []
+    for modifier in now:
+        if modifier not in before:
+            old = next((each for each in before if each.condition == modifier.condition), RollModifier(""))
+            added.append(
+                replace(modifier, flat=modifier.flat - old.flat, advantage=modifier.advantage - old.advantage)
+            )
+    return added
+
+
+class ResumeAttack(Step, frozen=True, tag="resume attack"):
+    """An attack that is waiting for a trigger, with the modifiers that applied to it beforehand."""
+
+    attack: AttackInProgress
+    token: int
+    on_the_roll: tuple[RollModifier, ...] = ()
+    on_defence: tuple[RollModifier, ...] = ()
+
+    def run(self, editor: FightEditor) -> Iterable[Step]:
+        """Let the attack go on, changed by whatever the trigger did."""
+        done, attack = editor.fight.interruptions.pop(self.token, Interruption()), self.attack
+        use = attack.use
+        if attack.stage is Stage.DOWNED or not all(each in editor.present for each in attack.parties()):
+            return [attack]
+        attacker = editor[use.attacker]
+        if done.cancels or (attack.stage is Stage.DECLARED and editor.is_out(attacker)):
+            template = "The {attack} of {who} does nothing to {target}"
+            editor.say(
+                msg(template, attack=use.attack, who=attacker, target=editor[use.target]), kind=EventKind.MISS
+            )
+            return [replace(attack, cancelled=True)]
+        attack = replace(attack, use=replace(use, damage_bonuses=(*use.damage_bonuses, *done.bonuses)))
+        if editor.rules.attacks.rolls_to_hit(use.attack):
+            attack = self._with_new_modifiers(editor, attack, rerolls=done.rerolls)
+        if (
+            done.rerolls
+            and attack.roll
+            and (use.attack.save or editor.rules.attacks.rolls_to_hit(use.attack))
+        ):
+            editor.say(msg("The {attack} of {who} is rolled again", attack=use.attack, who=attacker))
+            return editor.rules.abilities.reroll(editor, attack)
+        return [attack]
+
+    def _with_new_modifiers(
+        self, editor: FightEditor, attack: AttackInProgress, *, rerolls: bool
+    ) -> AttackInProgress:
+        use = attack.use
+        attacker, target = editor[use.attacker], editor[use.target]
+        on_the_roll = _new_since(self.on_the_roll, _on_the_roll(editor, use))
+        on_defence = _new_since(self.on_defence, modifiers.on_defence(editor, use))
+        if attack.roll is None or rerolls:
+            use = modifiers.use_up_for_attack(
+                editor, [replace(use, modifiers=(*use.modifiers, *on_the_roll))]
+            )[0]
+            return editor.rules.abilities.change_defence(editor, replace(attack, use=use), on_defence)
+        if not attack.roll.hit:
+            return attack
+        # Once the die is cast, a penalty to the roll is as good as a better defence.
+        penalties = [replace(each, flat=-each.flat) for each in on_the_roll if each.flat < 0]
+        if not (changes := [*on_defence, *penalties]):
+            return attack
+        changed = editor.rules.abilities.change_defence(editor, attack, changes)
+        modifiers.use_up(attacker, penalties)
+        modifiers.use_up(target, changes)
+        if changed.result.outcome is attack.roll.outcome:
+            text, kind = (
+                msg("The {attack} of {who} still hits", attack=use.attack, who=attacker),
+                EventKind.HIT,
+            )
+        elif changed.result.hit:
+            text, kind = msg("The hit on {target} is no longer critical", target=target), EventKind.HIT
+        else:
+            text, kind = msg("{target} turns the hit into a miss", target=target), EventKind.MISS
+        editor.say(text, msg("Defence {changes}", changes=joined(changes, " ")), kind)
+        return changed

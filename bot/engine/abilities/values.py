@@ -1,0 +1,157 @@
+"""Working out a formula that uses names, for one user and one target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from bot.dice.errors import DiceError
+from bot.dice.formulas import formula
+from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, names_in
+from bot.engine.model.attacks import AbilityProgress, AttackUse
+from bot.engine.model.effects import Gives
+from bot.engine.model.messages import Secret, Text, Words, joined, msg
+from bot.engine.model.parts import Comparison
+from bot.engine.model.rolls import Roll
+from bot.engine.model.sheet import Attack
+from bot.engine.model.state import Combatant
+
+if TYPE_CHECKING:
+    from bot.engine.flow.editor import FightEditor
+    from bot.engine.flow.reader import FightReader
+
+NO_PROGRESS = AbilityProgress()
+
+
+class Scope(NamedTuple):
+    """Whom the names in a formula refer to."""
+
+    reader: FightReader
+    user: Combatant
+    target: Combatant
+    dealt: int = 0
+
+    def value_of(self, name: str) -> int | str:
+        """Give a name's number, or for `weapon` its dice."""
+        if name == DEALT:
+            return self.dealt
+        if name == WEAPON:
+            return self._weapon_dice()
+        who = self.target if name.startswith(OF_TARGET) else self.user
+        name = name.removeprefix(OF_TARGET)
+        if name in (HP, MAX_HP):
+            return who.hp if name == HP else self.reader.max_hp(who)
+        if name in who.pools:
+            return who.pools[name]
+        return who.sheet[name] + sum(each.flat for each in self.reader.modifiers(who, name))
+
+    def _weapon_dice(self) -> str:
+        rules = self.reader.rules.abilities
+        weapon = rules.weapon_in_hand(self.reader, self.user)
+        dice = rules.weapon_damage(self.user.sheet, weapon) if weapon else "0"
+        # A weapon whose own damage says `weapon` has nothing further to look up.
+        return filled_in(dice, lambda name: 0 if name == WEAPON else self.value_of(name))
+
+    def dice(self, amount: str) -> str:
+        """Give a formula as plain dice. Its names may make it too long or too large, and it is then 0."""
+        if not names_in(amount):
+            return amount
+        self.reader.meter.spend(20 + len(amount))
+        try:
+            return formula(filled_in(amount, self.value_of)).text
+        except DiceError:
+            return "0"
+
+    def number(self, amount: str) -> int:
+        """Work out a formula that has no dice."""
+        return formula(self.dice(amount)).roll(lambda sides: 1)[0]
+
+    def labelled(self, amount: str, breakdown: Text) -> Text:
+        """Say which of the numbers in a roll came from names."""
+        names = [name for name in names_in(amount) if name != WEAPON]
+        if not names:
+            return breakdown
+        if len(names) == 1 and amount.rpartition("+")[2] == names[0]:
+            shown = joined([breakdown, self._label(names[0])], " ")
+        else:
+            values = (joined([self._label(name), self.value_of(name)], " ") for name in names)
+            shown = msg("{roll} ({values})", roll=breakdown, values=joined(values))
+        return Secret(shown) if any(map(self._is_secret, names)) else shown
+
+    def _label(self, name: str) -> Text:
+        bare = name.removeprefix(OF_TARGET)
+        label: Text = {HP: "HP", MAX_HP: "max HP", DEALT: DEALT}.get(bare) or (
+            pool_label(self.user, bare) if bare in self.user.sheet.pools else bare.upper()
+        )
+        return label if bare == name else msg("target's {name}", name=label)
+
+    def _is_secret(self, name: str) -> bool:
+        if name.startswith(OF_TARGET):
+            return self.reader.has_secret_stats(self.target)
+        # An NPC's stats are shown in every roll that it makes with them.
+        is_stat = name not in (HP, MAX_HP) and name not in self.user.pools
+        return not is_stat and self.reader.has_secret_stats(self.user)
+
+
+def pool_label(who: Combatant, pool: str) -> Text:
+    """Name a pool: one that a sheet declares is in its author's words."""
+    if pool in (HP, "mp"):
+        return pool.upper()
+    return Words(pool, who.author) if pool in who.sheet.pools else pool.title()
+
+
+def scope_for(reader: FightReader, user: Combatant, recipient: Combatant, progress: AbilityProgress) -> Scope:
+    """Make the scope of a part. In one that is for its user, the target is whoever else it concerns."""
+    if recipient is user:
+        others = (*progress.opponents, *progress.targets, progress.other_party)
+        present = (reader[each] for each in others if each in reader.present and each != user.id)
+        recipient = next(present, user)
+    return Scope(reader, user, recipient, progress.dealt)
+
+
+def scope_of(reader: FightReader, use: AttackUse) -> Scope:
+    """Make the scope of a part that is being used."""
+    return scope_for(reader, reader[use.attacker], reader[use.target], use.progress or NO_PROGRESS)
+
+
+def roll(editor: FightEditor, use: AttackUse, amount: str, *, dice_twice: bool = False) -> Roll:
+    """Roll one of a part's formulas for its user."""
+    scope = scope_of(editor, use)
+    dice = scope.dice(amount)
+    rolled = editor.roll(scope.user, formula(dice).doubled().text if dice_twice else dice)
+    return rolled if dice == amount else Roll(rolled.total, scope.labelled(amount, rolled.breakdown))
+
+
+def formulas_of(part: Attack) -> Iterator[str]:
+    """List the formulas of one part, leaving out the parts that follow it."""
+    yield from (each.dice for each in part.damage)
+    yield from (part.heal, part.value, part.to_hit_formula, part.dc_formula)
+    for test in part.tests:
+        if isinstance(test, Comparison):
+            yield from (test.left, test.right)
+    for effect in part.effects:
+        if isinstance(effect, Gives):
+            yield from (each.amount for each in effect.rules.modifiers)
+            yield from (each.dice for each in effect.rules.ticks)
+        else:
+            yield getattr(effect, "amount", "")
+
+
+def reads_dealt(part: Attack) -> bool:
+    """Tell whether a part needs to know what was dealt before it."""
+    return any(DEALT in names_in(amount) for amount in formulas_of(part))
+
+
+def reads_target(part: Attack) -> bool:
+    """Tell whether a part reads any number of its target's."""
+    return any(OF_TARGET in amount for amount in formulas_of(part))
+
+
+def would_read_secret(scope: Scope, part: Attack) -> bool:
+    """Tell whether a part would let a player's combatant read an NPC's secret number."""
+    reader = scope.reader
+    return (
+        reader.has_secret_stats(scope.target)
+        and not reader.has_secret_stats(scope.user)
+        and reads_target(part)
+    )
