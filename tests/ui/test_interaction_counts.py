@@ -73,4 +73,5 @@ async def test_each_task_takes_no_more_effort_than_promised(driver, rules):
     foe = rules.sheet.foe
     added = await meter.slash(gm, "init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=5)
     assert f"{foe.name} 5" in added.public
-    assert meter.read() == {"commands": 1, "cards": 1, "requests": 2}
+    # One of the requests is the private read-back of its attacks.
+    assert meter.read() == {"commands": 1, "cards": 1, "requests": 3}
