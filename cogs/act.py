@@ -42,4 +42,6 @@ class ActCog(Cog):
         note: str = "",
     ) -> Reply:
         """Take any other action, or use an ability."""
-        return await play(context, Act(action, target, actor, amount, distance, note))
+        return await play(
+            context, Act(suggestions.without_hint(action), target, actor, amount, distance, note)
+        )

@@ -40,4 +40,4 @@ class AttackCog(Cog):
         **options: Any,  # noqa: ANN401 - each has the type of its field
     ) -> Reply:
         """Attack. Off your turn, it is your reaction or held action."""
-        return await play(context, MakeAttack(target, using, attacker, **options))
+        return await play(context, MakeAttack(target, suggestions.without_hint(using), attacker, **options))

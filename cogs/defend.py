@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.engine.commands.answers import Answer, Defend
 from bot.ui import suggestions
 from bot.ui.components import Reply
-from bot.ui.controls.fights import AnswerButton
+from bot.ui.controls.fights import AnswerButton, AnswerMenu
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
 from bot.ui.dispatch.play import play
@@ -16,7 +16,7 @@ class DefendCog(Cog):
 
     @app_commands.command()
     @app_commands.describe(
-        method="One of the question's answers, such as save",
+        method="One of the question's answers, such as save, or a trigger's name",
         who="Who answers, if not obvious",
         always="True: answer this way from now on, unasked. False: ask me again",
     )
@@ -41,3 +41,8 @@ class DefendCog(Cog):
             pressed.fight,
             retiring=pressed.answers_same_question,
         )
+
+    @on_component(AnswerMenu)
+    async def answer_from_menu(self, context: InteractionContext, picked: AnswerMenu) -> Reply:
+        """Answer as the button for the chosen line would."""
+        return await self.answer(context, AnswerButton(picked.fight, picked.question, context.chosen))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import inf
 
+from bot.engine.abilities import creatures, prices, targets
 from bot.engine.commands.act import Act, pay_for
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import Command
@@ -50,9 +51,12 @@ class LegalMoves:
 
     def attacks(self) -> Iterator[Attack]:
         """List the attacks and abilities that have a legal target, the default first."""
-        for attack in self.reader.rules.attacks.known(self.reader, self.who):
-            if self._has_target(attack, ""):
-                yield attack
+        known = self.reader.rules.attacks.known(self.reader, self.who)
+        return filter(self.can_use, known)
+
+    def can_use(self, attack: Attack) -> bool:
+        """Tell whether an attack or ability has a legal target."""
+        return self._has_target(attack, "")
 
     def stats(self, attack: Attack) -> list[str]:
         """List the stats that an attack can be made with, if it has a choice."""
@@ -61,7 +65,10 @@ class LegalMoves:
 
     def attack_targets(self, attack: Attack, stat: str = "") -> Iterator[Combatant]:
         """List those whom an attack can be used on, the likeliest first."""
-        for target in self._lineup(friendly=attack.benign):
+        lineup = self._lineup(friendly=attack.benign or not targets.takes_named_target(attack))
+        # A price that cannot be paid rules out every target, so one try is enough to learn the reason.
+        is_ready = attack.is_active and prices.can_pay(self.reader, self.who, attack)
+        for target in lineup if is_ready else lineup[:1]:
             if self._accepts(attack_command(self.who.id, attack.name, stat, target.id)):
                 yield target
 
@@ -71,8 +78,9 @@ class LegalMoves:
 
     def can_attack_enemy(self, attack: Attack, stat: str = "") -> bool:
         """Tell whether a harmful attack has an enemy among its targets, who would be listed first."""
-        first = next(self.attack_targets(attack, stat), None)
-        return not attack.benign and first is not None and self.is_enemy(first)
+        if attack.benign or (first := next(self.attack_targets(attack, stat), None)) is None:
+            return False
+        return self.is_enemy(first) or not targets.takes_named_target(attack)
 
     def why_no_enemy(self, attack: Attack, stat: str) -> str:
         """Say why the nearest enemy cannot be attacked, if a harmful attack can be used on none."""
@@ -88,8 +96,8 @@ class LegalMoves:
         return next(self.attack_targets(attack, stat), None) is not None
 
     def actions(self) -> Iterator[Action]:
-        """List the system's actions that can be taken in some way."""
-        for action in self.reader.rules.actions:
+        """List the actions that can be taken in some way."""
+        for action in creatures.actions_for(self.reader, self.who):
             if action.in_menu and self.allows(action):
                 yield action
 

@@ -1,5 +1,6 @@
 """What a menu offers a combatant, as plain values. `menus.py` makes them."""
 
+from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -25,13 +26,23 @@ class MenuCombatant(NamedTuple):
     is_enemy: bool = False
 
 
+class TriggerOrder(Enum):
+    """A standing order for a trigger. Each value is how a button says it."""
+
+    ASK = "Ask me"
+    TAKE = "Always"
+    PASS = "Never"
+
+
 class MenuAttack(NamedTuple):
     """An attack or ability that has a legal target."""
 
     name: str
-    keywords: str
+    # Its price and what is left to pay with, or for a plain weapon its keywords.
+    details: str
     # The stats that it may be made with, if it has a choice. Each is a key and a label.
     stats: tuple[tuple[str, str], ...]
+    is_ability: bool
 
 
 class AttackMenuView(NamedTuple):
@@ -44,6 +55,10 @@ class AttackMenuView(NamedTuple):
     targets: MenuPage[MenuCombatant]
     # If no enemy is among the targets, the rule that keeps the nearest out.
     obstacle: str
+    # How many may be named at once, which is 0 if it finds its own targets.
+    most_targets: int
+    # The chosen one harms, so `attacks` holds the others that do.
+    can_switch: bool
 
 
 class AttackFormView(NamedTuple):
@@ -56,6 +71,34 @@ class AttackFormView(NamedTuple):
     situations: tuple[str, ...]
 
 
+class ChoiceKind(Enum):
+    """What a button of the **Act** or **React** panel stands for."""
+
+    HARMFUL_ABILITY = auto()
+    HELPFUL_ABILITY = auto()
+    # It sets a trigger's standing order.
+    TRIGGER = auto()
+    ACTION = auto()
+
+
+class MenuChoice(NamedTuple):
+    """One button of the **Act** or **React** panel."""
+
+    kind: ChoiceKind
+    name: str
+    # For an ability or a trigger: its price, and what is left to pay with.
+    details: str = ""
+    order: TriggerOrder | None = None
+
+
+class TriggerView(NamedTuple):
+    """A trigger that asks its holder, and how that question is answered for now."""
+
+    name: str
+    read_back: str
+    order: TriggerOrder
+
+
 class ActionMenuView(NamedTuple):
     """Everything that a combatant can do now."""
 
@@ -63,7 +106,9 @@ class ActionMenuView(NamedTuple):
     on_turn: bool
     actions_left: tuple[str, ...]
     can_attack: bool
-    actions: MenuPage[str]
+    choices: MenuPage[MenuChoice]
+    # The abilities that have no button, each with its name and details.
+    others: tuple[tuple[str, str], ...]
     # If there is nothing to do, the first rule that was in the way.
     obstacle: str
 

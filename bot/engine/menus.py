@@ -5,25 +5,35 @@ from itertools import islice
 from math import inf
 from typing import TypeVar
 
-from bot.engine.flow import work
+from msgspec.structs import replace
+
+from bot.engine.abilities import creatures, remaining, targets, triggers
+from bot.engine.flow import steps, work
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.editor import CommandInput
+from bot.engine.flow.reader import FightReader
 from bot.engine.legal_moves import LegalMoves, asks_for_amount
 from bot.engine.menu_view import (
     PAGE_SIZE,
     ActionField,
     ActionMenuView,
     AttackMenuView,
+    ChoiceKind,
     MenuAttack,
+    MenuChoice,
     MenuCombatant,
     MenuPage,
+    TriggerOrder,
+    TriggerView,
 )
+from bot.engine.model.messages import Renderer, joined
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, Fight
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.stat_line import stat_label
+from bot.engine.readback import price_of, read_back, short_label
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import Action
 from bot.engine.viewer import Viewer
@@ -66,38 +76,73 @@ def _nothing_to_offer(moves: LegalMoves, command: str) -> Refusal:
     return Refusal(f"{reason} To ask {'the GM' if moves.reader.has_gm else 'your opponent'}, type {command}.")
 
 
-def _targets(moves: LegalMoves, targets: Iterable[Combatant], page: int) -> MenuPage[MenuCombatant]:
-    described = (MenuCombatant(who.id, who.name, who is moves.who, moves.is_enemy(who)) for who in targets)
+def _targets(moves: LegalMoves, legal: Iterable[Combatant], page: int) -> MenuPage[MenuCombatant]:
+    described = (MenuCombatant(who.id, who.name, who is moves.who, moves.is_enemy(who)) for who in legal)
     return page_of(described, page)
 
 
-def _default_attack(moves: LegalMoves) -> Attack | None:
-    """Choose the first attack that can be used on an enemy, or else the first that can be used at all."""
-    attacks = sorted(islice(moves.attacks(), MAX_ATTACKS), key=lambda each: each.benign)
-    return next(filter(moves.can_attack_enemy, attacks), attacks[0] if attacks else None)
+def is_plain_weapon(reader: FightReader, attack: Attack) -> bool:
+    """Tell whether an entry is only an ordinary attack, rather than an ability to be listed by name."""
+    rules = reader.rules
+    if attack.id < 0:
+        return True
+    has_extras = attack.heal or attack.inflicts or attack.duration or attack.effects or attack.parts
+    is_priced = attack.traits.keys() & {*rules.sheet.pools, *rules.abilities.action_traits}
+    is_special = has_extras or is_priced or rules.abilities.is_magic(attack)
+    return attack.is_unlimited and rules.attacks.rolls_to_hit(attack) and not is_special
+
+
+def details(reader: FightReader, who: Combatant, attack: Attack) -> str:
+    """Write an ability's price, and what its holder has left to pay with."""
+    left = Renderer({}, secrets=True).render(joined(remaining.to_pay_with(reader, who, attack)))
+    return " · ".join(filter(None, [price_of(reader.rules, attack), left]))
+
+
+def most_targets(reader: FightReader, who: Combatant, attack: Attack) -> int:
+    """Count how many a menu lets a member name for an attack, which is 0 if it finds its own targets."""
+    if targets.takes_named_target(attack) or targets.must_be_picked(reader, who, attack):
+        return targets.most_named(reader, attack)
+    return 0
+
+
+def _menu_attack(moves: LegalMoves, attack: Attack) -> MenuAttack:
+    reader = moves.reader
+    if is_weapon := is_plain_weapon(reader, attack):
+        about = write_keywords(attack, reader.rules.sheet)
+    else:
+        about = f"{details(reader, moves.who, attack)} · {short_label(reader.rules, attack)}"
+    stats = tuple((stat, stat_label(stat)) for stat in moves.stats(attack))
+    return MenuAttack(attack.name, about, stats, is_ability=not is_weapon)
 
 
 def attack_menu(
     moves: LegalMoves, attack: Attack | None = None, stat: str = "", page: int = 0
 ) -> AttackMenuView:
-    """Offer the targets of an attack, by default the likeliest, or refuse and say why."""
-    rules = moves.reader.rules
-    if not rules.attacks.known(moves.reader, moves.who):
-        raise Refusal(f"{moves.who.name} has no attacks.")
-    if attack is None:
-        attack = _default_attack(moves)
-    if attack is None or not (targets := _targets(moves, moves.attack_targets(attack, stat), page)).choices:
+    """Offer the targets of an attack, by default the likeliest, or refuse and say why.
+
+    The other attacks are offered beside one that harms. Those that only help are under **Act**.
+    """
+    reader, who = moves.reader, moves.who
+    known = [each for each in reader.rules.attacks.known(reader, who) if not each.benign]
+    if attack is None and not known:
+        raise Refusal(f"{who.name} has no attacks.")
+    usable = [] if attack and attack.benign else list(islice(filter(moves.can_use, known), MAX_ATTACKS))
+    attack = attack or next(filter(moves.can_attack_enemy, usable), usable[0] if usable else None)
+    if attack is None or next(moves.attack_targets(attack, stat), None) is None:
         raise _nothing_to_offer(moves, "/attack")
+    most, legal = most_targets(reader, who, attack), moves.attack_targets(attack, stat)
+    if not most:
+        legal = islice(legal, 1)
+    elif not (attack.benign or targets.takes_named_target(attack)):
+        # Naming the user would only put off the choice of who is in it.
+        legal = (each for each in legal if each is not who)
+    # The ids of the attacks that anyone can make are negative.
     attacks = tuple(
-        MenuAttack(
-            each.name,
-            write_keywords(each, rules.sheet),
-            tuple((choice, stat_label(choice)) for choice in moves.stats(each)),
-        )
-        for each in islice(moves.attacks(), MAX_ATTACKS)
+        _menu_attack(moves, each) for each in sorted(usable or [attack], key=lambda each: each.id < 0)
     )
+    obstacle = moves.why_no_enemy(attack, stat)
     return AttackMenuView(
-        moves.who.name, attacks, attack.name, stat, targets, moves.why_no_enemy(attack, stat)
+        who.name, attacks, attack.name, stat, _targets(moves, legal, page), obstacle, most, bool(usable)
     )
 
 
@@ -111,28 +156,70 @@ def action_names(moves: LegalMoves) -> tuple[str, ...]:
     return tuple(action.name for action in moves.actions())
 
 
-def action_menu(moves: LegalMoves, page: int = 0) -> ActionMenuView:
-    """Offer everything that a combatant can do now."""
+def _trigger_order(who: Combatant, ability: Attack) -> TriggerOrder:
+    order = who.standing_orders.get(triggers.topic_of(ability), "")
+    return {steps.TAKE: TriggerOrder.TAKE, steps.PASS: TriggerOrder.PASS}.get(order, TriggerOrder.ASK)
+
+
+def trigger_view(reader: FightReader, who: Combatant, ability: Attack) -> TriggerView:
+    """Describe a trigger whose standing order is to be set."""
+    return TriggerView(
+        ability.name, read_back(reader.rules, who.sheet, ability), _trigger_order(who, ability)
+    )
+
+
+def _ability_choices(moves: LegalMoves, *, reacting: bool) -> tuple[list[MenuChoice], list[tuple[str, str]]]:
+    """List the buttons for a combatant's abilities, and the abilities that are only named."""
+    reader, who = moves.reader, moves.who
+    choices, others = [], []
+    for ability in who.sheet.attacks:
+        if ability.is_active and not is_plain_weapon(reader, ability):
+            if moves.can_use(ability):
+                kind = ChoiceKind.HELPFUL_ABILITY if ability.benign else ChoiceKind.HARMFUL_ABILITY
+                choices.append(MenuChoice(kind, ability.name, details(reader, who, ability)))
+            elif reader.on_turn(who):
+                others.append((ability.name, f"not now · {details(reader, who, ability)}"))
+        waiting = [each for each in (ability, *ability.also) if each.when]
+        if reacting and waiting:
+            trigger = replace(next((each for each in waiting if each.asks), waiting[0]), id=ability.id)
+            about = details(reader, who, trigger)
+            if trigger.asks:
+                choices.append(
+                    MenuChoice(ChoiceKind.TRIGGER, ability.name, about, _trigger_order(who, ability))
+                )
+            else:
+                others.append((ability.name, about))
+    return choices, others
+
+
+def action_menu(moves: LegalMoves, page: int = 0, *, reacting: bool = False) -> ActionMenuView:
+    """Offer everything that a combatant can do now. `reacting` adds its triggers."""
     reader, who = moves.reader, moves.who
     on_turn, actions = reader.on_turn(who), action_names(moves)
     left = Viewer(reader).turn(who, in_full=False).actions_left
     shown = tuple(each for each in left if on_turn or Tag.REACTION in each.lower())
-    can_attack = next(moves.attacks(), None) is not None
-    obstacle = "" if actions or can_attack else moves.first_refusal
-    return ActionMenuView(who.name, on_turn, shown, can_attack, page_of(actions, page), obstacle)
+    can_attack = any(
+        moves.can_use(each) for each in reader.rules.attacks.known(reader, who) if not each.benign
+    )
+    choices, others = _ability_choices(moves, reacting=reacting)
+    choices += [MenuChoice(ChoiceKind.ACTION, name) for name in actions]
+    obstacle = "" if choices or can_attack else moves.first_refusal
+    return ActionMenuView(
+        who.name, on_turn, shown, can_attack, page_of(choices, page), tuple(others), obstacle
+    )
 
 
 def _action(moves: LegalMoves, name: str) -> Action:
     # A menu may be made in another process, to which an action's name can be sent but not its code.
-    return next(action for action in moves.reader.rules.actions if action.name == name)
+    return next(action for action in creatures.actions_for(moves.reader, moves.who) if action.name == name)
 
 
 def action_targets(moves: LegalMoves, action: str, page: int) -> MenuPage[MenuCombatant]:
     """Offer the targets of an action, or refuse and say why there are none."""
-    targets = _targets(moves, moves.action_targets(_action(moves, action)), page)
-    if not targets.choices:
+    offered = _targets(moves, moves.action_targets(_action(moves, action)), page)
+    if not offered.choices:
         raise _nothing_to_offer(moves, "/act")
-    return targets
+    return offered
 
 
 def action_notes(moves: LegalMoves, action: str, target: int | None, page: int) -> MenuPage[str]:

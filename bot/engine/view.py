@@ -56,6 +56,8 @@ class CombatantView(Struct, frozen=True):
     # None where they are secret.
     hp: int | None
     max_hp: int | None
+    # Such as `7/10 mana`, unless they are secret.
+    pools: tuple[str, ...]
     conditions: tuple[ConditionView, ...]
     cell: Cell | None
     dealt: int

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.engine.abilities import remaining
 from bot.engine.flow.reader import ActiveCondition, FightReader
 from bot.engine.map import positions
 from bot.engine.model.messages import Renderer
 from bot.engine.model.state import Combatant, PendingQuestion, QuestionKind, Stakes
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.stat_line import write_stats
+from bot.engine.readback import read_back
 from bot.engine.rules import conditions, health
 from bot.engine.view import (
     AnswerView,
@@ -102,11 +104,28 @@ class Viewer:
             health=self.render(health.report(reader, who)) if exact else health.band(reader, who)[1],
             hp=who.hp if exact else None,
             max_hp=reader.max_hp(who) if exact else None,
+            pools=self._pools(who),
             conditions=tuple(in_force),
             cell=who.cell,
             dealt=who.dealt,
             taken=who.taken,
         )
+
+    def _pools(self, who: Combatant) -> tuple[str, ...]:
+        if not who.pools or self._honour or not self.knows_numbers(who):
+            return ()
+        return tuple(map(self.render, remaining.pools(self._reader, who)))
+
+    def passives(self, who: Combatant) -> list[ConditionView]:
+        """Describe a combatant's passive abilities, unless its numbers are secret."""
+        if self._honour or not self.knows_numbers(who):
+            return []
+        rules = self._reader.rules
+        return [
+            ConditionView(each.name, f"{each.name} (passive)", read_back(rules, who.sheet, each))
+            for each in who.sheet.attacks
+            if any(part.passive for part in (each, *each.also))
+        ]
 
     def _condition(self, active: ActiveCondition) -> ConditionView:
         described = self.render(conditions.describe(self._reader, active))
@@ -126,14 +145,20 @@ class Viewer:
     def _numbers(self, who: Combatant) -> tuple[str, ...]:
         if self._honour or not self.knows_numbers(who):
             return ()
-        names = {attack.id: attack.name for attack in who.sheet.attacks}
-        cooling = [f"{names[ability]} ready in {turns}" for ability, turns in who.cooldowns.items()]
-        return (*map(self.render, self._reader.rules.numbers(self._reader, who)), *cooling)
+        reader = self._reader
+        limited = [
+            f"{attack.name} {', '.join(limits)}"
+            for attack in who.sheet.attacks
+            if (limits := list(map(self.render, remaining.limits(reader, who, attack))))
+        ]
+        return (*map(self.render, reader.rules.numbers(reader, who)), *limited)
 
     def turn(self, who: Combatant, *, in_full: bool = True) -> TurnView:
         """Say what a combatant can still spend. `in_full` adds its numbers and reminders."""
         if not in_full:
-            return TurnView(who.name, self._actions_left(who), (), ())
+            # With no order on the card, this is the only place for what an ability may just have changed.
+            temp_hp = [f"{who.temp_hp} temporary HP"] if who.temp_hp and self.knows_numbers(who) else []
+            return TurnView(who.name, self._actions_left(who), (*temp_hp, *self._pools(who)), ())
         reminders = tuple(
             f"{self.render(active.as_text())}: {active.rules.summary}"
             for active in self._reader.conditions(who)

@@ -91,7 +91,11 @@ def _number_questions(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _with_emoji(item: Block, emoji: str) -> Block:
-    """Put an emoji on a copy of a button, since its card may yet be sent with the other layout."""
+    """Put an emoji on a copy of a control, since its card may yet be sent with the other layout."""
+    if isinstance(item, ui.Select):
+        return ui.Select(
+            custom_id=item.custom_id, placeholder=f"{emoji} {item.placeholder}", options=item.options
+        )
     if not isinstance(item, ui.Button):
         return item
     return ui.Button(label=item.label, custom_id=item.custom_id, style=item.style, emoji=emoji)

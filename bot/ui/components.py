@@ -192,11 +192,13 @@ def choice(label: str, value: str, description: str = "", *, chosen: bool = Fals
     )
 
 
-def menu(control: Control, placeholder: str, choices: Iterable[SelectOption]) -> Row:
-    """Make a drop-down on a row of its own."""
+def menu(control: Control, placeholder: str, choices: Iterable[SelectOption], *, most: int = 1) -> Row:
+    """Make a drop-down on a row of its own, from which up to `most` lines can be picked."""
     placeholder = clip(placeholder, _MAX_PLACEHOLDER)
     return ui.ActionRow(
-        ui.Select(custom_id=control.custom_id, placeholder=placeholder, options=list(choices))
+        ui.Select(
+            custom_id=control.custom_id, placeholder=placeholder, options=list(choices), max_values=most
+        )
     )
 
 

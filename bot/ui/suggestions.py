@@ -1,7 +1,7 @@
 """Autocomplete. It sees a fight only through `completions`, which holds what the member may know."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from functools import partial
 from itertools import islice
 from typing import Any, cast
@@ -15,13 +15,15 @@ from bot.services.fights import completions
 from bot.services.fights.completions import Candidate, Candidates
 from bot.storage.database import StorageUnavailable
 from bot.storage.entries import Unreadable
-from bot.ui.components import MAX_CHOICES
+from bot.ui.components import MAX_CHOICES, clip
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.delivery import DEFER_AFTER_SECONDS
 from bot.ui.dispatch.dispatcher import Dispatcher
 
 _LONGEST = 100
+_HINT_OPENS, _HINT_CLOSES = " ‹", "›"
 
+# It gives the words to suggest, or maps each to a hint that is shown beside it.
 Source = Callable[[InteractionContext], Awaitable[Iterable[str]]]
 Suggester = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
@@ -44,9 +46,23 @@ def suggest(source: Source, *, several: bool = False, free: bool = False) -> Sug
         found = [lead + name for name in _matching(known, fold(last))]
         own = [typed.strip()] if free and typed.strip() else []
         fitting = (each for each in dict.fromkeys([*own, *found]) if len(each) <= _LONGEST)
-        return [Choice(name=each, value=each) for each in islice(fitting, MAX_CHOICES)]
+        hints = known if isinstance(known, Mapping) else {}
+        return [
+            Choice(name=_with_hint(each, hints.get(each, "")), value=each)
+            for each in islice(fitting, MAX_CHOICES)
+        ]
 
     return suggester
+
+
+def _with_hint(words: str, hint: str) -> str:
+    return clip(f"{words}{_HINT_OPENS}{hint}{_HINT_CLOSES}", _LONGEST) if hint else words
+
+
+def without_hint(typed: str) -> str:
+    """Take the hint off a suggestion, which a client sends whole if the command is edited or pasted."""
+    words, opened, hint = typed.rpartition(_HINT_OPENS)
+    return words if opened and hint.endswith((_HINT_CLOSES, "…")) else typed
 
 
 def _matching(names: Iterable[str], wanted: str) -> list[str]:
@@ -96,11 +112,11 @@ def _can_be_given_the_turn(fight: Candidates, who: Candidate) -> bool:
     return fight.may_run and who.takes_turns and not (who.acting and fight.lone_turn)
 
 
-async def _attacks(context: InteractionContext) -> list[str]:
+async def _attacks(context: InteractionContext) -> dict[str, str]:
     return await completions.attacks(context.app, context.caller, filled(context, "attacker"))
 
 
-async def _actions(context: InteractionContext) -> list[str]:
+async def _actions(context: InteractionContext) -> dict[str, str]:
     return await completions.actions(context.app, context.caller, filled(context, "actor"))
 
 

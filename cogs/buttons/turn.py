@@ -8,14 +8,16 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.engine import menus
+from bot.engine.abilities import creatures
 from bot.engine.commands.act import Act
+from bot.engine.commands.answers import SetTriggerOrder
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import TURN_OVER
 from bot.engine.commands.battle_map import MoveOnMap
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves, attack_command
-from bot.engine.menu_view import ActionPrompt, AttackFormView, MenuCombatant
+from bot.engine.menu_view import ActionPrompt, AttackFormView, MenuCombatant, TriggerOrder
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
@@ -27,6 +29,7 @@ from bot.ui.cards import pickers
 from bot.ui.components import Reply
 from bot.ui.controls.base import name_hash
 from bot.ui.controls.turns import (
+    AbilityButton,
     ActButton,
     ActionControl,
     AttackButton,
@@ -37,7 +40,9 @@ from bot.ui.controls.turns import (
     MoveButton,
     MoveForm,
     ReactButton,
+    SeveralTargetsMenu,
     TargetsPage,
+    TriggerButton,
 )
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component
@@ -64,7 +69,7 @@ class _Playing:
         return _by_hash(wanted, known, lambda attack: attack.name)
 
     def action(self, wanted: int) -> Action:
-        return _by_hash(wanted, self.reader.rules.actions, lambda action: action.name)
+        return _by_hash(wanted, creatures.actions_for(self.reader, self.who), lambda action: action.name)
 
     def note(self, action: Action, wanted: int) -> str:
         notes = action.notes(self.reader, self.who) if action.notes else ()
@@ -120,9 +125,15 @@ def _by_hash(wanted: int, things: Iterable[T], name: Callable[[T], str]) -> T:
     raise Refusal("That choice is no longer open. Start again from the turn's buttons.")
 
 
-async def _action_panel(context: InteractionContext, playing: _Playing, page: int) -> Reply:
-    view = await playing.menu(partial(menus.action_menu, page=page))
-    return context.panel(pickers.action_panel(view, playing.acting))
+async def _action_panel(
+    context: InteractionContext, playing: _Playing, pressed: ActButton | ReactButton
+) -> Reply:
+    # Until someone is named, the page is of those to choose from.
+    page = pressed.page if pressed.who else 0
+    view = await playing.menu(
+        partial(menus.action_menu, page=page, reacting=isinstance(pressed, ReactButton))
+    )
+    return context.panel(pickers.action_panel(view, playing.acting, type(pressed)))
 
 
 class TurnButtonsCog(Cog):
@@ -183,6 +194,39 @@ class TurnButtonsCog(Cog):
         command = replace(plain, situation=typed.get("situation", ""), turn=pressed.turn, **numbers)
         return await play(context, command, pressed.fight)
 
+    @on_component(SeveralTargetsMenu)
+    async def attack_several(self, context: InteractionContext, picked: SeveralTargetsMenu) -> Reply:
+        """Use an attack on everyone who was picked."""
+        playing = await _playing(context, picked.fight, picked.turn, picked.who)
+        names = {str(who.id): who.name for who in playing.reader.in_view()}
+        if not names.keys() >= {*context.all_chosen}:
+            raise Refusal("One of those is no longer in the fight. Start again from the turn's buttons.")
+        target = ", ".join(names[each] for each in context.all_chosen)
+        command = attack_command(picked.who, playing.attack(picked.attack).name, picked.stat, target)
+        return await play(context, replace(command, turn=picked.turn), picked.fight)
+
+    @on_component(AbilityButton)
+    async def use_ability(self, context: InteractionContext, pressed: AbilityButton) -> Reply:
+        """Use an ability that finds its own targets, and ask for those of any other."""
+        playing = await _playing(context, pressed.fight, pressed.turn, pressed.who)
+        using = (*playing.acting, pressed.attack, "")
+        if menus.most_targets(playing.reader, playing.who, playing.attack(pressed.attack)):
+            return await self.show_targets(context, TargetsPage(*using, 0))
+        return await self.make_attack(context, MakeAttackControl(*using, pressed.who))
+
+    @on_component(TriggerButton)
+    async def set_trigger_order(self, context: InteractionContext, pressed: TriggerButton) -> Reply:
+        """Offer a trigger's standing orders, or give the one that was pressed."""
+        snapshot = await context.app.fights.running(context.caller, pressed.fight)
+        playing = _Playing(context, snapshot, pressed.who)
+        ability = _by_hash(pressed.attack, playing.who.sheet.attacks, lambda each: each.name)
+        if order := TriggerOrder.__members__.get(pressed.order):
+            return await play(
+                context, SetTriggerOrder(pressed.who, ability.id, order.name.lower()), pressed.fight
+            )
+        view = menus.trigger_view(playing.reader, playing.who, ability)
+        return context.panel(pickers.trigger_panel(view, playing.acting))
+
     @on_component(ActButton)
     async def open_actions(self, context: InteractionContext, pressed: ActButton) -> Reply:
         """Open the choice of action."""
@@ -191,7 +235,7 @@ class TurnButtonsCog(Cog):
         if len(candidates) > 1:
             return _ask_who(context, snapshot, pressed, candidates)
         playing = _Playing(context, snapshot, candidates[0].id)
-        return await _action_panel(context, playing, pressed.page if pressed.who else 0)
+        return await _action_panel(context, playing, pressed)
 
     @on_component(ReactButton)
     async def open_reactions(self, context: InteractionContext, pressed: ReactButton) -> Reply:
@@ -206,7 +250,7 @@ class TurnButtonsCog(Cog):
             candidates = _candidates(reader, member, pressed.who)
         if len(candidates) > 1:
             return _ask_who(context, snapshot, pressed, candidates)
-        return await _action_panel(context, _Playing(context, snapshot, candidates[0].id), 0)
+        return await _action_panel(context, _Playing(context, snapshot, candidates[0].id), pressed)
 
     @on_component(ActionControl)
     async def take_action(self, context: InteractionContext, pressed: ActionControl) -> Reply:

@@ -61,7 +61,7 @@ class ConditionCog(Cog):
     @app_commands.autocomplete(target=suggestions.one_combatant)
     @slash_handler
     async def list_conditions(self, context: InteractionContext, target: str = "") -> Reply:
-        """List the conditions in force, with what they do."""
+        """List the conditions and passive abilities in force, with what they do."""
         snapshot = await context.app.fights.running(context.caller)
         known = lookup.known_to(snapshot.reader, context.caller.member)
         only = pick(target, known, "combatant", lambda who: who.name).id if target else 0
@@ -77,7 +77,7 @@ class ConditionCog(Cog):
             + (f"\n-# {escape(each.summary)}" if each.summary else "")
             for who in viewer.combatants()
             if pressed.only in (0, who.id)
-            for each in who.conditions
+            for each in (*who.conditions, *viewer.passives(reader[who.id]))
         ]
         return context.panel(
             paged(

@@ -18,6 +18,10 @@ PINNED = {
     "aim": "fight turn who attack stat:str page",
     "detail": "fight turn who attack stat:str",
     "strike": "fight turn who attack stat:str target",
+    "volley": "fight turn who attack stat:str",
+    "use": "fight turn who attack",
+    "trigger": "fight who attack order:str?",
+    "answers": "fight question",
     "act": "fight turn who? page?",
     "react": "fight turn? who? page?",
     "do": "fight turn who action target? note? page?",
@@ -98,6 +102,7 @@ LONGEST = {
     "secrets": True,
     "side": "s" * 40,
     "stat": "s" * 20,
+    "order": "TAKE",
     "system": "s" * 40,
 }
 

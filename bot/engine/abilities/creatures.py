@@ -44,10 +44,6 @@ def _say_nothing_happens(editor: FightEditor, use: AttackUse, why: Text) -> None
     editor.say(msg("{ability} brings {user} no creature", ability=use.attack, user=editor[use.attacker]), why)
 
 
-def _is_running(who: Combatant, timer: Timer | None) -> bool:
-    return any(Timer.of(condition) == timer for condition in who.conditions)
-
-
 def summon(editor: FightEditor, use: AttackUse, effect: Summon) -> None:
     """Bring a creature in beside the user, to take its turns straight after theirs."""
     summoner = editor[use.attacker]
@@ -63,6 +59,7 @@ def summon(editor: FightEditor, use: AttackUse, effect: Summon) -> None:
     timer = lasting.timer(editor, use, creature, effect.rounds, effect.ending)
     if timer and creature.summoning:
         creature.summoning.timer = Timer.of(timer)
+        editor.rules.abilities.events.entered(editor, [creature])
 
 
 def _why_no_room(editor: FightEditor, summoner: Combatant) -> str:
@@ -190,7 +187,7 @@ def reconcile(editor: FightEditor) -> None:
 def _update_form(editor: FightEditor, who: Combatant) -> None:
     if who.form:
         _track_temp_hp(who, who.form)
-        if editor.is_out(who) or _has_fallen(editor, who) or not _is_running(who, who.form.timer):
+        if editor.is_out(who) or _has_fallen(editor, who) or not who.has_timer(who.form.timer):
             _end_form(editor, who)
 
 
@@ -200,7 +197,7 @@ def _must_leave(reader: FightReader, who: Combatant) -> bool:
     summoner = reader.present.get(who.summoning.summoner)
     if summoner is None or _has_quit(reader, summoner) or _has_quit(reader, who):
         return True
-    return _has_fallen(reader, who) or not _is_running(who, who.summoning.timer)
+    return _has_fallen(reader, who) or not who.has_timer(who.summoning.timer)
 
 
 def _has_fallen(reader: FightReader, who: Combatant) -> bool:

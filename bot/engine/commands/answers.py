@@ -1,14 +1,19 @@
 """Answering questions, one by one or by standing order."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.engine.abilities import triggers
 from bot.engine.commands.act import Act
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks, steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.flow.steps import OFFERED_ATTACKS, PASS, TAKE
+from bot.engine.flow.steps import ALWAYS_ASK, OFFERED_ATTACKS, PASS, TAKE
 from bot.engine.model.events import EventKind
-from bot.engine.model.messages import Text, msg
+from bot.engine.model.messages import Secret, Text, msg
 from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, PendingQuestion, QuestionKind
 from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
@@ -20,6 +25,11 @@ _WAYS_TO_TAKE = ("attack", "counter")
 _ORDERS_ON_OFFERS = {
     TAKE: "{who} will always take the attacks that they are offered",
     PASS: "{who} will always let offered attacks pass",
+}
+_ORDERS_ON_ABILITIES = {
+    TAKE: "{who} will always use {ability}",
+    PASS: "{who} will never use {ability}",
+    ALWAYS_ASK: "{who} will be asked about {ability}",
 }
 
 
@@ -92,6 +102,56 @@ def order_topics(reader: FightReader) -> dict[str, str]:
     return {**reader.rules.standing_orders, SAVE: SAVE, TAKE: OFFERED_ATTACKS, PASS: OFFERED_ATTACKS}
 
 
+class TypedOrder(NamedTuple):
+    """Words for the `method` of `/defend`, and the standing order that they give with `always`."""
+
+    words: str
+    ability: Attack
+    order: str
+
+
+def asking_abilities(who: Combatant) -> list[Attack]:
+    """List the entries on a combatant's sheet that take a standing order."""
+    return [ability for ability in who.sheet.attacks if any(part.asks for part in ability.all_parts())]
+
+
+def typed_orders(who: Combatant) -> Iterator[TypedOrder]:
+    """List the standing orders that can be typed for a combatant's abilities."""
+    for ability in asking_abilities(who):
+        yield TypedOrder(ability.name, ability, TAKE)
+        yield TypedOrder(f"pass {ability.name}", ability, PASS)
+
+
+class SetTriggerOrder(Command, frozen=True, tag="SetTriggerOrder"):
+    """Have an ability always used, never used, or asked about. It also answers any such open question."""
+
+    title = "/defend"
+    essential = True
+
+    who: int
+    ability: int
+    order: str
+
+    def run(self, editor: FightEditor) -> None:
+        """Record the order."""
+        who = lookup.find_actor(editor, self.who)
+        ability = next((each for each in asking_abilities(who) if each.id == self.ability), None)
+        if ability is None or self.order not in _ORDERS_ON_ABILITIES:
+            raise Refusal("That choice is no longer open. Press React again.")
+        topic = triggers.topic_of(ability)
+        who.standing_orders[topic] = self.order
+        announcement = msg(_ORDERS_ON_ABILITIES[self.order], who=who, ability=ability)
+        if editor.has_secret_stats(who):
+            editor.reply_privately = True
+            editor.say(msg("{who} has a new standing order", who=who), Secret(announcement))
+        else:
+            editor.say(announcement)
+        for pending in list(editor.fight.questions):
+            is_covered = (pending.who, pending.prompt.topic) == (who.id, topic) and self.order != ALWAYS_ASK
+            if is_covered and pending in editor.fight.questions:
+                _give_answer(editor, pending, self.order)
+
+
 class Defend(Command, frozen=True, tag="Defend"):
     """Answer the oldest open question, set a standing order, or take the defensive action."""
 
@@ -106,7 +166,10 @@ class Defend(Command, frozen=True, tag="Defend"):
     def run(self, editor: FightEditor) -> None:
         """Set any standing order, and answer an open question. With neither, take the defensive action."""
         answerable = self._answerable(editor)
-        method = self._method(editor, answerable)
+        if command := self._order_for_ability(editor, answerable):
+            command.run(editor)
+            return
+        method, answerable = self._method(editor, answerable)
         pending = next((each for each in answerable if self._choice(each, method)), None)
         if self.always is not None:
             self._set_order(
@@ -133,29 +196,61 @@ class Defend(Command, frozen=True, tag="Defend"):
         oversees = self.always is None and (self.method or not mine & {*editor.fight.acting})
         return ours or (answerable if oversees else [])
 
-    def _method(self, editor: FightEditor, answerable: list[PendingQuestion]) -> str:
-        """Find the answer or standing order that was named, if any."""
-        options = [option for each in answerable for option in each.prompt.options]
-        keys = [option.key for option in options]
+    def _order_for_ability(
+        self, editor: FightEditor, answerable: list[PendingQuestion]
+    ) -> SetTriggerOrder | None:
+        """Read a standing order for an ability, whose name outranks any of the system's answers."""
+        if self.always is None or not self.method:
+            return None
+        named = self.who is not None
+        mine = (
+            [lookup.find_actor(editor, self.who)] if named else lookup.played_by(editor, editor.inputs.member)
+        )
+        commands = {
+            who.id: SetTriggerOrder(who.id, typed.ability.id, typed.order if self.always else ALWAYS_ASK)
+            for who in mine
+            for typed in typed_orders(who)
+            if fold(typed.words) == fold(self.method)
+        }
+        if len(commands) <= 1:
+            return next(iter(commands.values()), None)
+        asked = next((each.who for each in answerable if each.who in commands), None)
+        return commands.get(asked or lookup.find_actor(editor, None).id)
+
+    def _method(
+        self, editor: FightEditor, answerable: list[PendingQuestion]
+    ) -> tuple[str, list[PendingQuestion]]:
+        """Find the key of the answer or standing order that was named, and the questions it may be for."""
+        keys = [option.key for each in answerable for option in each.prompt.options]
         if self.always is not None:
             keys += order_topics(editor)
         elif any(each.prompt.topic == OFFERED_ATTACKS for each in answerable):
             keys.append(TAKE)
         if not self.method or not keys:
-            return ""
+            return "", answerable
+        # Two questions may give one key to different answers, so a label picks its question too.
         render = editor.renderer().render
-        labels = {fold(render(option.label)): option.key for option in options}
-        method = labels.get(fold(self.method), fold(self.method))
-        if self.always is not None and method in _WAYS_TO_TAKE:
-            return TAKE
-        return pick(method, keys, "answer")
+        labels = {
+            fold(render(option.label)): (option.key, [pending])
+            for pending in reversed(answerable)
+            for option in pending.prompt.options
+        }
+        wanted, words = fold(self.method), [key for key in keys if not key.isdecimal()]
+        if self.always is not None and wanted in _WAYS_TO_TAKE:
+            return TAKE, answerable
+        if wanted not in labels and wanted not in keys:
+            begins_a_key = any(key.startswith(wanted) for key in words)
+            wanted = pick(wanted, words if begins_a_key else dict.fromkeys([*words, *labels]), "answer")
+        method, answerable = labels.get(wanted, (wanted, answerable))
+        return TAKE if self.always is not None and method in _WAYS_TO_TAKE else method, answerable
 
     def _choice(self, pending: PendingQuestion, method: str) -> str:
         """Give the option of a question that this picks, or "" if it does not answer that question."""
         prompt = pending.prompt
         offered = prompt.topic == OFFERED_ATTACKS
         if not method:
-            covered = self.always and prompt.kind in (QuestionKind.OWED, QuestionKind.FATE)
+            is_owed = prompt.kind in (QuestionKind.OWED, QuestionKind.FATE)
+            covered = self.always and is_owed and not prompt.topic.startswith(steps.ABILITY_TOPIC)
             return prompt.default if covered or self.always is None else ""
         if method == TAKE and offered:
             return prompt.options[0].key
@@ -166,10 +261,13 @@ class Defend(Command, frozen=True, tag="Defend"):
     def _set_order(self, editor: FightEditor, who: Combatant, method: str) -> None:
         topics = order_topics(editor)
         if method and method not in topics:
-            raise Refusal(f"“{method.title()}” cannot be a standing order.")
+            raise Refusal(
+                f"“{(self.method if method.isdecimal() else method).title()}” cannot be a standing order."
+            )
         if not self.always:
-            for topic in [topics[method]] if method else topics.values():
-                who.standing_orders[topic] = steps.ALWAYS_ASK
+            every_topic = [*topics.values(), *map(triggers.topic_of, asking_abilities(who))]
+            for topic in [topics[method]] if method else every_topic:
+                who.standing_orders[topic] = ALWAYS_ASK
             editor.say(msg("{who} will be asked each time", who=who))
         elif not method:
             # This is no option's key, so each question takes its default. An offer has no best answer.

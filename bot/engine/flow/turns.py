@@ -71,7 +71,7 @@ def advance(editor: FightEditor) -> None:
     fight.used_this_turn = []
     wrapped = False
     while not fight.acting:
-        due = [who for who in fight.combatants if not who.done]
+        due = [who for who in fight.combatants if who.is_due_a_turn]
         if not due:
             if wrapped:
                 return

@@ -204,6 +204,15 @@ class Combatant(Struct, omit_defaults=True):
         """Whether it is an NPC other than a player's summoned creature."""
         return self.npc and not (self.summoning and self.summoning.by_player)
 
+    def has_timer(self, timer: Timer | None) -> bool:
+        """Tell whether the condition that times a form or a summoning is still on."""
+        return any(Timer.of(condition) == timer for condition in self.conditions)
+
+    @property
+    def is_due_a_turn(self) -> bool:
+        """Whether it has yet to act this round. A summoned creature whose time is up is about to leave."""
+        return not self.done and (self.summoning is None or self.has_timer(self.summoning.timer))
+
     @property
     def name_words(self) -> Words:
         """Its present name, with the member who gave it."""

@@ -91,7 +91,7 @@ def set_sheet(who: Combatant, sheet: Sheet, member: int) -> None:
     An attack that replaces one of the same name keeps its id, and so its cooldown and its place in the hand.
     """
     earlier = {fold(attack.name): attack for attack in who.sheet.attacks}
-    new_ids = count(1 + max((attack.id for attack in who.sheet.attacks), default=0))
+    new_ids = count(1 + max([0, *(attack.id for attack in who.sheet.attacks), *who.removed_attacks.values()]))
     attacks = []
     for attack in sheet.attacks:
         old = earlier.get(fold(attack.name))

@@ -4,16 +4,20 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine import menus
-from bot.engine.commands.answers import order_topics
+from bot.engine.abilities import creatures
+from bot.engine.commands.answers import order_topics, typed_orders
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.reader import FightReader
+from bot.engine.flow.steps import TAKE
 from bot.engine.model.condition_rules import DEAD, UNIVERSAL_CONDITIONS
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import Combatant, Condition
+from bot.engine.model.sheet import Attack
+from bot.engine.model.state import AnswerOption, Combatant, Condition
 from bot.engine.parsing import lookup
 from bot.engine.parsing.attack_line import read_condition
 from bot.engine.parsing.names import fold, pick
 from bot.engine.parsing.stat_line import stat_label
+from bot.engine.viewer import Viewer
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.fights import views
@@ -87,27 +91,37 @@ def _guess_actor(reader: FightReader, caller: Caller, typed: str) -> Combatant:
     raise Refusal("Nobody to suggest for.")
 
 
-async def attacks(app: App, caller: Caller, attacker: str) -> list[str]:
-    """List every attack, legal now or not, since a typed one can be put to the GM."""
+def _hint(reader: FightReader, who: Combatant, attack: Attack) -> str:
+    return "" if menus.is_plain_weapon(reader, attack) else menus.details(reader, who, attack)
+
+
+async def attacks(app: App, caller: Caller, attacker: str) -> dict[str, str]:
+    """List every attack with any price, legal now or not, since a typed one can be put to the GM."""
     reader = (await app.fights.running(caller)).reader
-    known = reader.rules.attacks.known(reader, _guess_actor(reader, caller, attacker))
-    names = [attack.name for attack in known]
+    who = _guess_actor(reader, caller, attacker)
+    known = [attack for attack in reader.rules.attacks.known(reader, who) if attack.is_active]
+    # The ids of the attacks that anyone can make are negative.
+    known.sort(key=lambda attack: attack.id < 0)
+    names = {attack.name: _hint(reader, who, attack) for attack in known}
     for attack in known:
         if len(stats := reader.rules.attacks.stat_choices(attack)) > 1:
-            names += [f"{attack.name} ({stat_label(stat)})" for stat in stats]
+            names |= {f"{attack.name} ({stat_label(stat)})": "" for stat in stats}
     return names
 
 
-async def actions(app: App, caller: Caller, actor: str) -> list[str]:
-    """List the actions that can be taken now, then the combatant's abilities, then the other actions."""
+async def actions(app: App, caller: Caller, actor: str) -> dict[str, str]:
+    """List a combatant's abilities with their prices, the actions open to it now, and then the rest."""
     snapshot = await app.fights.running(caller)
-    who = _guess_actor(snapshot.reader, caller, actor)
+    reader = snapshot.reader
+    who = _guess_actor(reader, caller, actor)
     legal: tuple[str, ...] = ()
     # This runs at every keystroke and only sets the order, so a heavy fight goes without it.
     with suppress(Unfinished):
         legal = await views.menu(app, caller, snapshot, who.id, menus.action_names, may_wait=False)
-    abilities = (attack.name for attack in who.sheet.attacks)
-    return [*legal, *abilities, *(action.name for action in snapshot.rules.actions)]
+    hints = {attack.name: _hint(reader, who, attack) for attack in who.sheet.attacks if attack.is_active}
+    abilities = (name for name, hint in hints.items() if hint)
+    every_action = (action.name for action in creatures.actions_for(reader, who))
+    return {name: hints.get(name, "") for name in (*abilities, *legal, *hints, *every_action)}
 
 
 async def notes(app: App, caller: Caller, actor: str, action: str) -> list[str]:
@@ -125,8 +139,18 @@ async def answers(app: App, caller: Caller, *, as_standing_order: bool) -> list[
     mine = [
         each for each in reader.fight.questions if lookup.controls(reader, caller.member, reader[each.who])
     ]
-    orders = order_topics(reader) if as_standing_order or not mine else ()
-    return [*(option.key for each in mine for option in each.prompt.options), *orders]
+    render = Viewer(reader).render
+    options = [option for each in mine for option in each.prompt.options]
+    words = [render(option.label) if _is_known_by_label(option) else option.key for option in options]
+    if as_standing_order or not mine:
+        played = lookup.played_by(reader, caller.member)
+        words += [*(typed.words for who in played for typed in typed_orders(who)), *order_topics(reader)]
+    return words
+
+
+def _is_known_by_label(option: AnswerOption) -> bool:
+    """Tell whether an answer is an ability, a target or an alternative, whose key would mean nothing."""
+    return option.key.isdecimal() or option.key == TAKE
 
 
 async def conditions(app: App, caller: Caller) -> list[str]:

@@ -7,8 +7,6 @@ from math import sqrt
 from random import Random
 from time import monotonic
 
-from msgspec.structs import replace
-
 from bot.engine.commands.answers import order_topics
 from bot.engine.commands.lifecycle import NextTurn
 from bot.engine.flow.editor import CommandInput, FightEditor
@@ -46,7 +44,7 @@ class Forecast:
         """Count one fight."""
         self.played += 1
         for who in self.downs:
-            self.downs[who] += editor.is_out(editor[who])
+            self.downs[who] += who not in editor.present or editor.is_out(editor[who])
         if (victors := editor.victors()) is None:
             self.stalemates += 1
             return
@@ -81,12 +79,14 @@ def simulate(
     inputs = CommandInput(Member(0, staff=True), unsealed_dice(chance), defined=defined)
     start = SimulatedFight(pack(fight), rules, inputs).editor
     _prepare_fight(start)
-    choices = _choices(start, until=deadline - seconds / 2)
+    rankings = tactic.Rankings(until=deadline - seconds / 2)
+    for who in start.fight.combatants:
+        rankings.of(start, who)
     standing, packed = start.standing(), pack(start.fight)
     forecast = Forecast({who.side: 0 for who in standing}, {who.id: 0 for who in standing})
     while forecast.played < fights:
         simulated = SimulatedFight(packed, rules, inputs)
-        if not _play_out(simulated, choices, chance, deadline):
+        if not _play_out(simulated, rankings, chance, deadline):
             break
         forecast.record(simulated.editor)
     if not forecast.played:
@@ -111,23 +111,9 @@ def _prepare_fight(editor: FightEditor) -> None:
         )
 
 
-def _choices(editor: FightEditor, until: float) -> dict[int, list[tactic.AttackChoice]]:
-    """Rank everyone's attacks, once for each sheet on each side, while there is time."""
-    known: dict[bytes, list[tactic.AttackChoice]] = {}
-    choices = {}
-    for who in editor.fight.combatants:
-        # Two players with one preset differ only in who is the author of its attacks.
-        attacks = [replace(attack, id=0, author=0) for attack in who.sheet.attacks]
-        if (kind := pack((who.side, who.sheet.numbers, who.sheet.choices, attacks))) not in known:
-            rank = tactic.ranked_attacks if monotonic() < until else tactic.listed_attacks
-            known[kind] = rank(editor, who)
-        choices[who.id] = known[kind]
-    return choices
-
-
 def _play_out(
     simulated: SimulatedFight,
-    choices: Mapping[int, list[tactic.AttackChoice]],
+    rankings: tactic.Rankings,
     chance: Random,
     deadline: float,
 ) -> bool:
@@ -139,7 +125,7 @@ def _play_out(
             return False
         who = next(iter(simulated.editor.fight.acting), None)
         if who is not None:
-            tactic.attack(simulated, who, choices[who], chance)
+            tactic.attack(simulated, who, rankings.of(simulated.editor, simulated.editor[who]), chance)
         # A counter may have ended the attacker's turn for them.
         if who in (None, *simulated.editor.fight.acting) and simulated.editor.victors() is None:
             simulated.do(NextTurn(who))

@@ -10,7 +10,7 @@ from bot.engine.flow.dry_runs import SilentEditor
 from bot.engine.flow.editor import CommandInput, FightEditor
 from bot.engine.flow.sealed_dice import DiceSource
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import QuestionKind, pack, unpack
+from bot.engine.model.state import Prompt, QuestionKind, pack, unpack
 from bot.engine.rules.ruleset import Ruleset
 
 
@@ -20,16 +20,21 @@ def unsealed_dice(chance: Random) -> DiceSource:
     return lambda epoch, roller, sides, nth: int(draw() * sides) + 1
 
 
+def _eager_answer(prompt: Prompt) -> str:
+    """Take up an offer or a trigger, and pick the first target or alternative. Otherwise give the default."""
+    first = prompt.options[0].key
+    is_offer = prompt.kind is QuestionKind.OFFER or prompt.topic.startswith(steps.ABILITY_TOPIC)
+    # Targets and alternatives are numbered.
+    return first if is_offer or first.isdecimal() else prompt.default
+
+
 class _AutoAnswer(Command, frozen=True, tag="AutoAnswer"):
-    """Answer the oldest open question: take up an offer, and otherwise give the default."""
+    """Answer the oldest open question."""
 
     def run(self, editor: FightEditor) -> None:
         """Give the answer."""
         pending = editor.fight.questions[0]
-        prompt = pending.prompt
-        steps.answer(
-            editor, pending, prompt.options[0].key if prompt.kind is QuestionKind.OFFER else prompt.default
-        )
+        steps.answer(editor, pending, _eager_answer(pending.prompt))
 
 
 class SimulatedFight:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
+from time import monotonic
 from typing import NamedTuple
 
+from bot.engine import menus
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.lifecycle import NextTurn
 from bot.engine.flow.editor import FightEditor
@@ -27,6 +29,37 @@ class AttackChoice(NamedTuple):
     spare: bool = False
     # It can be made more than once in a turn.
     repeats: bool = True
+    # False for an ability that finds its own targets, for which its user is named.
+    is_aimed: bool = True
+
+    def command(self, attacker: int, enemy: int) -> MakeAttack:
+        """Make the command that uses it."""
+        return MakeAttack(enemy if self.is_aimed else attacker, self.name, attacker)
+
+
+class Rankings:
+    """Ranks attacks once for each sheet on each side, until a deadline after which it only lists them."""
+
+    def __init__(self, until: float) -> None:
+        self._until = until
+        self._by_sheet: dict[bytes, list[AttackChoice]] = {}
+        self._by_id: dict[int, list[AttackChoice]] = {}
+
+    def of(self, editor: FightEditor, who: Combatant) -> list[AttackChoice]:
+        """Give a combatant's attacks, the best first."""
+        # From one run to the next, the same id may be another creature, or have another form.
+        if who.summoning or who.form:
+            return self._of_sheet(editor, who)
+        if who.id not in self._by_id:
+            self._by_id[who.id] = self._of_sheet(editor, who)
+        return self._by_id[who.id]
+
+    def _of_sheet(self, editor: FightEditor, who: Combatant) -> list[AttackChoice]:
+        # Two players with one preset differ only in who is the author of its attacks.
+        if (kind := pack((who.side, roster.as_written(who.sheet)))) not in self._by_sheet:
+            has_time = monotonic() < self._until and editor.enemies(who)
+            self._by_sheet[kind] = ranked_attacks(editor, who) if has_time else listed_attacks(editor, who)
+        return self._by_sheet[kind]
 
 
 def attack(simulated: SimulatedFight, who: int, choices: Sequence[AttackChoice], chance: Random) -> None:
@@ -34,12 +67,12 @@ def attack(simulated: SimulatedFight, who: int, choices: Sequence[AttackChoice],
     for choice in choices:
         for _ in range(MOST_USES if choice.repeats else 1):
             editor = simulated.editor
+            if who not in editor.fight.acting:
+                return
             attacker = editor[who]
-            if who not in editor.fight.acting or not (
-                choice.spare or editor.rules.attacks.has_attack_left(editor, attacker)
-            ):
+            if not (choice.spare or editor.rules.attacks.has_attack_left(editor, attacker)):
                 break
-            if not simulated.attempt(MakeAttack(_target(editor, attacker, chance), choice.name, who)):
+            if not simulated.attempt(choice.command(who, _target(editor, attacker, chance))):
                 break
             if editor.victors() is not None:
                 return
@@ -55,24 +88,25 @@ def _target(editor: FightEditor, attacker: Combatant, chance: Random) -> int:
 
 def listed_attacks(editor: FightEditor, who: Combatant) -> list[AttackChoice]:
     """List a combatant's attacks in the system's own order, leaving out healing and other aid."""
-    return [AttackChoice(each.name) for each in editor.rules.attacks.known(editor, who) if not each.benign]
+    harmful = (each for each in editor.rules.attacks.known(editor, who) if not each.benign)
+    return [AttackChoice(each.name, is_aimed=menus.most_targets(editor, who, each) > 0) for each in harmful]
 
 
 def ranked_attacks(editor: FightEditor, who: Combatant) -> list[AttackChoice]:
     """Order a combatant's attacks by trying each, since only the system knows what its keywords are worth."""
     practice = _practice_fight(editor, [who, *editor.enemies(who)[:_PRACTICE_TARGETS]])
-    attacker, *targets = practice.editor.present
+    attacker, *targets = (each.id for each in practice.editor.present.values() if not each.summoning)
     choices = listed_attacks(editor, who)
-    choices.sort(key=lambda each: -_damage(practice.editor, attacker, each.name, targets))
+    choices.sort(key=lambda each: -_damage(practice.editor, attacker, each, targets))
     fresh = pack(practice.editor.fight)
     attack(practice, attacker, choices, Random(0))
     spent = pack(practice.editor.fight)
 
-    def allowed(fight: bytes, using: str, times: int) -> bool:
+    def allowed(fight: bytes, choice: AttackChoice, times: int) -> bool:
         simulated = SimulatedFight(fight, editor.rules, editor.inputs)
-        return all(simulated.attempt(MakeAttack(targets[0], using, attacker)) for _ in range(times))
+        return all(simulated.attempt(choice.command(attacker, targets[0])) for _ in range(times))
 
-    return [AttackChoice(name, allowed(spent, name, 1), allowed(fresh, name, 2)) for name, *_ in choices]
+    return [each._replace(spare=allowed(spent, each, 1), repeats=allowed(fresh, each, 2)) for each in choices]
 
 
 def _practice_fight(editor: FightEditor, fighters: Sequence[Combatant]) -> SimulatedFight:
@@ -88,13 +122,13 @@ def _practice_fight(editor: FightEditor, fighters: Sequence[Combatant]) -> Simul
     return practice
 
 
-def _damage(practice: FightEditor, attacker: int, using: str, targets: Sequence[int]) -> int:
+def _damage(practice: FightEditor, attacker: int, choice: AttackChoice, targets: Sequence[int]) -> int:
     packed, damage = pack(practice.fight), 0
     for trial in range(TRIALS_PER_ATTACK):
         # Every attack meets the same luck, so a few trials tell the better from the worse.
         simulated = SimulatedFight(
             packed, practice.rules, replace(practice.inputs, dice=unsealed_dice(Random(trial)))
         )
-        simulated.attempt(MakeAttack(targets[trial % len(targets)], using, attacker))
+        simulated.attempt(choice.command(attacker, targets[trial % len(targets)]))
         damage += simulated.editor[attacker].dealt
     return damage

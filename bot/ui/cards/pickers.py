@@ -1,6 +1,6 @@
 """The private panels that let buttons alone play a turn. They offer only what the rules would accept."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,8 +13,12 @@ from bot.engine.menu_view import (
     ActionPrompt,
     AttackFormView,
     AttackMenuView,
+    ChoiceKind,
+    MenuChoice,
     MenuCombatant,
     MenuPage,
+    TriggerOrder,
+    TriggerView,
 )
 from bot.ui.components import (
     MAX_CHOICES,
@@ -27,6 +31,7 @@ from bot.ui.components import (
     button,
     choice,
     clip,
+    fitted,
     menu,
     page_buttons,
     rows,
@@ -34,6 +39,7 @@ from bot.ui.components import (
 )
 from bot.ui.controls.base import Control, name_hash
 from bot.ui.controls.turns import (
+    AbilityButton,
     ActButton,
     ActionControl,
     AttackButton,
@@ -44,12 +50,15 @@ from bot.ui.controls.turns import (
     MoveButton,
     MoveForm,
     ReactButton,
+    SeveralTargetsMenu,
     TargetsPage,
+    TriggerButton,
 )
 
 TurnButton = AttackButton | ActButton | ReactButton | MoveButton
 
 _TYPE_THE_REST = "For anything not listed, type /attack or /act."
+_TEXT_ROOM = 3000
 
 
 class Acting(NamedTuple):
@@ -91,25 +100,35 @@ def _attack_choices(view: AttackMenuView) -> list[SelectOption]:
         for stat, label in ways:
             value = f"{name_hash(attack.name)} {stat}".strip()
             chosen = (attack.name, stat) == (view.chosen, view.stat)
-            choices.append(choice(label, value, attack.keywords, chosen=chosen))
+            choices.append(choice(label, value, attack.details, chosen=chosen))
     return choices
+
+
+def _ability_lines(abilities: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"-# **{escape(name)}** · {clip(escape(details), 150)}" for name, details in abilities if details]
 
 
 def attack_panel(view: AttackMenuView, acting: Acting) -> Card:
     """Offer the targets of the chosen attack, and a menu of the other attacks."""
-    using = (*acting, name_hash(view.chosen), view.stat)
-    buttons = [_target_button(each, MakeAttackControl(*using, each.id)) for each in view.targets.choices]
-    more_options = button("More options", AttackOptionsButton(*using))
-    prompt = f"**{escape(view.attacker)}** uses **{escape(view.chosen)}**. On whom?"
+    using, targets = (*acting, name_hash(view.chosen), view.stat), view.targets.choices
+    prompt = f"**{escape(view.attacker)}** uses **{escape(view.chosen)}**."
+    if view.most_targets:
+        prompt += " On whom?"
+        buttons = [_target_button(each, MakeAttackControl(*using, each.id)) for each in targets]
+    else:
+        buttons = [button(f"Use {view.chosen}", MakeAttackControl(*using, targets[0].id), ButtonStyle.danger)]
     if view.obstacle:
         prompt += f"\n**No enemy can be attacked with it.** {clip(escape(view.obstacle), 1000)}"
-    return Card(
-        [
-            text(prompt),
-            menu(AttackMenu(*acting), "Attack with", _attack_choices(view)),
-            *_grid(buttons, view.targets, partial(TargetsPage, *using), more_options),
-        ]
-    )
+    abilities = _ability_lines((each.name, each.details) for each in view.attacks if each.is_ability)
+    blocks = [text(fitted([prompt, *abilities], _TEXT_ROOM))]
+    if view.can_switch:
+        blocks.append(menu(AttackMenu(*acting), "Attack with", _attack_choices(view)))
+    if (most := min(view.most_targets, len(targets))) > 1:
+        placeholder = "Pick several" if most == len(targets) else f"Pick up to {most}"
+        choices = (choice(each.name, str(each.id)) for each in targets)
+        blocks.append(menu(SeveralTargetsMenu(*using), placeholder, choices, most=most))
+    more_options = button("More options", AttackOptionsButton(*using))
+    return Card([*blocks, *_grid(buttons, view.targets, partial(TargetsPage, *using), more_options)])
 
 
 def attack_form(view: AttackFormView, acting: Acting) -> Form:
@@ -130,9 +149,22 @@ def attack_form(view: AttackFormView, acting: Acting) -> Form:
     )
 
 
-def action_panel(view: ActionMenuView, acting: Acting) -> Card:
+def _choice_button(chosen: MenuChoice, acting: Acting) -> Button:
+    name = name_hash(chosen.name)
+    if chosen.kind is ChoiceKind.ACTION:
+        return button(chosen.name, ActionControl(*acting, name))
+    if chosen.order:
+        label = f"{chosen.name}: {chosen.order.value.lower()}"
+        return button(label, TriggerButton(acting.fight, acting.who, name), ButtonStyle.primary)
+    style = ButtonStyle.danger if chosen.kind is ChoiceKind.HARMFUL_ABILITY else ButtonStyle.success
+    return button(chosen.name, AbilityButton(*acting, name), style)
+
+
+def action_panel(
+    view: ActionMenuView, acting: Acting, opened_by: type[ActButton | ReactButton] = ActButton
+) -> Card:
     """Offer everything that a combatant can do now."""
-    buttons = [button(name, ActionControl(*acting, name_hash(name))) for name in view.actions.choices]
+    buttons = [_choice_button(each, acting) for each in view.choices.choices]
     if view.can_attack:
         buttons.insert(0, button("Attack or ability", AttackButton(*acting), ButtonStyle.danger))
     if buttons:
@@ -140,8 +172,26 @@ def action_panel(view: ActionMenuView, acting: Acting) -> Card:
         advice = f"{left or 'Nothing left'}. /rules explains each action. {_TYPE_THE_REST}"
     else:
         advice = f"There is nothing they can do now. {view.obstacle}"
-    prompt = text(f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}")
-    return Card([prompt, *_grid(buttons, view.actions, partial(ActButton, *acting))])
+    abilities = _ability_lines([*((each.name, each.details) for each in view.choices.choices), *view.others])
+    prompt = fitted([f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}", *abilities], _TEXT_ROOM)
+    return Card([text(prompt), *_grid(buttons, view.choices, partial(opened_by, *acting))])
+
+
+def trigger_panel(view: TriggerView, acting: Acting) -> Card:
+    """Offer the standing orders for a trigger."""
+    control = partial(TriggerButton, acting.fight, acting.who, name_hash(view.name))
+    buttons = [
+        button(
+            order.value,
+            control(order.name),
+            ButtonStyle.primary if order is view.order else ButtonStyle.secondary,
+        )
+        for order in TriggerOrder
+    ]
+    prompt = (
+        f"Use **{escape(view.name)}** whenever it is ready?\n-# {clip(escape(view.read_back), _TEXT_ROOM)}"
+    )
+    return Card([text(prompt), *rows([*buttons, button("Back", ReactButton(*acting))])])
 
 
 def confirm_panel(prompt: ActionPrompt, acting: Acting) -> Card:

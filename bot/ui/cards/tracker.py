@@ -8,10 +8,25 @@ from discord import ButtonStyle
 from bot.dice import escape
 from bot.engine.map.grid import cell_name
 from bot.engine.model.text import listed
-from bot.engine.view import CombatantView, FightView, MapView
+from bot.engine.view import CombatantView, FightView, MapView, QuestionView
 from bot.pictures.battle_map import describe_map, draw_map
-from bot.ui.components import Block, Button, button, clip, fitted, picture, ping, row_items, rows, size, text
-from bot.ui.controls.fights import AnswerButton, JoinButton
+from bot.ui.components import (
+    MAX_CHOICES,
+    ROW_WIDTH,
+    Block,
+    Button,
+    button,
+    choice,
+    clip,
+    fitted,
+    menu,
+    picture,
+    ping,
+    rows,
+    size,
+    text,
+)
+from bot.ui.controls.fights import AnswerButton, AnswerMenu, JoinButton
 from bot.ui.controls.turns import ActButton, AttackButton, EndTurnButton, MoveButton, ReactButton
 
 MAP_FILE = "map.png"
@@ -27,6 +42,7 @@ def entry(view: FightView, who: CombatantView, room: int = 160) -> str:
     notes = [] if view.honour else [who.health]
     # A health of “down” says as much as the condition of that name.
     health_word = "".join(notes).partition(" (")[0]
+    notes += who.pools
     notes += [each.text for each in who.conditions if each.text.lower() != health_word]
     if who.cell is not None:
         notes.append(cell_name(who.cell))
@@ -90,19 +106,31 @@ def turn_buttons(view: FightView) -> list[Button]:
     ]
 
 
-def question_blocks(view: FightView) -> list[Block]:
-    """Show the first few questions, each with its buttons, and mention whoever has the rest."""
-    blocks: list[Block] = []
-    shown = 0
-    for question in view.questions[:_QUESTIONS_SHOWN]:
-        style = ButtonStyle.secondary if question.optional else ButtonStyle.primary
-        answers = [
+def _answer_rows(view: FightView, question: QuestionView) -> list[Block]:
+    """Make a button for each answer, or a menu if they would fill more than a row."""
+    if len(question.answers) > ROW_WIDTH:
+        choices = (choice(each.label, each.key) for each in question.answers[:MAX_CHOICES])
+        return [menu(AnswerMenu(view.id, question.token), "Choose an answer", choices)]
+    style = ButtonStyle.secondary if question.optional else ButtonStyle.primary
+    return rows(
+        [
             button(each.label, AnswerButton(view.id, question.token, each.key), style)
             for each in question.answers
         ]
-        blocks += [text(f"❓ {ping(question.answerer)} {clip(escape(question.text), 200)}"), *rows(answers)]
+    )
+
+
+def question_blocks(view: FightView) -> list[Block]:
+    """Show the first few questions, each with its answers, and mention whoever has the rest."""
+    blocks: list[Block] = []
+    shown = components = 0
+    for question in view.questions[:_QUESTIONS_SHOWN]:
+        blocks.append(text(f"❓ {ping(question.answerer)} {clip(escape(question.text), 200)}"))
+        blocks += _answer_rows(view, question)
+        # A menu counts as a full row, since a classic message has only five rows.
+        components += 2 + min(len(question.answers), ROW_WIDTH)
         shown += 1
-        if len(blocks) + len(list(row_items(blocks))) > _QUESTION_COMPONENTS:
+        if components > _QUESTION_COMPONENTS:
             break
     if rest := view.questions[shown:]:
         answerers = list(dict.fromkeys(question.answerer for question in rest))

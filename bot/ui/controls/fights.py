@@ -50,7 +50,14 @@ class AnswerButton(Control, frozen=True, tag="answer"):
 
     def answers_same_question(self, other: Control) -> bool:
         """Tell whether another control is an answer to this question, and so is used up with this one."""
-        return isinstance(other, AnswerButton) and other.question == self.question
+        return isinstance(other, AnswerButton | AnswerMenu) and other.question == self.question
+
+
+class AnswerMenu(Control, frozen=True, tag="answers"):
+    """The answers to a question that has too many for buttons."""
+
+    fight: int
+    question: int
 
 
 class EndFightButton(Control, frozen=True, tag="end"):

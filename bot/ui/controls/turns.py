@@ -66,6 +66,34 @@ class MakeAttackControl(Control, frozen=True, tag="strike"):
     target: int
 
 
+class SeveralTargetsMenu(Control, frozen=True, tag="volley"):
+    """The menu that uses an attack on several targets at once. Each value is a combatant's id."""
+
+    fight: int
+    turn: int
+    who: int
+    attack: int
+    stat: str
+
+
+class AbilityButton(Control, frozen=True, tag="use"):
+    """An ability, which is used at once unless there is a target to choose."""
+
+    fight: int
+    turn: int
+    who: int
+    attack: int
+
+
+class TriggerButton(Control, frozen=True, tag="trigger"):
+    """A trigger, or with `order` the name of the standing order to give it. It works on any turn."""
+
+    fight: int
+    who: int
+    attack: int
+    order: str = ""
+
+
 class ActButton(Control, frozen=True, tag="act"):
     """**Act**, which opens the choice of action."""
 

@@ -66,7 +66,12 @@ class InteractionContext:
     @property
     def chosen(self) -> str:
         """The value picked from a menu."""
-        return str(cast("dict[str, Any]", self.interaction.data)["values"][0])
+        return self.all_chosen[0]
+
+    @property
+    def all_chosen(self) -> list[str]:
+        """The values picked from a menu that takes several."""
+        return [str(value) for value in cast("dict[str, Any]", self.interaction.data)["values"]]
 
     @property
     def fields(self) -> dict[str, str]:
