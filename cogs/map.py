@@ -6,12 +6,11 @@ from discord import app_commands
 
 from bot.engine.commands import battle_map
 from bot.engine.map import positions
-from bot.services.fights import views
 from bot.ui import suggestions
-from bot.ui.cards.fights import status_card
 from bot.ui.components import Reply
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, slash_handler
+from bot.ui.dispatch.fight_cards import tracker_card
 from bot.ui.dispatch.play import play
 
 
@@ -33,7 +32,7 @@ class MapCog(Cog):
         """Show the map."""
         snapshot = await context.app.fights.running(context.caller)
         positions.board_of(snapshot.reader)
-        return Reply(await status_card(views.status(snapshot)))
+        return Reply(await tracker_card(context.app, snapshot))
 
     @board.command()
     @app_commands.describe(who="A name, several with commas, or a group", to="A cell, such as C7")

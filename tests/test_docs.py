@@ -17,6 +17,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.parsing import attack_line, custom_conditions, names, stat_line
 from bot.engine.parsing.sheets import read_sheet, require_playable
 from bot.engine.rules import conditions, roster
+from bot.pictures import portrait
 from bot.rulesets.registry import RULESETS
 from bot.services import worker
 from bot.services.caller import Caller
@@ -24,7 +25,9 @@ from bot.services.characters import saved
 from bot.services.characters.files import entries, transfer
 from bot.services.checks import calls
 from bot.services.fights import approvals, duels, storage_limits
+from bot.services.posts import composing, story
 from bot.services.privacy import export
+from bot.services.profiles import biography, portraits
 from bot.services.rolls import rolling
 from bot.services.servers import options
 from bot.services.servers.custom_conditions import MAX_DEFINED
@@ -59,6 +62,17 @@ LIMITS = {
     "Average of a condition's value": attack_line.MAX_VALUE,
     "Characters, or open builders, of one member in a server": saved.MAX_CHARACTERS,
     "Macros of one member in a server": rolling.MAX_MACROS,
+    "Length of a biography": biography.MAX_BIOGRAPHY,
+    "MiB in a picture": portrait.MAX_UPLOAD_BYTES / 2**20,
+    "Megapixels in a JPEG": portrait.MAX_JPEG_PIXELS / 10**6,
+    "Megapixels in any other picture": portrait.MAX_PIXELS / 10**6,
+    "Portraits of one member's NPCs in a server": portraits.MAX_NPC_PORTRAITS,
+    "Length of a post, less about 90 for each roll": composing.MAX_POST,
+    "Rolls in a post": composing.MAX_ROLLS,
+    "Length of a roll in a post": composing.MAX_ROLL_TEXT,
+    "kB of one member's posts in a fight's story": story.MAX_BYTES_EACH / 1000,
+    "MB of posts in a fight's story": story.MAX_BYTES / 10**6,
+    "MB of posts in a fight's story, before onlookers' are left out": story.MAX_BYTES_FOR_ONLOOKERS / 10**6,
     "NPCs in a bestiary or a file": entries.MAX_ENTRIES,
     "MiB in an imported file": transfer.MAX_BYTES / 2**20,
     "Conditions that a server defines": MAX_DEFINED,

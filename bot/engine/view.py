@@ -112,6 +112,8 @@ class Token(NamedTuple):
     health: float
     acting: bool
     out: bool
+    # A small WebP picture, if it has one.
+    portrait: bytes = b""
 
 
 class MapView(Struct, frozen=True):

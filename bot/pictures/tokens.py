@@ -1,8 +1,9 @@
-"""A combatant's token: a shape and shade for its side, a label and a health bar."""
+"""A combatant's token: a shape and shade for its side, a label, a health bar and any portrait."""
 
+import io
 from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from bot.engine.view import Token
 
@@ -30,6 +31,8 @@ _SHADES = (
     ("#8c1230", PAPER),
     ("#9fe8ec", INK),
 )
+# In a token smaller than this, a portrait would leave the label unreadable.
+_SMALLEST_WITH_PORTRAIT = 28
 _OUT_SHADE = ("#e4e4e4", "#4a4a4a")
 
 
@@ -87,9 +90,39 @@ def draw_token(image: Image.Image, token: Token, label: str, at: tuple[int, int]
     body = _body(outline_name(token.side), fill, size, token.out)
     left, top = at[0] - size // 2, at[1] - size // 2
     image.paste(body, (left, top), body)
-    write(image, label, (at[0], top + round(size * 0.44)), round(size * 0.56), ink, round(size * 0.88))
+    if token.portrait and not token.out and size >= _SMALLEST_WITH_PORTRAIT:
+        _draw_portrait(image, token, left, top, size)
+        _draw_badge(image, label, (fill, ink), (left, top), size)
+    else:
+        write(image, label, (at[0], top + round(size * 0.44)), round(size * 0.56), ink, round(size * 0.88))
     if not token.out:
         _draw_health(image, token.health, left, top, size)
+
+
+@lru_cache(maxsize=64)
+def _window(outline: str, size: int) -> Image.Image:
+    """Make a mask of a token's shape that leaves a rim, so that its side's shade still shows."""
+    rim = max(3, size // 9)
+    shape = ImageOps.expand(_body(outline, INK, size, out=False).getchannel("A"), rim)
+    return ImageOps.crop(shape.filter(ImageFilter.MinFilter(2 * rim + 1)), rim)
+
+
+def _draw_portrait(image: Image.Image, token: Token, left: int, top: int, size: int) -> None:
+    with Image.open(io.BytesIO(token.portrait)) as stored:
+        face = stored.convert("RGBA").resize((size, size), Image.Resampling.BILINEAR)
+    mask = ImageChops.darker(face.getchannel("A"), _window(outline_name(token.side), size))
+    image.paste(face, (left, top), mask)
+
+
+def _draw_badge(
+    image: Image.Image, label: str, shade: tuple[str, str], corner: tuple[int, int], size: int
+) -> None:
+    """Put the label in a corner, since the members of a group share a portrait."""
+    (fill, ink), (left, top) = shade, corner
+    height = round(size * 0.34)
+    width = min(size, _lettering(label, height).width + 4)
+    ImageDraw.Draw(image).rounded_rectangle((left, top, left + width, top + height), 3, fill, INK)
+    write(image, label, (left + width // 2 + 1, top + height // 2), height, ink, width - 2)
 
 
 def _draw_health(image: Image.Image, health: float, left: int, top: int, size: int) -> None:

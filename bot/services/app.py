@@ -10,6 +10,7 @@ from bot.services.characters.saved import Characters
 from bot.services.checks.rollers import CheckRollers
 from bot.services.fights.approvals import Approvals
 from bot.services.fights.runner import FightRunner
+from bot.services.profiles.portraits import Portraits
 from bot.services.rolls.rolling import Rolls
 from bot.services.servers.settings import Servers
 from bot.services.worker import Workers
@@ -27,6 +28,7 @@ class App:
         self.approvals = Approvals(self.db, self.fights)
         self.characters = Characters(self.db, self.servers)
         self.played = PlayedCharacters(self.db, self.characters, self.fights)
+        self.portraits = Portraits(self.db)
         self.drafts = Drafts(self.db, self.servers, self.characters)
         self.bestiary = Bestiary(self.db, self.servers)
         self.rolls = Rolls(self.db, self.servers, self.fights, self.played, faces)
@@ -40,6 +42,7 @@ class App:
         """Drop what is held in memory of an erased member, apart from fights."""
         self.rolls.forget()
         self.bestiary.forget(user=member)
+        self.portraits.forget_all()
         for forget in self.on_erasure:
             forget(member)
 
@@ -49,3 +52,4 @@ class App:
         self.servers.forget_all()
         self.rolls.forget()
         self.bestiary.forget()
+        self.portraits.forget_all()

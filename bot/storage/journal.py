@@ -28,7 +28,7 @@ from bot.storage.entries import (
 )
 from bot.storage.keys import KeyStatus
 from bot.storage.old_states import drop_states, drop_surplus_states
-from bot.storage.tables import fights, journal, participants, requests
+from bot.storage.tables import fights, journal, participants, posts, requests
 
 # Finds a rule system, given the id of a server and the system's key.
 FindSystem = Callable[[int, str], Awaitable[Ruleset]]
@@ -327,7 +327,8 @@ class Journal:
     @staticmethod
     async def _close_or_reopen(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
         open_in = None if snapshot.fight.ended else snapshot.channel
-        size = snapshot.log_bytes + len(pack(snapshot.fight))
+        posted = select(func.coalesce(func.sum(posts.c.size), 0)).where(posts.c.fight_id == snapshot.id)
+        size = posted.scalar_subquery() + snapshot.log_bytes + len(pack(snapshot.fight))
         here = update(fights).filter_by(id=snapshot.id, channel_id=snapshot.channel)
         if not (await connection.execute(here.values(open_in=open_in, ended_bytes=size))).rowcount:
             raise Refusal("That fight has just been deleted. Start another with /init start.")

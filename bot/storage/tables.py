@@ -158,7 +158,7 @@ fights = Table(
     _number("ordinal"),
     # A `keys.KeyStatus`.
     Column("key_status", Text, nullable=False, server_default="safe"),
-    # The size of its log and last state, as of when it last ended.
+    # The size of its log, posts and last state, as of when it last ended.
     Column("ended_bytes", BigInteger, nullable=False, server_default="0"),
 )
 journal = Table(

@@ -68,7 +68,8 @@ def lay_out(card: Card, *, may_embed: bool = True) -> ClassicMessage | None:
 def read_back(message: discord.Message) -> Card:
     """Rebuild the card that a classic message shows, without any picture."""
     headline, _, quoted = message.content.partition(f"\n{_QUOTE_THE_REST}")
-    body = message.embeds[0].description if message.embeds else quoted
+    # An embed may hold only a portrait.
+    body = next((embed.description for embed in message.embeds if embed.description), quoted)
     controls = ui.LayoutView.from_message(message).children
     return Card([text(body), *controls] if body else controls, headline=headline)
 

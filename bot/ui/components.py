@@ -46,6 +46,13 @@ class Colour(IntEnum):
     WAITING = 0xF0B232
 
 
+class Portrait(NamedTuple):
+    """A small WebP picture of whoever a card is about."""
+
+    name: str
+    image: bytes
+
+
 class Card(NamedTuple):
     """One message: blocks in a striped box, or else bare markdown. Only `pings` are ever notified."""
 
@@ -59,6 +66,8 @@ class Card(NamedTuple):
     nameless: bool = False
     # The opening lines of a classic message. If empty, they are the lines that mention those pinged.
     headline: str = ""
+    # It is left out wherever there is no room or permission for it.
+    portrait: Portrait | None = None
 
 
 class FormField(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.ui import classic_layout
+from bot.ui import classic_layout, portrait_layout
 from bot.ui.components import Block, Card, Colour, Form, FormField, attachment_url, is_upload, pinged, text
 
 _NO_PINGS = discord.AllowedMentions.none()
@@ -64,26 +64,37 @@ def message(card: Card, *, may_embed: bool = True) -> dict[str, Any]:
     arguments: dict[str, Any] = {"allowed_mentions": _mentions(card)}
     if card.content:
         return arguments | {"content": card.content}
-    if card.files:
-        arguments["files"] = _files(card)
     laid_out = classic_layout.lay_out(card, may_embed=may_embed) if pinged(card) else None
-    return arguments | (_classic(laid_out) if laid_out else _boxed(card))
+    has_room = may_embed if laid_out else portrait_layout.fits(card)
+    if not has_room:
+        card = card._replace(portrait=None)
+    if files := _files(card):
+        arguments["files"] = files
+    return arguments | (_classic(laid_out, card) if laid_out else _boxed(card))
 
 
 def edit(card: Card, old: discord.Message | None) -> dict[str, Any]:
     """Give the arguments of any way to edit. A message keeps its layout, as Components V2 has no way back."""
     arguments: dict[str, Any] = {"allowed_mentions": _mentions(card)}
-    if card.files:
-        arguments["attachments"] = _files(card)
+    if not portrait_layout.fits(card):
+        card = card._replace(portrait=None)
+    if files := _files(card):
+        arguments["attachments"] = files
     if old is None or old.flags.components_v2:
         return arguments | _boxed(card)
     laid_out = classic_layout.lay_out(card)
-    return arguments | (_classic(laid_out) if laid_out else {"content": None, "embeds": [], **_boxed(card)})
+    if laid_out is None:
+        return arguments | {"content": None, "embeds": [], **_boxed(card)}
+    arguments |= _classic(laid_out, card)
+    if portrait_layout.is_in_embed(old) and not files:
+        # An embed that is left out of an edit stays, and so keeps its picture without another upload.
+        del arguments["embeds"]
+    return arguments
 
 
 def read_back(clicked: discord.Message) -> Card | None:
     """Rebuild a message's card, unless it has a picture or a file, which an edit would have to upload."""
-    if clicked.attachments:
+    if any(each.filename != portrait_layout.FILE for each in clicked.attachments):
         return None
     if not clicked.flags.components_v2:
         return classic_layout.read_back(clicked)
@@ -102,20 +113,27 @@ def _mentions(card: Card) -> discord.AllowedMentions:
 def _files(card: Card) -> list[discord.File]:
     galleries = [block for block in card.blocks if isinstance(block, ui.MediaGallery)]
     alt_texts = {item.media.url: item.description for gallery in galleries for item in gallery.items}
-    return [
+    files = [
         discord.File(io.BytesIO(data), name, description=alt_texts.get(attachment_url(name)))
         for name, data in card.files.items()
     ]
+    if card.portrait:
+        files.append(discord.File(io.BytesIO(card.portrait.image), portrait_layout.FILE))
+    return files
 
 
 def _boxed(card: Card) -> dict[str, Any]:
-    box = ui.Container(*card.blocks, accent_colour=int(card.colour)) if card.blocks else text(card.content)
+    blocks = portrait_layout.beside_text(card.blocks, card.portrait) if card.portrait else card.blocks
+    box = ui.Container(*blocks, accent_colour=int(card.colour)) if blocks else text(card.content)
     return {"view": _Layout([box], version_2=True)}
 
 
-def _classic(laid_out: classic_layout.ClassicMessage) -> dict[str, Any]:
+def _classic(laid_out: classic_layout.ClassicMessage, card: Card) -> dict[str, Any]:
+    embed = laid_out.embed
+    if card.portrait:
+        embed = portrait_layout.in_embed(embed or discord.Embed(colour=int(card.colour)), card.portrait)
     return {
         "content": laid_out.content,
-        "embeds": [laid_out.embed] if laid_out.embed else [],
+        "embeds": [embed] if embed else [],
         "view": _Layout(laid_out.rows, version_2=False),
     }

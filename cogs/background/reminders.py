@@ -5,18 +5,18 @@ import logging
 import discord
 from discord.ext import tasks
 
-from bot.services.fights import views
+from bot.services.app import App
 from bot.services.fights.reminders import Reminder, ReminderSweep
 from bot.services.fights.runner import CommandResult
 from bot.services.servers import audit
 from bot.storage.database import StorageUnavailable
 from bot.storage.journal import FightSnapshot
-from bot.ui.cards.fights import public_card, status_card
 from bot.ui.components import Card, Colour, text
 from bot.ui.dispatch.access import NOT_IN_SERVER, cause_of, is_in_server
 from bot.ui.dispatch.context import now
 from bot.ui.dispatch.delivery import UNDELIVERED, post
 from bot.ui.dispatch.dispatcher import Cog
+from bot.ui.dispatch.fight_cards import result_card, tracker_card
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _SHORTEST_SLEEP = 30
 _RETRY_AFTER = 60
 
 
-async def _reminder_card(reminder: Reminder) -> Card:
+async def _reminder_card(app: App, reminder: Reminder) -> Card:
     pinged = reminder.members[:10]
     lead = (
         f"⏰ {' '.join(f'<@{member}>' for member in pinged)} This fight "
@@ -32,7 +32,7 @@ async def _reminder_card(reminder: Reminder) -> Card:
     )
     if reminder.deadline:
         lead += f" It moves on without you <t:{reminder.deadline}:R>."
-    return await status_card(views.status(reminder.snapshot), pinged, lead)
+    return await tracker_card(app, reminder.snapshot, pinged, lead)
 
 
 class RemindersCog(Cog):
@@ -92,9 +92,9 @@ class RemindersCog(Cog):
             await self._report(snapshot, NOT_IN_SERVER)
             return False
         if isinstance(news, Reminder):
-            card: Card | None = await _reminder_card(news)
+            card: Card | None = await _reminder_card(self.dispatcher.app, news)
         else:
-            card = await public_card(views.public_result(news, None))
+            card = await result_card(self.dispatcher.app, news, None)
         assert card is not None
         # A thread has its parent's permissions.
         thread = guild.get_thread(snapshot.channel)

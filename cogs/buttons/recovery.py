@@ -1,11 +1,10 @@
 """**Recover**, the way out of a fight whose record is damaged."""
 
-from bot.services.fights import views
-from bot.ui.cards.fights import status_card
 from bot.ui.components import Card, Colour, Reply, notice, text
 from bot.ui.controls.fights import RecoverButton
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component
+from bot.ui.dispatch.fight_cards import tracker_card
 
 _RECOVERED = "⚠️ This fight's latest records were damaged. It carries on from here, with fresh dice."
 _CLOSED = "⚠️ This fight's record was damaged beyond repair, so it is closed. /init start opens another."
@@ -20,4 +19,4 @@ class RecoveryCog(Cog):
         snapshot = (await context.app.fights.recover(context.caller)).snapshot
         if snapshot.fight.ended:
             return Reply(Card([text(_CLOSED)], Colour.BAD), update=notice("Closed."))
-        return Reply(await status_card(views.status(snapshot), lead=_RECOVERED), update=notice("Recovered."))
+        return Reply(await tracker_card(context.app, snapshot, lead=_RECOVERED), update=notice("Recovered."))

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.engine.model.text import counted, listed
 from bot.services.characters.files import importing, transfer
 from bot.services.characters.saved import choose
+from bot.services.profiles.transfer import exported_profile, import_profile
 from bot.ui import suggestions
 from bot.ui.cards.imports import imported_card, review_card
 from bot.ui.components import Reply
@@ -33,7 +34,8 @@ class CharacterFilesCog(Cog):
         # The one in use goes last, which is the one that an import puts in use.
         exported = [named] if name else owned[::-1]
         sheets = [(each.name, each.rules, each.sheet) for each in exported]
-        job, small = partial(transfer.export_characters, sheets), transfer.are_few_sheets(sheets)
+        profiles = {each.name: await exported_profile(context.app, context.caller, each) for each in exported}
+        job, small = partial(transfer.export_characters, sheets, profiles), transfer.are_few_sheets(sheets)
         files = await context.app.workers.files.run(context.caller.user, job, small=small)
         return offer(f"{counted(len(sheets), 'character')}, for /character import.", files)
 
@@ -68,6 +70,8 @@ async def _create(context: InteractionContext, report: importing.ImportReport, c
         read = await worker.call(partial(transfer.sheets_of, entries), small=transfer.are_few(entries))
     sheets = [(each.name, each.rules, sheet) for each, sheet in zip(entries, read, strict=True)]
     made = await context.app.characters.create(context.caller, *sheets)
+    for character, entry in zip(made, entries, strict=True):
+        await import_profile(context.app, context.caller, character, entry.profile)
     waiting = " Staff must approve imported characters." if context.server.settings.approval == "on" else ""
     outcome = f"Imported {listed(each.name for each in made)}. {made[-1].name} is in use.{waiting}"
     return context.panel(imported_card(outcome, report))

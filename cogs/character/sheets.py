@@ -180,4 +180,5 @@ class CharacterCog(Cog):
     async def confirm_delete(self, context: InteractionContext, pressed: DeleteCharacterButton) -> Reply:
         """Delete the character, now that the member has confirmed."""
         deleted = await context.app.characters.delete(context.caller, pressed.character)
+        context.app.portraits.forget(context.caller.guild)
         return Reply(update=notice(f"{deleted.name} is deleted."))

@@ -20,13 +20,14 @@ from bot.services.fights import views
 from bot.services.servers.systems import BUILT_IN
 from bot.storage.journal import FightSnapshot
 from bot.ui import suggestions
-from bot.ui.cards.fights import roster_card, status_card
+from bot.ui.cards.fights import roster_card
 from bot.ui.cards.sheets import preset_panel
 from bot.ui.components import Card, Colour, Reply, button, rows, text
 from bot.ui.controls.fights import EndFightButton, JoinButton, PresetButton, RosterPage
 from bot.ui.controls.turns import EndTurnButton
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
+from bot.ui.dispatch.fight_cards import tracker_card
 from bot.ui.dispatch.play import announce, play, play_and_read_back
 from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS, ExtraOption, extra_options
 from cogs.bestiary import npc_names
@@ -193,7 +194,7 @@ class InitCog(Cog):
     @slash_handler
     async def show(self, context: InteractionContext) -> Reply:
         """Repost the tracker and any open questions."""
-        return Reply(await status_card(views.status(await context.app.fights.running(context.caller))))
+        return Reply(await tracker_card(context.app, await context.app.fights.running(context.caller)))
 
     @on_component(RosterPage)
     async def roster(self, context: InteractionContext, pressed: RosterPage) -> Reply:

@@ -26,6 +26,7 @@ from tests.drivers.permissions import (
     NPC_ATTACK,
     PermissionsFixture,
 )
+from tests.drivers.pictures import upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -82,6 +83,11 @@ COMMANDS = {
         for verb in ("show", "edit", "use", "delete", "export")
     },
     "character ability": Row(OWNER, {"name": "Zap", "effect": "+1 1d4", "character": "quill"}),
+    "character biography": Row(OWNER, {"text": "A smith", "name": "quill"}),
+    "character portrait": Row(OWNER, {"image": upload(), "name": "quill"}),
+    "say": Row(OWNER, {"text": "Hello", "speaker": "Mira"}),
+    "say: as an NPC": Row(GMS, {"text": "Hello", "speaker": "Bandito"}),
+    "say: as the hidden": Row(set(), {"text": "Hello", "speaker": "skul"}),
     "character wounds": Row(OWNER, room="ended"),
     "character rest": Row(OWNER, {"name": "quill"}),
     "bestiary save": Row(ANYONE, {"name": "Rat", "stats": "hp 2"}),
@@ -173,6 +179,12 @@ ON_PANELS = {
     "privacy-delete": Row(OWNER, "{approve[0]}"),
     "macros": Row(ANYONE, "0"),
     "bestiary": Row(OWNER, "vadratha:0"),
+    "share": Row(OWNER, "{approve[0]}:{mira[0]}:1"),
+    "biography": Row(OWNER, "{approve[1]}", sent={"fields": {"biography": "A smith"}}),
+    "remove_biography": Row(OWNER | STAFF_HERE, SHEET),
+    # The character has no portrait, so everyone is refused.
+    "remove_portrait": Row(set(), SHEET),
+    "say": Row(OWNER, str(name_hash("Mira"))),
     "delete_character": Row(OWNER, "{approve[1]}"),
     "build": Row(OWNER, f"{DRAFTED}:0", sent={"chosen": "1"}),
     "build_from": Row(OWNER, DRAFTED, sent={"chosen": "Knight"}),

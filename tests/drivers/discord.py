@@ -121,7 +121,7 @@ class DiscordDriver:
 
     async def slash(self, member, command, /, *, dice=(), channel=None, **options):
         """Give a command. The `dice` option of /roll is passed as `text`."""
-        if "text" in options:
+        if "text" in options and command not in ("say", "character biography"):
             options["dice"] = options.pop("text")
         return await self._watch(
             member, member.slash(channel or self.channel, command, **options), dice, channel
@@ -159,6 +159,10 @@ class DiscordDriver:
     async def fill(self, member, shown, on, /, *, dice=(), **fields):
         """Submit the form that a click on the message `on` opened."""
         return await self._watch(member, member.submit_modal(shown.result, fields), dice, clicked=on.message)
+
+    async def submit(self, member, shown, /, *, dice=(), **fields):
+        """Submit the form that a command opened."""
+        return await self._watch(member, member.submit_modal(shown.result, fields), dice)
 
     async def suggest(self, member, command, option, typed="", /, **filled):
         choices = await member.autocomplete(self.channel, command, option, typed, **filled)

@@ -133,6 +133,9 @@ class PermissionsFixture(DiscordDriver):
         pending = shown.pop("approve")
         shown["approve"] = (await self.select(self.admin, pending, "Read a sheet", CHARACTER)).private
         self.ids = {verb: control_of(card, verb).split(":")[1:] for verb, card in shown.items()}
+        self.ids["mira"] = [
+            who.character for who in (await self.fight(main_channel)).combatants if not who.npc
+        ]
         self.ids["role"] = [self._role.id]
         self.ids["walker"] = (await self.fight(self.rooms["mapped"])).acting
         self.ids["hidden"] = [who.id for who in (await self.fight(main_channel)).combatants if who.hidden]

@@ -49,6 +49,11 @@ PINNED = {
     "build_form": "draft page",
     "build_typed": "draft page",
     "build_save": "draft page",
+    "share": "member character with_sheet:bool",
+    "biography": "character",
+    "remove_portrait": "member character",
+    "remove_biography": "member character",
+    "say": "speaker",
     "delete_character": "character",
     "import_characters": "upload choice",
     "import_npcs": "upload choice",
@@ -90,6 +95,7 @@ PINNED = {
 }
 # The longest value of each field. The rest are hashed ids and checksums, of 32 bits.
 LONGEST = {
+    "with_sheet": True,
     **dict.fromkeys(
         ("fight", "request", "challenge", "draft", "character", "roll", "member", "upload"), 2**64 - 1
     ),

@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -17,8 +19,10 @@ from bot.engine.viewer import Viewer
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.logs.fight_file import FightFile, as_json, compose
-from bot.services.logs.transcript import LoggedCommand, LoggedEvent
-from bot.storage.entries import PackedEntries
+from bot.services.logs.transcript import LoggedCommand, LoggedEvent, transcribe_by_seq
+from bot.services.posts.prose import DIE, for_file, with_italics
+from bot.services.posts.story import StoredPost, posts_of
+from bot.storage.entries import SMALL_LOG_BYTES, PackedEntries
 
 # Discord's smallest allowance is 10 MiB a message; the rest is left for the card.
 MAX_UPLOAD = 10_000_000
@@ -44,17 +48,21 @@ async def fight_log(app: App, caller: Caller) -> FightLog:
     secrets = snapshot.reader.is_gm(caller.member)
     with app.workers.files.reserve(caller.user):
         rows = await app.fights.journal.rows(snapshot)
-        files = await app.workers.files.call(
-            partial(write_up, rows, snapshot.fight, snapshot.rules, secrets), small=rows.small
-        )
+        posts = await posts_of(app.db, snapshot.id)
+        small = rows.small and sum(len(post.text) for post in posts) <= SMALL_LOG_BYTES
+        job = partial(write_up, rows, snapshot.fight, snapshot.rules, secrets, posts)
+        files = await app.workers.files.call(job, small=small)
     return FightLog(files, secrets, snapshot.fight.ended)
 
 
-def write_up(rows: PackedEntries, fight: Fight, rules: Ruleset, secrets: bool) -> Mapping[str, bytes]:
+def write_up(
+    rows: PackedEntries, fight: Fight, rules: Ruleset, secrets: bool, posts: Sequence[StoredPost] = ()
+) -> Mapping[str, bytes]:
     """Make both files."""
     reader = FightReader(fight, rules)
     file = compose(rows, reader, secrets=secrets)
-    story = b"\n".join(line.encode() for line in _story(file, reader))
+    placed = _place_posts(rows, posts, secrets=secrets) if posts else {}
+    story = b"\n".join(line.encode() for line in _story(file, reader, placed))
     return uploadable({"fight.md": story, "fight.json": as_json(file)}, "fight.zip")
 
 
@@ -91,7 +99,7 @@ def _undone(records: Sequence[LoggedCommand]) -> set[int]:
 
 
 def _passage(told: LoggedEvent, undone: bool) -> str:
-    words = _inert(told.text)
+    words = with_italics(told.text, _inert) if told.kind is EventKind.QUOTE else _inert(told.text)
     if told.kind in (EventKind.ROUND, EventKind.TURN) and not undone and not told.breakdown:
         return f"\n{'##' if told.kind is EventKind.ROUND else '###'} {words}\n"
     words = f"**{words}**" if told.kind in _DECISIVE else words
@@ -100,7 +108,30 @@ def _passage(told: LoggedEvent, undone: bool) -> str:
     return f"{line}\n  - {_inert(told.breakdown)}" if told.breakdown else line
 
 
-def _story(file: FightFile, reader: FightReader) -> Iterator[str]:
+def _place_posts(
+    rows: PackedEntries, posts: Sequence[StoredPost], *, secrets: bool
+) -> Mapping[int, list[StoredPost]]:
+    """Group posts by the number of the last record before them that the viewer sees."""
+    seen = [seq for seq, _ in transcribe_by_seq(rows, secrets=secrets)]
+    placed = defaultdict(list)
+    for post in posts:
+        placed[bisect_right(seen, post.after_seq)].append(post)
+    return placed
+
+
+def _post(post: StoredPost) -> str:
+    """Quote every line of a post, so that none can pass for the bot's. Its dice follow, outside the quote."""
+    lines = [
+        f"**{_inert(post.speaker)}**, written by {_inert(post.username)}",
+        "",
+        *for_file(post.text).split("\n"),
+    ]
+    quoted = "\n".join(f"> {line}".rstrip() for line in lines)
+    rolls = "".join(f"\n- {DIE} {for_file(each)} (not sealed)" for each in post.rolls.splitlines())
+    return f"\n{quoted}\n{rolls}"
+
+
+def _story(file: FightFile, reader: FightReader, posts: Mapping[int, list[StoredPost]]) -> Iterator[str]:
     viewer = Viewer(reader, secrets=file.view == "gm")
     yield f"# A {reader.rules.title} {'duel' if reader.fight.duel else 'fight'}\n"
     if viewer.secrets:
@@ -112,6 +143,7 @@ def _story(file: FightFile, reader: FightReader) -> Iterator[str]:
             yield f"- Sealed dice, fingerprint `{record.fingerprint}`"
         if record.key:
             yield f"- Dice key `{record.key}`"
+        yield from map(_post, posts.get(record.number, ()))
     yield f"\n## {'How it ended' if file.proof else 'As it stands'}\n"
     for who in viewer.combatants():
         conditions = [condition.text for condition in who.conditions]

@@ -114,6 +114,11 @@ def retell(entry: JournalEntry, *, secrets: bool) -> tuple[list[LoggedEvent], li
 
 def transcribe(rows: PackedEntries, *, secrets: bool) -> Iterator[LoggedCommand]:
     """Number and spell out the entries that a viewer may know of."""
+    return (record for _, record in transcribe_by_seq(rows, secrets=secrets))
+
+
+def transcribe_by_seq(rows: PackedEntries, *, secrets: bool) -> Iterator[tuple[int, LoggedCommand]]:
+    """Do as `transcribe` does, and give each record with its place in the journal."""
     numbers = count(1)
     # For each journal entry, the newest visible step that stood after it. An undo that lands on a
     # hidden step points there, exactly as it would had that step never happened.
@@ -124,13 +129,17 @@ def transcribe(rows: PackedEntries, *, secrets: bool) -> Iterator[LoggedCommand]
             # Each run of dice closes with a record that gives its key. This key waits for the fight to end,
             # because the database that the backup was made from may still be rolling under it.
             key = entry.retired_key if any(row.seq > seq and row.entry.key for row in rows) else ""
-            yield LoggedCommand(next(numbers), entry.command, entry.round, entry.epoch - 1, [], [], key=key)
+            retiring = LoggedCommand(
+                next(numbers), entry.command, entry.round, entry.epoch - 1, [], [], key=key
+            )
+            yield seq, retiring
         restores = standing.get(entry.restores, 0)
         if seen := retell(entry, secrets=secrets):
             newest = next(numbers)
             dice = [LoggedDie(*die) for die in seen[1]]
             sealing = restores, entry.fingerprint, entry.key
-            yield LoggedCommand(newest, entry.command, entry.round, entry.epoch, seen[0], dice, *sealing)
+            record = LoggedCommand(newest, entry.command, entry.round, entry.epoch, seen[0], dice, *sealing)
+            yield seq, record
         newest = standing[seq] = restores or newest
 
 

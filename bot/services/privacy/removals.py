@@ -63,4 +63,5 @@ async def _purge(app: App, guild: int) -> None:
         app.fights.forget(row.channel_id)
     app.rolls.forget()
     app.bestiary.forget(guild=guild)
+    app.portraits.forget_all()
     await app.db.scrub()

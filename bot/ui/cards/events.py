@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.dice import escape
 from bot.engine.model.events import EventKind
 from bot.engine.view import EventText
+from bot.services.posts.prose import with_italics
 from bot.ui.components import Colour, clip, fitted, size
 
 _ICONS = {
@@ -43,7 +44,8 @@ def colour_of(lines: Sequence[EventText]) -> Colour:
 
 
 def _outcome(line: EventText) -> str:
-    words = clip(escape(line.text), _LONGEST_LINE)
+    written = with_italics(line.text, escape) if line.kind is EventKind.QUOTE else escape(line.text)
+    words = clip(written, _LONGEST_LINE)
     return _ICONS.get(line.kind, "") + (f"**{words}**" if line.kind in _DECISIVE else words)
 
 

@@ -119,6 +119,16 @@ To spend mana, put `pool mana 10` in your stats and `cost 2 mana` in the ability
 -# `/rules topic:gives` explains a word, and `/rules` lists them all."""
 
 
+def _characters(rules: Ruleset) -> str:
+    return f"""### Characters
+- `/say` posts as your character or NPC. Markdown works, and `[[1d20+{rules.sheet.stats[0].name}]]` is \
+rolled in place. Leave out `text` for a long post.
+- `/character portrait` puts a face on their cards and their token. With `npc`, it does so for an NPC.
+- `/character biography` writes a few lines that anyone can read.
+- `/character show` has the profile, with its record and **Share**. With `member`, it has someone else's.
+- Each channel remembers whom you play there, and `/character use` switches."""
+
+
 def _duels(rules: Ruleset) -> str:
     return f"""### Duels
 - `/duel` challenges a member to a fight with no GM. It begins when they press **Accept**.
@@ -167,6 +177,7 @@ TOPICS: dict[str, tuple[str, Callable[[Ruleset], str]]] = {
     "dice": ("Dice", _dice),
     "sheets": ("Sheets", _sheets),
     "abilities": ("Abilities", _abilities),
+    "characters": ("Characters", _characters),
     "duels": ("Duels", _duels),
     "map": ("The map", _map),
     "settings": ("Settings", _settings),

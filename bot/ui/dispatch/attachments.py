@@ -24,7 +24,9 @@ async def read_upload(
     """Download and parse an upload in a worker. A report that needs confirming is kept for the click."""
 
     async def fetch_and_read() -> ImportReport:
-        data = await _fetch(file)
+        if file.size > MAX_BYTES:
+            raise Refusal("The file is over the limit of 1 MiB. Split it, or save it as plain CSV.")
+        data = await fetch(file)
         report = await worker.call(partial(read, data), small=is_small(data))
         return await import_with_creatures(context.app, context.caller, report, of_npcs=of_npcs)
 
@@ -36,9 +38,8 @@ async def read_upload(
         raise Refusal(f"Nothing was imported. {refusal}") from None
 
 
-async def _fetch(file: discord.Attachment) -> bytes:
-    if file.size > MAX_BYTES:
-        raise Refusal("The file is over the limit of 1 MiB. Split it, or save it as plain CSV.")
+async def fetch(file: discord.Attachment) -> bytes:
+    """Download an upload whose size has been checked."""
     try:
         return await file.read()
     except UNDELIVERED:

@@ -34,11 +34,13 @@ async def post(
 ) -> None:
     """Send a card to a channel. If its files are forbidden, which fails it all, send it without them."""
     channel = client.get_partial_messageable(channel_id)
-    if card.files:
+    if card.files or card.portrait:
         if may_attach:
             with suppress(discord.Forbidden):
                 await channel.send(**message(card, may_embed=may_embed))
                 return
+        card = card._replace(portrait=None)
+    if card.files:
         kept = [block for block in card.blocks if not is_upload(block)]
         card = card._replace(blocks=[*kept, text("-# To show it all, I need Attach Files here.")], files={})
     await channel.send(**message(card, may_embed=may_embed))

@@ -9,11 +9,12 @@ from bot.services.fights import edited_sheets, views
 from bot.services.fights.runner import CommandResult
 from bot.ui.cards.approvals import refusal_card
 from bot.ui.cards.combatant_abilities import read_back_card
-from bot.ui.cards.fights import hidden_news_card, private_card, public_card
+from bot.ui.cards.fights import hidden_news_card, private_card
 from bot.ui.components import Card, Reply
 from bot.ui.controls.base import Control
 from bot.ui.dispatch.access import posting_warning
 from bot.ui.dispatch.context import InteractionContext
+from bot.ui.dispatch.fight_cards import result_card
 
 _SPENT = Card(content="-# Done.")
 
@@ -53,7 +54,7 @@ async def announce(
     context: InteractionContext, outcome: CommandResult, *, retiring: Callable[[Control], bool] | None = None
 ) -> Reply:
     """Reply to a command that has been committed."""
-    public = await public_card(views.public_result(outcome, context.caller.user))
+    public = await result_card(context.app, outcome, context.caller.user)
     member, private = context.caller.member, None
     if outcome.reply_privately or public is None:
         private = private_card(views.private_events(outcome, member))

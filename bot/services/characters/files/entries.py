@@ -10,6 +10,7 @@ from bot.engine.parsing.names import pick, valid_name
 from bot.engine.parsing.sheets import read_sheet, read_stored_sheet, require_playable
 from bot.engine.parsing.stat_line import within_limit, write_stats
 from bot.engine.rules.ruleset import Ruleset
+from bot.services.characters.files.profiles import NO_PROFILE, ExportedProfile
 from bot.services.servers.systems import Systems
 
 MAX_ENTRIES = 1000
@@ -24,6 +25,8 @@ class SheetEntry(NamedTuple):
     rules: Ruleset
     stats: str
     attacks: str
+    # Only a character's JSON has one.
+    profile: ExportedProfile = NO_PROFILE
 
     @classmethod
     def of(cls, name: str, rules: Ruleset, sheet: Sheet) -> "SheetEntry":
@@ -39,7 +42,7 @@ class SheetEntry(NamedTuple):
     @property
     def length(self) -> int:
         """How many characters it takes to write."""
-        return sum(map(len, self.as_written().values()))
+        return sum(map(len, [*self.as_written().values(), *self.profile]))
 
     def as_written(self) -> dict[str, str]:
         """Give its fields as files and the database hold them."""

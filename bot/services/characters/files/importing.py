@@ -68,7 +68,11 @@ class _Checked(NamedTuple):
 
 def read_npcs(data: bytes, system: str, systems: Systems) -> ImportReport:
     """Read a bestiary. `system` is for entries that name none."""
-    return _read(data, KnownSystems(systems, systems[system]), npc_entry, MAX_ENTRIES)
+    report = _read(data, KnownSystems(systems, systems[system]), npc_entry, MAX_ENTRIES)
+    if any(any(entry.profile) for choice in report.choices for entry in choice.entries):
+        message = "A bestiary keeps no biography or portrait. /character portrait gives an NPC a portrait."
+        report.findings.append(ImportFinding(FindingKind.PART_LEFT_OUT, message, None))
+    return report
 
 
 def read_characters(data: bytes, system: str, systems: Systems, taken: Collection[str] = ()) -> ImportReport:
@@ -118,6 +122,7 @@ def _allow_for_export(
             record.rules,
             record.stats or write_stats(old, record.rules.sheet),
             record.attacks,
+            record.profile,
         )
         for record, old, _ in both
         if old
@@ -200,7 +205,7 @@ def _check(
             name = valid_name(record.name, stored=stored_names)
             if sheet is None:
                 continue
-            entry = check(name, record.rules, sheet)
+            entry = check(name, record.rules, sheet)._replace(profile=record.profile)
             if (first := seen.setdefault((entry.system, fold(name)), record.place)) != record.place:
                 message = f"“{name}” is also in {first}. Give each its own name."
                 checked.faults.append(

@@ -9,6 +9,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.text import clean, listed
 from bot.services.characters.files.entries import FIELDS, KnownSystems, SheetEntry
 from bot.services.characters.files.findings import FilePosition, FindingKind, ImportFinding
+from bot.services.characters.files.profiles import ExportedProfile, read_profile
 from bot.services.characters.files.records import RawSheet
 
 FORMAT = "roundkeeper sheets"
@@ -18,7 +19,8 @@ LOOKS_LIKE_JSON = re.compile(r'\A[\s\[]*\{|"format"\s*:')
 
 def write(entries: Sequence[SheetEntry]) -> bytes:
     """Write a file that a person can read and edit."""
-    document = {"format": FORMAT, "version": VERSION, "sheets": [each.as_written() for each in entries]}
+    sheets = [each.as_written() | each.profile.as_written() for each in entries]
+    document = {"format": FORMAT, "version": VERSION, "sheets": sheets}
     return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
 
 
@@ -73,9 +75,10 @@ def _record(
 ) -> RawSheet:
     if not isinstance(fields, dict):
         raise Refusal(f"It must be in braces, with {listed(FIELDS)}.")
-    findings += _unknown_fields(fields, FIELDS, place)
+    findings += _unknown_fields(fields, (*FIELDS, *ExportedProfile._fields), place)
     if wrong := [f"“{key}”" for key in FIELDS if not isinstance(fields.get(key), str | None)]:
         raise Refusal(f"{listed(wrong)} must be text in quotes, as you would type it in Discord.")
     name, system, stats, attacks = (fields.get(key) or "" for key in FIELDS)
     rules = systems.find(system)
-    return RawSheet(place, name, rules, stats, attacks, names_system=system == rules.key)
+    profile = read_profile(fields, place, findings)
+    return RawSheet(place, name, rules, stats, attacks, names_system=system == rules.key, profile=profile)

@@ -12,6 +12,7 @@ from bot.engine.parsing.sheets import is_stored_form, read_stored_sheet, with_at
 from bot.engine.parsing.stat_line import MAX_TEXT, read_pairs, sheet_keys, spellings, with_pairs
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files.findings import FilePosition, FindingKind, ImportFinding
+from bot.services.characters.files.profiles import NO_PROFILE, ExportedProfile
 
 _BEFORE_A_PLUS = re.compile(r"\b([a-z]+)[ :=]*\+")
 
@@ -30,6 +31,7 @@ class RawSheet(NamedTuple):
     pairs: Mapping[str, int | str] = {}
     # Those among them whose cell or heading shows their scale, as `+2` and `30 ft.` do.
     scale_shown: Set[str] = frozenset()
+    profile: ExportedProfile = NO_PROFILE
 
     def stats_with_known_scale(self) -> set[str]:
         """List the stats that are certainly not ability scores or feet."""

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from bot.engine.model.sheet import Sheet
@@ -10,6 +10,7 @@ from bot.engine.model.state import pack
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files import csv_form, decoding, json_form
 from bot.services.characters.files.entries import SheetEntry
+from bot.services.characters.files.profiles import NO_PROFILE, ExportedProfile
 
 MAX_BYTES = 1024 * 1024
 # Up to these sizes, a file is read or written sooner than a process could be started for it.
@@ -46,9 +47,14 @@ def are_few_sheets(sheets: Sequence[tuple[str, Ruleset, Sheet]]) -> bool:
     return len(pack([(name, sheet) for name, _, sheet in sheets])) <= _SMALL_TEXT
 
 
-def export_characters(sheets: Sequence[tuple[str, Ruleset, Sheet]]) -> dict[str, bytes]:
-    """Write characters, each given as a name, a system and a sheet."""
-    entries = [SheetEntry.of(name, rules, sheet) for name, rules, sheet in sheets]
+def export_characters(
+    sheets: Sequence[tuple[str, Ruleset, Sheet]], profiles: Mapping[str, ExportedProfile] = {}
+) -> dict[str, bytes]:
+    """Write characters, each given as a name, a system and a sheet, with any profiles by name."""
+    entries = [
+        SheetEntry.of(name, rules, sheet)._replace(profile=profiles.get(name, NO_PROFILE))
+        for name, rules, sheet in sheets
+    ]
     return export("characters", "json", entries)
 
 

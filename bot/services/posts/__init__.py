@@ -1,0 +1,1 @@
+"""Prose that members post as their characters, with `/say`."""

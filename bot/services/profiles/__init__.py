@@ -1,0 +1,1 @@
+"""What a character has besides a sheet: a portrait and a biography."""
