@@ -25,16 +25,11 @@ _IN_PLAIN_VIEW = (
 _TEMPORARY_HP = SheetKey("temp", aliases=("temp hp", "temporary hp"), low=0, high=99_999)
 
 
-def max_pools(editor: FightEditor, who: Combatant) -> dict[str, int]:
-    """Give the maximum of each pool."""
-    return {pool: most(who.sheet) for pool, most in editor.rules.sheet.pools.items()} | who.sheet.pools
-
-
 def _present_value(editor: FightEditor, who: Combatant, name: str) -> int | None:
     """Give the number that a key now has, unless it is left to a formula or a default."""
     rules = editor.rules.sheet
     numbers = {key.name: 0 for key in rules.stats} | who.sheet.numbers | who.pools
-    numbers |= {f"max {pool}": most for pool, most in max_pools(editor, who).items()}
+    numbers |= {f"max {pool}": most for pool, most in editor.max_pools(who).items()}
     numbers[_TEMPORARY_HP.name] = who.temp_hp
     return (numbers | {"hp": who.hp, "max hp": editor.max_hp(who), "initiative": who.initiative}).get(name)
 
@@ -69,7 +64,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         editor.require_gm(msg("edit a combatant"))
         rules = editor.rules.sheet
         targets = lookup.find_all(editor, self.target)
-        pools = dict.fromkeys(("hp", *(pool for who in targets for pool in max_pools(editor, who))))
+        pools = dict.fromkeys(("hp", *(pool for who in targets for pool in editor.max_pools(who))))
         current = [SheetKey(pool, low=-99 if pool == "hp" else 0, high=99_999) for pool in pools]
         most = [SheetKey(f"max {pool}", low=1 if pool == "hp" else 0, high=99_999) for pool in pools]
         keys = (*sheet_keys(rules), *current, *most, _TEMPORARY_HP, *_IN_PLAIN_VIEW)
@@ -88,7 +83,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
 
     def _require_pools(self, editor: FightEditor, who: Combatant, named: list[str]) -> None:
         for pool in named:
-            if pool != "hp" and pool not in max_pools(editor, who):
+            if pool != "hp" and pool not in editor.max_pools(who):
                 raise Refusal(msg("{who} has no such pool. Add one first, as in “pool mana 10”.", who=who))
 
     def _edit(self, editor: FightEditor, who: Combatant, pairs: dict[str, int | str]) -> None:
@@ -124,13 +119,13 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
 
     def _edit_numbers(self, editor: FightEditor, who: Combatant, pairs: dict[str, int | str]) -> None:
         rules = editor.rules
-        current = {pool: int(pairs.pop(pool)) for pool in ("hp", *max_pools(editor, who)) if pool in pairs}
+        current = {pool: int(pairs.pop(pool)) for pool in ("hp", *editor.max_pools(who)) if pool in pairs}
         if "hp" in current:
             steps.answer_by_default(editor, who, QuestionKind.FATE)
         who.temp_hp = int(pairs.pop(_TEMPORARY_HP.name, who.temp_hp))
         with forms.in_own_form(editor, who):
             self._edit_sheet(editor, who, pairs)
-        maximums = max_pools(editor, who)
+        maximums = editor.max_pools(who)
         for pool, most in {"hp": editor.max_hp(who), **maximums}.items():
             if current.get(pool, 0) > most:
                 raise Refusal(f"That is over the maximum of {most}. Set max_{pool} too.")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.engine.commands.base import Command
-from bot.engine.commands.gm_edit import max_pools
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.events import EventKind
@@ -100,9 +99,9 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
             who.removed_attacks |= {_name_hash(old): old.id, _effect_hash(old): old.id}
         who.character = self.character
         with forms.in_own_form(editor, who):
-            had = max_pools(editor, who)
+            had = editor.max_pools(who)
             who.sheet = sheet
-            for pool, most in max_pools(editor, who).items():
+            for pool, most in editor.max_pools(who).items():
                 who.pools[pool] = min(who.pools.get(pool, most), most) if had.get(pool) else most
 
     def describe(self, reader: FightReader) -> Text:

@@ -52,9 +52,15 @@ def _from_stock(sheet: Sheet, name: str, slot: int) -> Attack:
     return _STOCK[name]
 
 
+def _carried(sheet: Sheet) -> list[Attack]:
+    """List the plain attacks. An ability is in no slot, so that choosing a weapon never replaces it."""
+    return [each for each in sheet.attacks if each.damage and each.is_unlimited and not (each.effects or each.parts)]
+
+
 def _to_hit_menu(slot: int) -> BuilderMenu:
     def held(sheet: Sheet) -> Attack | None:
-        return sheet.attacks[slot] if slot < len(sheet.attacks) else None
+        carried = _carried(sheet)
+        return carried[slot] if slot < len(carried) else None
 
     def get(sheet: Sheet) -> str:
         weapon = held(sheet)
@@ -66,7 +72,7 @@ def _to_hit_menu(slot: int) -> BuilderMenu:
         if (weapon := held(sheet)) is None or not weapons.rolls_to_hit(weapon):
             raise Refusal(f"Choose a {_SLOTS[slot].lower()} attack that rolls to hit first.")
         changed = replace(weapon, to_hit=int(value), stat="")
-        return replace(sheet, attacks=(*sheet.attacks[:slot], changed, *sheet.attacks[slot + 1 :]))
+        return replace(sheet, attacks=tuple(changed if each == weapon else each for each in sheet.attacks))
 
     return BuilderMenu(f"{_SLOTS[slot]} to-hit", {f"{bonus:+}": "" for bonus in range(25)}, get, put)
 
@@ -75,7 +81,7 @@ def _attack_menus() -> Iterator[BuilderMenu]:
     weapons = slot_menus(
         [f"{slot} attack" for slot in _SLOTS],
         {name: ", ".join([str(each.damage[0]), *each.traits]) for name, each in _STOCK.items()},
-        carried=lambda sheet: sheet.attacks,
+        carried=_carried,
         option_for=lambda attack: attack.name,
         stock=_from_stock,
     )

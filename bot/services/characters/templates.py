@@ -30,7 +30,7 @@ TEMPLATES = {
     "blast": Template(
         "Blast", "Hurt several, who save for half", "{area}, save {save} dc {dc} half, {dice} {type}, {limit}"
     ),
-    "smite": Template("Smite", "A weapon attack with extra damage", "strike {dice} {type}, {limit}"),
+    "smite": Template("Power blow", "A weapon attack with extra damage", "strike {dice} {type}, {limit}"),
     "flurry": Template(
         "Flurry", "Several attack rolls at once", "{stat} {damage} {type}, hits {hits}, {range}, {limit}"
     ),
