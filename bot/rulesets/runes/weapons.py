@@ -55,9 +55,8 @@ def cost_of(attack: Attack) -> Cost:
         return {}
     if RunesTrait.REACTION in attack.traits:
         return ONE_REACTION
-    if RunesTrait.BONUS in attack.traits:
-        return ONE_ACTION
-    actions = attack.traits.get(RunesTrait.ACTIONS) or len(traits_among(attack, CASTING)) or 1
+    casting = 0 if RunesTrait.BONUS in attack.traits else len(traits_among(attack, CASTING))
+    actions = attack.traits.get(RunesTrait.ACTIONS) or casting or 1
     return {RunesActionKind.ACTION: actions}
 
 
