@@ -76,6 +76,8 @@ def is_ready(reader: FightReader, user: Combatant, part: Attack, progress: Abili
         return False
     if part.when and part.when.event is TriggerEvent.DOWNED and not _is_falling(reader, progress.subject):
         return False
+    if part.when and reader.forbidding_condition(user, *reader.rules.abilities.casting_tags(part)):
+        return False
     if part.asks and not _can_act(reader, user, part):
         return False
     options = targets.options_of(reader, user, part, progress) if part.alternatives else [part]

@@ -25,6 +25,8 @@ def begin(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]
     if not ability.is_active:
         how = "is always at work" if ability.passive else "waits for its moment, and then fires or asks"
         raise Refusal(msg("{ability} {how}, so no command uses it.", ability=ability, how=how))
+    if tags := editor.rules.abilities.casting_tags(ability):
+        editor.require_not_forbidden(user, *tags)
     if not ability.is_simple:
         uses = _first_uses(editor, user, replace(ability, also=()), uses)
     for priced in (ability, strikes.weapon_for(editor, user, ability) if ability.effects else None):
@@ -48,6 +50,7 @@ def _first_uses(
         distance=first.distance,
         situation=first.situation,
         overruled=editor.inputs.overruled,
+        is_limited=not ability.is_unlimited,
     )
     if strikes.strike_in(ability) and not strikes.weapon_for(editor, user, ability):
         raise Refusal(msg("{who} has no weapon in hand for {ability}.", who=user, ability=ability))

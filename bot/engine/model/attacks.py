@@ -68,6 +68,9 @@ class AbilityProgress(Struct, frozen=True, omit_defaults=True):
     other_party: int = 0
     interruption: int = 0
 
+    # As it is written on the sheet, the ability is not `Attack.is_unlimited`.
+    is_limited: bool = False
+
     @property
     def is_triggered(self) -> bool:
         """Whether a trigger began it, so that it fires no other."""
@@ -104,6 +107,11 @@ class AttackUse(Struct, frozen=True, omit_defaults=True):
     def is_opportunity(self) -> bool:
         """Whether it is an opportunity attack or a counter, offered or declared."""
         return bool(self.situation.get(OPPORTUNITY))
+
+    @property
+    def is_unlimited(self) -> bool:
+        """Whether the whole ability could be an opportunity attack, though `attack` may be one part of it."""
+        return not self.progress.is_limited if self.progress else self.attack.is_unlimited
 
 
 class AttackRoll(Struct, frozen=True, omit_defaults=True):

@@ -63,6 +63,10 @@ class AbilityRules:
         """Tell whether a part is made hand to hand, as an attack roll with no range is."""
         return not self.is_ranged(attack) and (AttackTag.MELEE in attack.traits or attack.rolls_to_hit)
 
+    def casting_tags(self, attack: Attack) -> Sequence[str]:
+        """List what a condition could forbid about how an ability is brought about, as by speech or magic."""
+        return ()
+
     def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
         """Give all the damage that a weapon deals as one formula, for the name `weapon`."""
         return "+".join(part.dice for part in weapon.damage) or "0"

@@ -40,4 +40,4 @@ class HealthRules(ABC):
     def hp_edited(self, editor: FightEditor, who: Combatant, before: int) -> None:
         """Follow up a GM's edit of HP, which is neither damage nor healing."""
         if who.hp <= 0:
-            self.go_down(editor, who)
+            health.go_down(editor, who)

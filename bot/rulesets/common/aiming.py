@@ -58,3 +58,12 @@ def to_hit(who: Combatant, attack: Attack, stat: str) -> RollModifier:
     if attack.to_hit is None and stat:
         return RollModifier(stat_label(stat), who.sheet[stat])
     return RollModifier("to hit", attack.to_hit or 0)
+
+
+def from_both_sides(reader: FightReader, use: AttackUse, stat: str) -> list[RollModifier]:
+    """List what the conditions and passives of the attacker and of the target add to an attack roll."""
+    who, target, tags = reader[use.attacker], reader[use.target], reader.attack_tags(use)
+    return [
+        *reader.modifiers(who, Tag.ATTACK, stat, *tags, against=target),
+        *reader.modifiers(target, Tag.ATTACKED, *tags, against=who),
+    ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.attacks import AttackUse
 from bot.engine.model.messages import Argument, Text, joined, msg
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
@@ -26,8 +27,15 @@ class FixedDefence(NamedTuple):
 
 
 def fixed_defence(
-    reader: FightReader, who: Combatant, base: int, *tags: str, title: str = "AC"
+    reader: FightReader,
+    who: Combatant,
+    base: int,
+    *tags: str,
+    title: str = "AC",
+    use: AttackUse | None = None,
 ) -> FixedDefence:
-    """Add what a combatant's conditions do to a defence."""
-    changes = [modifier for modifier in reader.modifiers(who, Tag.DEFENCE, *tags) if modifier.flat]
+    """Add what a combatant's conditions and passives do to a defence, against one attack if it is given."""
+    attacker, kinds = (reader[use.attacker], reader.attack_tags(use)) if use else (None, [])
+    modifiers = reader.modifiers(who, Tag.DEFENCE, *tags, *kinds, against=attacker)
+    changes = [modifier for modifier in modifiers if modifier.flat]
     return FixedDefence(base + sum(change.flat for change in changes), changes, title)

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.attacks import AttackUse
 from bot.engine.model.rolls import Roll, RollModifier
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import Combatant
+from bot.engine.model.tags import AttackTag
 from bot.engine.model.text import counted, listed
 from bot.engine.rules.ability_rules import AbilityRules
 from bot.engine.rules.budget import Cost
-from bot.rulesets.runes import checks, weapons
-from bot.rulesets.runes.state import ONE_ACTION, RunesCondition, RunesTrait, sheet_number
+from bot.rulesets.runes import attacks, checks, weapons
+from bot.rulesets.runes.state import ONE_ACTION, RunesCondition, RunesSituation, RunesTrait, sheet_number
 
 _EXPLANATIONS = {
     RunesTrait.AGILE: "Agile: a smaller multiple attack penalty.",
@@ -30,6 +32,7 @@ class RunesAbilities(AbilityRules):
     """An ability takes one action, or one for each part of its casting."""
 
     main_cost = ONE_ACTION
+    action_traits = weapons.COSTS
     zero_hp_conditions = (RunesCondition.DYING, RunesCondition.DOWN)
 
     def cost_of(self, attack: Attack) -> Cost:
@@ -56,6 +59,17 @@ class RunesAbilities(AbilityRules):
         """Count a spell too, and anything that is cast."""
         return weapons.is_magic(attack)
 
+    def casting_tags(self, attack: Attack) -> list[str]:
+        """List the parts of a casting, the traits that provoke, and magic unless it is a weapon's."""
+        if not attack.traits:
+            return []
+        # A part of a casting is forbidden by the name of its action.
+        tags = [f"{part} casting" for part in weapons.traits_among(attack, weapons.CASTING)]
+        is_weapon = weapons.is_strike(attack) and RunesTrait.RANGE not in attack.traits
+        if weapons.is_magic(attack) and not is_weapon:
+            tags.append(AttackTag.MAGIC)
+        return [*tags, *weapons.provoking_traits(attack)]
+
     def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterator[str]:
         """Say what its increments cost, how it is cast, and whether it provokes."""
         for trait in weapons.traits_among(attack, tuple(weapons.MOST_INCREMENTS)):
@@ -64,13 +78,19 @@ class RunesAbilities(AbilityRules):
             yield f"{trait.capitalize()}: −1 to hit for every {counted(step, 'hex', 'hexes')} past {free}."
         if casting := weapons.traits_among(attack, weapons.CASTING):
             yield f"A spell, with {listed(casting)} casting."
-        if provoking := weapons.provoking_traits(attack):
+        if attack.is_active and (provoking := weapons.provoking_traits(attack)):
             yield f"{listed(provoking).capitalize()}: it provokes."
         yield from (sentence for trait, sentence in _EXPLANATIONS.items() if trait in attack.traits)
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
-        """Give the first Strike on the sheet, or else a fist."""
-        return next(filter(weapons.is_strike, reader.rules.attacks.with_unarmed(who.sheet.attacks)), None)
+        """Give the first Strike on the sheet that is no bolt of magic, or else a fist."""
+        strikes = filter(weapons.is_strike, reader.rules.attacks.with_unarmed(who.sheet.attacks))
+        return next((each for each in strikes if AttackTag.MAGIC not in self.casting_tags(each)), None)
+
+    def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
+        """Count it towards the multiple attack penalty. An ability provokes only once, as it is paid for."""
+        attacks.count_attack(editor, uses[0])
+        return [replace(use, situation=use.situation | {RunesSituation.THREATENED: 0}) for use in uses]
 
     def change_defence(
         self, editor: FightEditor, attack: AttackInProgress, changes: Sequence[RollModifier]

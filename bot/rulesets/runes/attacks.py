@@ -16,7 +16,7 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
-from bot.engine.rules import budget, damage, health
+from bot.engine.rules import budget, damage
 from bot.engine.rules.attack_rules import AttackRules
 from bot.rulesets.common import aiming
 from bot.rulesets.common.defence import FixedDefence, fixed_defence
@@ -69,8 +69,8 @@ class RunesAttacks(AttackRules):
         else:
             # What is free needs no reaction, even off-turn.
             editor.require_not_forbidden(who, Tag.ACT, *weapons.tags_of(first.attack))
-        if weapons.rolls_to_hit(first.attack) and _counts_as_multiple(editor, first):
-            update_state(who, attacks_made=state_of(who).attacks_made + 1)
+        if weapons.rolls_to_hit(first.attack):
+            count_attack(editor, first)
         return [first, *others]
 
     def check_target(self, editor: FightEditor, use: AttackUse) -> AttackUse:
@@ -82,15 +82,15 @@ class RunesAttacks(AttackRules):
 
     def gather_modifiers(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Add the to-hit, the penalties for multiple attacks and for range, and both sides' conditions."""
-        who, target, attack = editor[use.attacker], editor[use.target], use.attack
+        use = _in_melee_or_at_range(editor, use)
+        who, attack = editor[use.attacker], use.attack
         stat = attack.stat if attack.to_hit is None else ""
         modifiers = (
             aiming.to_hit(who, attack, stat),
             *_multiple_attack_penalty(editor, use),
             *_range_penalty(editor, use),
             *use.modifiers,
-            *editor.modifiers(who, Tag.ATTACK, stat),
-            *editor.modifiers(target, Tag.ATTACKED),
+            *aiming.from_both_sides(editor, use, stat),
         )
         return replace(use, modifiers=modifiers)
 
@@ -118,7 +118,7 @@ class RunesAttacks(AttackRules):
         """Roll against AC, for a degree of success."""
         target = editor[use.target]
         roll = editor.rules.checks.roll(editor, editor[use.attacker], use.modifiers)
-        ac = armour_class(editor, target)
+        ac = armour_class(editor, target, use)
         breakdown = ac.against(editor, target, roll)
         if shift := checks.natural_shift(editor, roll):
             breakdown = joined([breakdown, _SHIFT_NOTES[shift]], " ")
@@ -137,16 +137,10 @@ class RunesAttacks(AttackRules):
             return damage.doubled(parts, "doubled")
         return parts
 
-    def deal_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> bool:
-        """Apply the damage, which a recurring ability deals even with no attack roll or save."""
-        if weapons.recurs(use.attack) and not use.attack.save:
-            return health.apply_damage(editor, editor[use.target], self.roll_damage(editor, use, roll))
-        return super().deal_damage(editor, use, roll)
 
-
-def armour_class(reader: FightReader, who: Combatant) -> FixedDefence:
-    """Give a combatant's AC, with what its conditions do to it."""
-    return fixed_defence(reader, who, who.sheet["ac"])
+def armour_class(reader: FightReader, who: Combatant, use: AttackUse | None = None) -> FixedDefence:
+    """Give a combatant's AC as things stand, against one attack if it is given."""
+    return fixed_defence(reader, who, who.sheet["ac"], use=use)
 
 
 def _is_attack_of_opportunity(reader: FightReader, use: AttackUse) -> bool:
@@ -161,6 +155,13 @@ def _is_attack_of_opportunity(reader: FightReader, use: AttackUse) -> bool:
 def _counts_as_multiple(reader: FightReader, use: AttackUse) -> bool:
     """Tell whether an attack roll takes the multiple attack penalty and adds to it."""
     return reader.on_turn(reader[use.attacker]) and not use.is_opportunity
+
+
+def count_attack(editor: FightEditor, use: AttackUse) -> None:
+    """Count an attack roll towards the multiple attack penalty, if it is one that does."""
+    if _counts_as_multiple(editor, use):
+        who = editor[use.attacker]
+        update_state(who, attacks_made=state_of(who).attacks_made + 1)
 
 
 def _multiple_attack_penalty(reader: FightReader, use: AttackUse) -> list[RollModifier]:
@@ -184,6 +185,16 @@ def _range_trait(reader: FightReader, use: AttackUse, distance: int) -> RunesTra
         if in_reach or use.is_opportunity:
             return None
     return ranges[0]
+
+
+def _in_melee_or_at_range(reader: FightReader, use: AttackUse) -> AttackUse:
+    """Settle which this is, for a weapon that can be either, so that “by melee” picks out the right ones."""
+    attack = use.attack
+    if not (attack.traits and weapons.has_any(attack, weapons.RANGES) and weapons.is_melee(attack)):
+        return use
+    unused = weapons.CLOSE if _range_trait(reader, use, use.distance or 0) else weapons.RANGES
+    traits = {name: rating for name, rating in attack.traits.items() if name not in unused}
+    return replace(use, attack=replace(attack, traits=traits))
 
 
 def _require_in_range(editor: FightEditor, use: AttackUse, distance: int) -> None:

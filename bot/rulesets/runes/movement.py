@@ -55,7 +55,10 @@ def hexes(number: int) -> Count:
 
 def speed(reader: FightReader, who: Combatant, kind: RunesMoveKind = RunesMoveKind.STRIDE) -> int:
     """Count the hexes that one action covers. A rider has the mount's speeds."""
-    return sheet_number(mounts.mount_or_self(reader, who).sheet, kind if kind in SPECIAL_MOVES else "speed")
+    mover = mounts.mount_or_self(reader, who)
+    on_sheet = sheet_number(mover.sheet, kind if kind in SPECIAL_MOVES else "speed")
+    # More speed gives nobody wings.
+    return reader.speed(mover, on_sheet) if on_sheet or kind not in SPECIAL_MOVES else 0
 
 
 def _require_speed(editor: FightEditor, who: Combatant, kind: RunesMoveKind) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bot.engine.abilities.values import Scope
 from bot.engine.flow import steps
 from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
@@ -36,19 +37,11 @@ def roll(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
 
 
 def _start(editor: FightEditor, use: AttackUse) -> None:
-    user, target, ability = editor[use.attacker], editor[use.target], use.attack
+    target, ability = editor[use.target], use.attack
     phase = TurnPhase.START if RunesTrait.EACH_START in ability.traits else TurnPhase.END
-    condition = Condition(
-        ability.name,
-        source=user.id,
-        duration=editor.rules.turns.duration(editor, target, user, ability.duration),
-        system=Recurring(phase),
-        rules=ConditionRules(_SUMMARIES[phase], noun=True, basis=RuleBasis.RULING),
-        attack=ability.id,
-        is_ability=True,
-        author=ability.author,
-    )
-    conditions.add(editor, target, condition)
+    condition = abilities.own_condition(editor, use, target, ability.duration, None)
+    rules = ConditionRules(_SUMMARIES[phase], noun=True, basis=RuleBasis.RULING)
+    conditions.add(editor, target, replace(condition, system=Recurring(phase), rules=rules))
 
 
 def take_effect(editor: FightEditor, who: Combatant, condition: Condition) -> None:
@@ -60,6 +53,8 @@ def take_effect(editor: FightEditor, who: Combatant, condition: Condition) -> No
         conditions.remove(editor, who, condition.name, "Its creator no longer keeps it up.")
         return
     editor.say(msg("{ability} takes effect on {who}", ability=ability, who=who), kind=EventKind.CONDITION)
+    if ability.dc_formula:
+        ability = replace(ability, dc=Scope(editor, user, who).number(ability.dc_formula))
     # The ability's duration is not that of a condition which it inflicts.
     effect = AttackUse(user.id, who.id, replace(ability, duration=0), system=condition.system)
     steps.run(editor, AttackInProgress(effect))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from bot.engine.abilities.strikes import strike_in
+from bot.engine.model.amounts import filled_in
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.state import Condition
 from bot.engine.parsing.names import fold
-from bot.rulesets.common.sheets import ability_errors, conflicting_traits, unused, unused_value
+from bot.rulesets.common.sheets import ability_errors, conflicting_traits, named_parts, unused, unused_value
 from bot.rulesets.common.vocabulary import AC, ANY_DAMAGE_TYPE
 from bot.rulesets.runes import builder, condition_notation, weapons
 from bot.rulesets.runes.conditions import CONDITIONS, COUNTED, REPLACEABLE
@@ -16,7 +18,6 @@ from bot.rulesets.runes.state import HEALING, SAVES, SKILLS, SPECIAL_MOVES, Rune
 _NOT_FEET = "This is in hexes, not feet. The usual speed is 5, and the usual reach is 1."
 _NO_NUMBER = "Immunity stops all of that damage, so leave out the number."
 _STAT_ALIASES = {"perception": ("per",), "arcana": ("magic",), "fortitude": ("fort",), "reflex": ("ref",)}
-_COSTS = (RunesTrait.ACTIONS, RunesTrait.BONUS, RunesTrait.FREE, RunesTrait.REACTION)
 _FLAG_TRAITS = (
     RunesTrait.FREE,
     RunesTrait.REACTION,
@@ -32,15 +33,28 @@ _FLAG_TRAITS = (
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
     yield from ability_errors(attack)
-    yield from conflicting_traits(attack, weapons.RANGES, _COSTS, weapons.RECURRING)
+    for index, part in enumerate(named_parts(attack)):
+        yield from _part_errors(part)
+        if weapons.recurs(part) and (index or not _can_recur(part)):
+            yield (
+                f"In “{attack.name}”, “each start” and “each end” repeat only plain damage, healing and "
+                "conditions. In a longer ability, write “gives heal 1d4 start for 3” or “when turn starts”."
+            )
+
+
+def _can_recur(attack: Attack) -> bool:
+    more = attack.effects or attack.parts or attack.alternatives or attack.tests or attack.hits > 1
+    return attack.is_active and not more
+
+
+def _part_errors(attack: Attack) -> Iterator[str]:
+    yield from conflicting_traits(attack, weapons.RANGES, tuple(weapons.COSTS), weapons.RECURRING)
     if RunesTrait.VOLLEY in attack.traits and not weapons.has_any(attack, tuple(weapons.MOST_INCREMENTS)):
         yield f"“{attack.name}” has volley, so it needs an increment, as in “projectile 12”."
     if weapons.recurs(attack):
         yield from _recurring_errors(attack)
     if attack.inflicts:
         yield from _condition_errors(attack, attack.inflicts)
-    elif attack.duration and not weapons.recurs(attack):
-        yield from _condition_errors(attack, attack.name)
 
 
 def _recurring_errors(attack: Attack) -> Iterator[str]:
@@ -54,7 +68,7 @@ def _recurring_errors(attack: Attack) -> Iterator[str]:
 def _condition_errors(attack: Attack, condition: str) -> Iterator[str]:
     """Try reading the condition that an attack puts on, since a hit is too late to refuse it."""
     try:
-        condition_notation.read(Condition(condition, value=attack.value))
+        condition_notation.read(Condition(condition, value=filled_in(attack.value, lambda _: 1)))
     except Refusal as refusal:
         advice = "" if attack.value else " In an attack, a value is written as “value 1d6”."
         yield f"In “{attack.name}”: {refusal}{advice}"
@@ -62,7 +76,7 @@ def _condition_errors(attack: Attack, condition: str) -> Iterator[str]:
 
 def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:
     yield from unused_value(attack, CONDITIONS)
-    if not weapons.rolls_to_hit(attack):
+    if not any(weapons.rolls_to_hit(part) or strike_in(part) for part in attack.all_parts()):
         yield from unused(attack, "It makes no attack roll", RunesTrait.AGILE, RunesTrait.NONLETHAL)
 
 

@@ -109,6 +109,9 @@ def provoke_by_attack(editor: FightEditor, uses: Sequence[AttackUse]) -> None:
     for use in uses:
         if threatened:
             declared[use.target] = 0
+        elif use.attack.targets and use.attack.targets.burst:
+            # A burst's distance is that of its centre, which says nothing of who stands near its user.
+            continue
         elif use.distance is not None and use.distance != editor.distance(who, editor[use.target]):
             declared[use.target] = use.distance
     provoke(editor, who, declared=declared)
@@ -207,7 +210,7 @@ def _require_threat(editor: FightEditor, use: AttackUse) -> None:
         editor.add_broken_rule(msg("{who} cannot take that opening{why}.", who=who, why=why))
     # What cannot hurt an NPC is one of its secrets, which a player learns only by striking it.
     might_hurt = editor.has_secret_stats(target) or weapons.can_hurt(attack, target.sheet)
-    if not (might_hurt and weapons.is_lethal_melee_strike(attack)):
+    if not (might_hurt and use.is_unlimited and weapons.is_lethal_melee_strike(attack)):
         rule = (
             "Off their turn, {who} needs a lethal melee Strike that can hurt {target}, "
             "and {attack} is not one."

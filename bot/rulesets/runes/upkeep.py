@@ -33,8 +33,8 @@ _SAME_STAGE = AnswerOption("same", "No change")
 
 
 def apply_effects(editor: FightEditor, who: Combatant, phase: TurnPhase) -> None:
-    """Apply recurring abilities, and the damage and healing of a server's own conditions."""
-    for active in editor.conditions(who):
+    """Apply recurring abilities, and the damage and healing of all but persistent damage."""
+    for active in editor.conditions_and_passives(who):
         details = active.condition.system
         if isinstance(details, Recurring) and details.phase is phase:
             recurring.take_effect(editor, who, active.condition)
@@ -47,14 +47,14 @@ def apply_persistent_damage_and_healing(editor: FightEditor, who: Combatant) -> 
     taken_at_first = who.taken
     for active in editor.conditions(who):
         if active.condition.name in PERSISTENT:
-            taken_before = who.taken
+            before = who.taken, who.temp_hp
             conditions.tick_one(editor, who, active, TurnPhase.END)
-            if who.taken > taken_before and _flat_check(editor, who, active.condition, DEFAULT_DC):
+            if (who.taken, who.temp_hp) != before and _flat_check(editor, who, active.condition, DEFAULT_DC):
                 conditions.remove(editor, who, active.condition.name)
     for name in HEALING:
         _heal(editor, who, name)
     if who.taken > taken_at_first and who.hp <= 0:
-        editor.rules.health.go_down(editor, who)
+        health.go_down(editor, who)
 
 
 def _flat_check(editor: FightEditor, who: Combatant, against: Condition, dc: int) -> bool:

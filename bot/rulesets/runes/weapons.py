@@ -1,9 +1,8 @@
 """What an attack's traits mean: its cost, its range, and whom it can hurt."""
 
 from bot.engine.model.sheet import Attack, Damage, Sheet
-from bot.engine.model.tags import AttackTag
+from bot.engine.model.tags import Tag
 from bot.engine.rules.budget import Cost
-from bot.rulesets.common import aiming
 from bot.rulesets.runes.state import ONE_ACTION, ONE_REACTION, RunesActionKind, RunesTag, RunesTrait
 
 # The most range increments that each kind of weapon can cross.
@@ -12,8 +11,15 @@ RANGES = (RunesTrait.RANGE, *MOST_INCREMENTS)
 CASTING = (RunesTrait.MATERIAL, RunesTrait.SOMATIC, RunesTrait.VERBAL)
 PROVOKING = (RunesTrait.MOVE, RunesTrait.INTRICATE, RunesTrait.MANIPULATE)
 RECURRING = (RunesTrait.EACH_START, RunesTrait.EACH_END)
+# Each of these costs this much times its rating, which only `actions` has above 1.
+COSTS: dict[str, Cost] = {
+    RunesTrait.FREE: {},
+    RunesTrait.REACTION: ONE_REACTION,
+    RunesTrait.ACTIONS: ONE_ACTION,
+    RunesTrait.BONUS: ONE_ACTION,
+}
 _BY_HAND = (RunesTrait.MATERIAL, RunesTrait.SOMATIC)
-_CLOSE = (RunesTrait.MELEE, RunesTrait.REACH)
+CLOSE = (RunesTrait.MELEE, RunesTrait.REACH)
 _MAGICAL = (RunesTrait.MAGICAL, RunesTrait.SPELL, *CASTING)
 _NEVER_A_STRIKE = (RunesTrait.SPELL, RunesTrait.AREA, *CASTING)
 
@@ -51,13 +57,10 @@ def cost_of(attack: Attack) -> Cost:
     """Give an attack's cost: as stated, else one action for each part of a casting, else one."""
     if not attack.traits:
         return ONE_ACTION
-    if RunesTrait.FREE in attack.traits:
-        return {}
-    if RunesTrait.REACTION in attack.traits:
-        return ONE_REACTION
-    casting = 0 if RunesTrait.BONUS in attack.traits else len(traits_among(attack, CASTING))
-    actions = attack.traits.get(RunesTrait.ACTIONS) or casting or 1
-    return {RunesActionKind.ACTION: actions}
+    for trait, cost in COSTS.items():
+        if trait in attack.traits:
+            return {kind: each * attack.traits[trait] for kind, each in cost.items()}
+    return {RunesActionKind.ACTION: len(traits_among(attack, CASTING)) or 1}
 
 
 def provoking_traits(attack: Attack) -> list[RunesTrait]:
@@ -72,7 +75,7 @@ def provoking_traits(attack: Attack) -> list[RunesTrait]:
 
 def is_melee(attack: Attack) -> bool:
     """Tell whether an attack can be made within reach, rather than only shot or cast from afar."""
-    return has_any(attack, _CLOSE) or (rolls_to_hit(attack) and not has_any(attack, RANGES))
+    return has_any(attack, CLOSE) or (rolls_to_hit(attack) and not has_any(attack, RANGES))
 
 
 def is_strike(attack: Attack) -> bool:
@@ -114,15 +117,11 @@ def is_magic(attack: Attack) -> bool:
 
 
 def tags_of(attack: Attack) -> list[str]:
-    """List what a condition might forbid about an attack or ability."""
-    strikes = is_strike(attack)
-    tags = aiming.tags_of(attack, is_weapon=strikes and RunesTrait.RANGE not in attack.traits)
-    if strikes:
+    """List what a condition might forbid about an attack or ability, beside how it is cast."""
+    tags: list[str] = [] if attack.benign else [Tag.ATTACK]
+    if is_strike(attack):
         tags.append(RunesTag.STRIKE)
-    for part in traits_among(attack, CASTING):
-        # The first of these is the name of a casting action.
-        tags += [f"{part} casting", AttackTag.MAGIC]
-    return tags + provoking_traits(attack)
+    return tags
 
 
 def passes_through(attack: Attack, target: Sheet) -> bool:

@@ -5,14 +5,20 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from bot.engine.flow import steps
+from bot.engine.flow.attack_pipeline import AttackInProgress
+from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.attacks import AttackUse
+from bot.engine.model.messages import msg
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
+from bot.engine.model.tags import AttackTag
 from bot.engine.model.text import counted
 from bot.engine.rules.ability_rules import AbilityRules
 from bot.rulesets.vadratha import gear, turns
 from bot.rulesets.vadratha.gear import Mold
-from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaTrait, state_of
+from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaTrait
 
 
 class VadrathaAbilities(AbilityRules):
@@ -50,9 +56,18 @@ class VadrathaAbilities(AbilityRules):
         by_hand = VadrathaTrait.MELEE in attack.traits or gear.rolls_to_hit(attack)
         return by_hand and not gear.is_ranged(attack)
 
+    def casting_tags(self, attack: Attack) -> list[str]:
+        """List the gestures, speech and magic that an ability takes. A magical weapon takes no magic."""
+        if not attack.traits:
+            return []
+        tags: list[str] = [
+            each for each in (VadrathaTrait.GESTURES, VadrathaTrait.VERBAL) if each in attack.traits
+        ]
+        return [*tags, AttackTag.MAGIC] if self.is_magic(attack) and not gear.mold_of(attack) else tags
+
     def damage_of(self, sheet: Sheet, attack: Attack) -> Sequence[Damage]:
         """Give the stated damage, or else the weapon's die with the floor that STR gives it."""
-        return gear.damage_dice(sheet, attack, self.stat_of(sheet, attack))
+        return gear.damage_dice(attack, sheet["str"] if self.stat_of(sheet, attack) == "str" else 0)
 
     def weapon_damage(self, sheet: Sheet, weapon: Attack) -> str:
         """Give a weapon's dice, stated or not."""
@@ -75,9 +90,22 @@ class VadrathaAbilities(AbilityRules):
             yield "Spoken, so not while Silenced."
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
-        """Give the weapon that is out, else a natural attack or a fist, with the stat last chosen for it."""
-        weapon = next(gear.ready_weapons(reader, who), None)
-        chosen = state_of(who).chosen_stat
-        if weapon and chosen in gear.stat_choices(weapon):
-            return replace(weapon, stat=chosen)
-        return weapon
+        """Give the weapon that is out, else a natural attack that is no spell, else a fist."""
+        ready = list(gear.ready_weapons(reader, who))
+        return min(ready, key=lambda each: (not gear.mold_of(each), _is_bolt(each)), default=None)
+
+    def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
+        """Hold back a shot that the movement so far rules out."""
+        who, attack = editor[uses[0].attacker], uses[0].attack
+        mold = gear.mold_of(attack) if gear.is_ranged(attack) else None
+        if not (mold and (rule := gear.moved_too_far(who, mold))):
+            return uses
+        if uses[0].progress and uses[0].progress.overruled:
+            return uses
+        editor.say(msg("{who} cannot make the shot of {ability}", who=who, ability=attack), rule)
+        steps.run(editor, *(AttackInProgress(use, cancelled=True) for use in uses))
+        return ()
+
+
+def _is_bolt(attack: Attack) -> bool:
+    return VadrathaTrait.MAGICAL in attack.traits and gear.is_ranged(attack)

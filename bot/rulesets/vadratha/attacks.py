@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage, Trigger
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.amounts import WEAPON, filled_in, names_in
 from bot.engine.model.attacks import AttackRoll, AttackUse, DamageDealt, Outcome
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Count, Text, msg
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, checks, conditions, damage
@@ -27,6 +28,7 @@ from bot.rulesets.vadratha.state import (
     VadrathaSituation,
     VadrathaTrait,
     attack_details,
+    current_stat,
     state_of,
     update_state,
 )
@@ -42,7 +44,9 @@ class VadrathaAttacks(AttackRules):
         """List what a combatant can attack with, starting with what is in hand."""
         default = _default_attack(reader, who)
         attacks = self.with_unarmed(who.sheet.attacks)
-        return sorted(attacks, key=lambda attack: (attack is not default, attack.benign))
+        return sorted(
+            attacks, key=lambda attack: (attack is not default, attack.benign and not gear.mold_of(attack))
+        )
 
     def stat_choices(self, attack: Attack) -> Sequence[str]:
         """List the stats that an attack may be made with. A stated to-hit uses none."""
@@ -59,7 +63,8 @@ class VadrathaAttacks(AttackRules):
     def declare(self, editor: FightEditor, uses: Sequence[AttackUse]) -> list[AttackUse]:
         """Declare as usual, and point out an ability that takes several targets without being an area."""
         declared, attack = super().declare(editor, uses), uses[0].attack
-        if len(uses) > 1 and not gear.rolls_to_hit(attack) and VadrathaTrait.AREA not in attack.traits:
+        is_for_several = VadrathaTrait.AREA in attack.traits or uses[0].progress is not None
+        if len(uses) > 1 and not (gear.rolls_to_hit(attack) or is_for_several):
             template = "Declared for {who}: {attack} reaches {count} targets at once"
             editor.say(msg(template, who=editor[uses[0].attacker], attack=attack, count=len(uses)))
         return declared
@@ -73,9 +78,8 @@ class VadrathaAttacks(AttackRules):
             cost = opportunity.settle_cost(editor, first)
         if gear.mold_of(first.attack):
             _wield(editor, who, first.attack)
-        budget.pay(
-            editor, who, cost, *aiming.tags_of(first.attack, is_weapon=bool(gear.mold_of(first.attack)))
-        )
+        tags = [Tag.ATTACK] if gear.mold_of(first.attack) or not first.attack.benign else []
+        budget.pay(editor, who, cost, *tags)
         if VadrathaSituation.MOVED in first.situation:
             movement.declare_moved(editor, who, first.situation[VadrathaSituation.MOVED])
         return [first, *others]
@@ -99,16 +103,15 @@ class VadrathaAttacks(AttackRules):
         modifiers = [aiming.to_hit(who, attack, stat), *use.modifiers]
         if gear.is_ranged(attack) and (mold := gear.mold_of(attack)):
             modifiers += _take_shot(editor, who, mold)
-        if attack_details(use).stopped_by_shield:
+        if _is_stopped_by_shield(editor, use):
             return use
-        modifiers += editor.modifiers(who, Tag.ATTACK, stat)
-        modifiers += editor.modifiers(target, Tag.ATTACKED)
+        modifiers += aiming.from_both_sides(editor, use, stat)
         conditions.remove(editor, target, VadrathaCondition.BRACED, quietly=True)
         return replace(use, stat=stat, modifiers=tuple(modifiers))
 
     def triggers(self, reader: FightReader, attack: AttackInProgress) -> Sequence[Trigger]:
         """Let a braced heavy shield stop a shot, or by house rule let the target roll to avoid a hit."""
-        if attack_details(attack.use).stopped_by_shield:
+        if _is_stopped_by_shield(reader, attack.use):
             return (_HEAVY_SHIELD,)
         return (_DEFENCE_ROLL,) if reader.house_rule("defence_roll") == "on" else ()
 
@@ -116,9 +119,9 @@ class VadrathaAttacks(AttackRules):
         """Roll against the target's AC, less whatever the attack pierces."""
         who, target = editor[use.attacker], editor[use.target]
         roll = editor.rules.checks.roll(editor, who, use.modifiers)
-        ac = armour_class(editor, target)
+        ac = armour_class(editor, target, use)
         piercing: Text = ""
-        if pierced := _armour_pierced(who, target, use):
+        if pierced := _armour_pierced(editor, use):
             piercing = msg("({whole} − {pierced} pierced)", whole=ac.total, pierced=pierced)
             ac = ac._replace(total=ac.total - pierced)
         breakdown = ac.against(editor, target, roll, piercing)
@@ -134,13 +137,16 @@ class VadrathaAttacks(AttackRules):
 
     def roll_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> Sequence[DamageDealt]:
         """Roll the stated damage, or else the weapon's die."""
-        dice = gear.damage_dice(editor[use.attacker].sheet, use.attack, use.stat)
-        return damage.roll(editor, use, dice, dice_twice=roll.critical)
+        return damage.roll(editor, use, _damage_dice(editor, use), dice_twice=roll.critical)
 
 
-def armour_class(reader: FightReader, who: Combatant) -> FixedDefence:
-    """Give a combatant's AC as things stand."""
-    return fixed_defence(reader, who, gear.armour_class(who.sheet, gear.free_hands(who)))
+def armour_class(reader: FightReader, who: Combatant, use: AttackUse | None = None) -> FixedDefence:
+    """Give a combatant's AC as things stand, against one attack if it is given."""
+    ac = fixed_defence(reader, who, gear.armour_class(who.sheet, gear.free_hands(who)), use=use)
+    if not gear.agility_counts(who.sheet):
+        return ac
+    changes = [each for each in reader.modifiers(who, "agi") if each.flat]
+    return FixedDefence(ac.total + sum(each.flat for each in changes), [*ac.changes, *changes])
 
 
 def _default_attack(reader: FightReader, who: Combatant) -> Attack | None:
@@ -148,7 +154,7 @@ def _default_attack(reader: FightReader, who: Combatant) -> Attack | None:
     if who.sheet.attacks and state_of(who).weapon is None:
         first = who.sheet.attacks[0]
         is_plain = first.is_unlimited and reader.rules.abilities.cost_of(first) == turns.MAIN
-        if is_plain and first.to_hit is not None and first.damage:
+        if is_plain and first.to_hit is not None and first.damage and first.rolls_to_hit:
             return first
     return gear.in_hand(who)
 
@@ -180,9 +186,16 @@ def _meets_heavy_shield(reader: FightReader, attack: Attack, target: Combatant) 
     """Tell whether this is a mundane shot, rolled or saved against, at a braced heavy shield."""
     if not gear.is_ranged(attack) or VadrathaTrait.MAGICAL in attack.traits:
         return False
-    if not (attack.damage or gear.mold_of(attack)):
+    if not (attack.damage or gear.damage_die(attack)):
         return False
     return gear.has_heavy_shield_up(target) and reader.has(target, VadrathaCondition.SHIELDED) is not None
+
+
+def _is_stopped_by_shield(reader: FightReader, use: AttackUse) -> bool:
+    """Go by what was recorded as an attack was declared. A later part has had no such moment."""
+    if attack_details(use).stopped_by_shield:
+        return True
+    return use.progress is not None and _meets_heavy_shield(reader, use.attack, reader[use.target])
 
 
 def _choose_stat(who: Combatant, choices: Sequence[str], named: str) -> str:
@@ -197,9 +210,8 @@ def _choose_stat(who: Combatant, choices: Sequence[str], named: str) -> str:
 def _take_shot(editor: FightEditor, who: Combatant, mold: Mold) -> list[RollModifier]:
     """Limit the shooter's movement for the whole turn, and give the modifiers of a ranged weapon."""
     state, limit = state_of(who), gear.WEAPONS[mold].movement_limit
-    if state.blocks_moved > limit:
-        rule = "A {mold} ranged weapon cannot shoot after moving over {limit} blocks."
-        editor.add_broken_rule(msg(rule, mold=mold, limit=limit))
+    if rule := gear.moved_too_far(who, mold):
+        editor.add_broken_rule(rule)
     modifiers = []
     if mold is Mold.HEAVY:
         if state.blocks_moved or editor.house_rule("heavy_ranged_standing") == "disadvantage":
@@ -212,11 +224,33 @@ def _take_shot(editor: FightEditor, who: Combatant, mold: Mold) -> list[RollModi
     return modifiers
 
 
-def _armour_pierced(who: Combatant, target: Combatant, use: AttackUse) -> int:
+def _armour_pierced(reader: FightReader, use: AttackUse) -> int:
     """Give how far a light melee attack by AGI lowers an armoured target's AC."""
     if use.stat != "agi" or gear.mold_of(use.attack) is not Mold.LIGHT or gear.is_ranged(use.attack):
         return 0
-    return max(who.sheet["agi"], 0) if gear.is_armoured(target.sheet) else 0
+    if not gear.is_armoured(reader[use.target].sheet):
+        return 0
+    return max(current_stat(reader, reader[use.attacker], "agi"), 0)
+
+
+def _damage_dice(reader: FightReader, use: AttackUse) -> Sequence[Damage]:
+    """Give an attack's dice. In a strike, `weapon` has a floor only if this attack is made by STR."""
+    who, attack = reader[use.attacker], use.attack
+    if not gear.damage_die(attack):
+        return attack.damage
+    strength = current_stat(reader, who, "str") if use.stat == "str" else 0
+    if not attack.damage:
+        return gear.damage_dice(attack, strength)
+    weapon = reader.rules.abilities.weapon_in_hand(reader, who)
+    if weapon is None or weapon.damage:
+        return attack.damage
+    die = gear.damage_dice(weapon, strength)[0].dice
+    return [
+        Damage(filled_in(each.dice, lambda name: die if name == WEAPON else name), each.type)
+        if WEAPON in names_in(each.dice)
+        else each
+        for each in attack.damage
+    ]
 
 
 def _block_with_shield(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:

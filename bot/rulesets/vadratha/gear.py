@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.messages import Message, msg
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
@@ -80,6 +81,8 @@ def is_ranged(attack: Attack) -> bool:
 
 def damage_die(attack: Attack) -> int:
     """Give the die of a mold, a fist or an improvised weapon; 0 for an ability, which has its own dice."""
+    if attack.auto or attack.save:
+        return 0
     if mold := mold_of(attack):
         return WEAPONS[mold].die
     return _DICE_WITHOUT_A_WEAPON.get(attack.id, 0)
@@ -104,13 +107,23 @@ def stat_choices(attack: Attack) -> tuple[str, ...]:
     return (attack.stat,) if attack.stat else allowed_stats(attack)
 
 
-def damage_dice(sheet: Sheet, attack: Attack, stat: str) -> tuple[Damage, ...]:
-    """Give the damage dice. STR raises the lowest result of a melee die, and leaves the highest."""
+def damage_dice(attack: Attack, strength: int) -> tuple[Damage, ...]:
+    """Give the damage dice. The STR behind a melee die raises its lowest result, and leaves the highest."""
     die = damage_die(attack)
     if attack.damage or not die:
         return attack.damage
-    floor = min(sheet["str"], die // 2) if stat == "str" else 0
+    floor = 0 if is_ranged(attack) else min(strength, die // 2)
     return (Damage(f"1d{die - floor}+{floor}" if floor > 0 else f"1d{die}"),)
+
+
+def moved_too_far(who: Combatant, mold: Mold) -> Message | None:
+    """Word the rule that a shot would break, if its maker has moved too far this turn."""
+    limit = WEAPONS[mold].movement_limit
+    if state_of(who).blocks_moved <= limit:
+        return None
+    return msg(
+        "A {mold} ranged weapon cannot shoot after moving over {limit} blocks.", mold=mold, limit=limit
+    )
 
 
 def weapons(sheet: Sheet) -> list[Attack]:
@@ -153,10 +166,12 @@ def ready_weapons(reader: FightReader, who: Combatant) -> Iterator[Attack]:
     """List what a combatant could strike with at once: what is in hand, a natural attack, or a fist."""
     wielded = in_hand(who) if free_hands(who) >= 0 else None
     for attack in reader.rules.attacks.known(reader, who):
-        if attack.is_unlimited and rolls_to_hit(attack) and VadrathaTrait.GESTURES not in attack.traits:
-            is_natural = not mold_of(attack) and (attack.damage or damage_die(attack))
-            if attack is wielded or is_natural:
-                yield attack
+        is_natural = not mold_of(attack) and (attack.damage or damage_die(attack))
+        if not (attack is wielded or is_natural) or VadrathaTrait.GESTURES in attack.traits:
+            continue
+        is_silenced = reader.forbidding_condition(who, *reader.rules.abilities.casting_tags(attack))
+        if attack.is_unlimited and rolls_to_hit(attack) and not is_silenced:
+            yield attack
 
 
 def armour_of(sheet: Sheet) -> str:
@@ -177,6 +192,11 @@ def has_heavy_shield_up(who: Combatant) -> bool:
 def is_armoured(sheet: Sheet) -> bool:
     """Tell whether there is armour to pierce; a shield is not armour."""
     return bool(sheet["armoured"]) or armour_of(sheet) != NONE
+
+
+def agility_counts(sheet: Sheet) -> bool:
+    """Tell whether AC follows from AGI, rather than being stated or set by armour."""
+    return "ac" not in sheet.numbers and not ARMOUR[armour_of(sheet)].sets
 
 
 def armour_class(sheet: Sheet, spare_hands: int) -> int:

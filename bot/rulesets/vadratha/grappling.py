@@ -16,7 +16,7 @@ from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.contests import Contest, resolve_escape
 from bot.rulesets.common.links import Link
 from bot.rulesets.vadratha import gear
-from bot.rulesets.vadratha.state import VadrathaCondition, WonGrapple
+from bot.rulesets.vadratha.state import VadrathaCondition, WonGrapple, current_stat
 
 # A grapple is one against one, so it can be followed from either end.
 _TO_GRAPPLER = Link(VadrathaCondition.GRAPPLED, VadrathaCondition.GRAPPLING)
@@ -76,7 +76,7 @@ def shove(editor: FightEditor, use: ActionUse) -> None:
     """Try to push someone back, as far as STR or the amount given."""
     who, target = use.actor, use.target
     _require_reach(editor, use)
-    furthest = max(who.sheet["str"], 0)
+    furthest = max(current_stat(editor, who, "str"), 0)
     blocks = furthest if use.amount is None else max(use.amount, 0)
     editor.require(
         furthest, msg("A shove pushes up to STR blocks, so {who} would push nobody anywhere.", who=who)

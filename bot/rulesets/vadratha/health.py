@@ -16,7 +16,7 @@ from bot.engine.rules import checks, conditions, damage, health
 from bot.engine.rules.health_rules import HealthRules
 from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.death import makes_death_rolls
-from bot.rulesets.vadratha.state import VadrathaCondition
+from bot.rulesets.vadratha.state import VadrathaCondition, current_stat
 
 RESOLVE_DC = 15
 # The answer that rolls the Resolve check, and the topic of the standing order to do so.
@@ -70,7 +70,7 @@ class VadrathaHealth(HealthRules):
         if who.hp:
             _after_healing(editor, who)
         elif before:
-            self.go_down(editor, who)
+            health.go_down(editor, who)
 
 
 def _after_healing(editor: FightEditor, who: Combatant) -> None:
@@ -98,7 +98,9 @@ class ResolveCheck(Question, frozen=True, tag="ResolveCheck"):
         """Roll it. A pass restores a little HP and leaves them stable."""
         who = editor[self.who]
         if checks.roll_check(editor, who, "vit", RESOLVE_DC, title="Resolve check"):
-            health.gain_hp(editor, who, max(1 + who.sheet["vit"], 1), "1 + VIT, and at least 1")
+            health.gain_hp(
+                editor, who, max(1 + current_stat(editor, who, "vit"), 1), "1 + VIT, and at least 1"
+            )
             conditions.add(editor, who, Condition(VadrathaCondition.STABLE))
         else:
             conditions.add(editor, who, Condition(VadrathaCondition.UNSTABLE))

@@ -74,7 +74,7 @@ def _pay_for_blocks(editor: FightEditor, who: Combatant, blocks: int) -> None:
     leapt = min(blocks, leap_left)
     price = (blocks - leapt) * turns.price_of_a_block(editor, who)
     who.actions[VadrathaActionKind.LEAP] = leap_left - leapt
-    who.actions[VadrathaActionKind.BLOCKS] = max(who.actions[VadrathaActionKind.BLOCKS] - price, 0)
+    who.actions[VadrathaActionKind.BLOCKS] -= min(price, turns.movement_left(editor, who))
 
 
 def _record_move(editor: FightEditor, who: Combatant, blocks: int) -> None:
@@ -116,13 +116,14 @@ def stand_up(editor: FightEditor, use: ActionUse) -> None:
     """Get up for half of a Movement Action. It goes nowhere, so it provokes nothing."""
     who = use.actor
     end_prone(editor, who)
-    _pay_for_blocks(editor, who, turns.SPEED // 2 // turns.price_of_a_block(editor, who))
+    half = editor.speed(who, turns.SPEED) // 2
+    _pay_for_blocks(editor, who, max(half // turns.price_of_a_block(editor, who), 1))
 
 
 def _add_blocks(editor: FightEditor, who: Combatant, kind: VadrathaActionKind, blocks: int) -> None:
     """Add movement. A held action gives only its own, not what was left of the turn."""
     if not editor.on_turn(who):
-        update_state(who, may_move_off_turn=True)
+        update_state(who, may_move_off_turn=True, movement_actions=0)
         who.actions[VadrathaActionKind.BLOCKS] = who.actions[VadrathaActionKind.LEAP] = 0
     who.actions[kind] = who.actions.get(kind, 0) + blocks
 
@@ -131,6 +132,7 @@ def dash(editor: FightEditor, use: ActionUse) -> None:
     """Gain another Movement Action."""
     who = use.actor
     _add_blocks(editor, who, VadrathaActionKind.BLOCKS, turns.SPEED)
+    update_state(who, movement_actions=state_of(who).movement_actions + 1)
     left = Count(turns.blocks_left(editor, who), "block")
     editor.say(msg("{who} dashes, with {left} to move", who=who, left=left))
 

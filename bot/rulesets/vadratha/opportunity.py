@@ -50,6 +50,9 @@ def claim(editor: FightEditor, use: AttackUse) -> AttackUse:
         gear.rolls_to_hit(use.attack) and not gear.is_ranged(use.attack),
         msg("Off their turn, {who} can make only a melee opportunity attack or a held action.", who=who),
     )
+    if not use.is_unlimited:
+        rule = "{attack} has a price or targets of its own, so it cannot be an opportunity attack."
+        editor.add_broken_rule(msg(rule, attack=use.attack))
     if editor.fight.board:
         why_not = "It is not the turn of {who}, and the map offers them no opportunity attack on {target}."
     else:

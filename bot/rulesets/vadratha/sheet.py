@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.dice import formula
+from bot.engine.model.amounts import has_dice
 from bot.engine.model.sheet import (
     Attack,
     Damage,
@@ -16,7 +16,13 @@ from bot.engine.model.sheet import (
     ValueKind,
 )
 from bot.engine.model.text import counted, listed
-from bot.rulesets.common.sheets import ability_errors, conflicting_traits, unused_value
+from bot.rulesets.common.sheets import (
+    ability_errors,
+    conflicting_traits,
+    later_part_errors,
+    named_parts,
+    unused_value,
+)
 from bot.rulesets.common.vocabulary import AC, ANY_DAMAGE_TYPE
 from bot.rulesets.vadratha import builder, gear
 from bot.rulesets.vadratha.abilities import VadrathaAbilities
@@ -89,19 +95,30 @@ def _player_errors(sheet: Sheet) -> list[str]:
 
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
-    yield from conflicting_traits(attack, tuple(Mold), _DELIVERIES, tuple(VadrathaAbilities.action_traits))
-    if attack.has_only_traits and not gear.mold_of(attack):
+    for part in named_parts(attack):
+        yield from conflicting_traits(part, tuple(Mold), _DELIVERIES, tuple(VadrathaAbilities.action_traits))
+    has_mold = any(map(gear.mold_of, attack.all_parts()))
+    if has_mold and not (gear.mold_of(attack) and attack.is_active):
+        yield f"In “{attack.name}”, a mold must begin the entry. For the weapon in hand, write “strike”."
+    elif attack.has_only_traits and not gear.mold_of(attack):
         yield (
             f"“{attack.name}” needs a mold after its name (light, moderate or heavy), as in "
             "“Sword moderate melee”, or its own dice, as in “Claw +3 1d8”."
         )
     elif not gear.mold_of(attack):
         yield from ability_errors(attack)
-    elif attack.save or (attack.benign and not attack.damage):
+    elif attack.save or attack.auto or _only_helps(attack):
         yield f"“{attack.name}” is a weapon mold, which rolls to hit. Write the ability as its own entry."
     elif attack.stat and not attack.damage and attack.stat not in gear.allowed_stats(attack):
         allowed = [stat.upper() for stat in gear.allowed_stats(attack)]
         yield f"“{attack.name}” attacks with {listed(allowed, 'or')}."
+    else:
+        yield from later_part_errors(attack)
+
+
+def _only_helps(attack: Attack) -> bool:
+    """Tell whether an entry's first part would heal or strengthen the one whom it is used on."""
+    return replace(attack, parts=(), alternatives=()).benign and not attack.damage
 
 
 def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:
@@ -120,7 +137,7 @@ def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:
             yield LikelyMistake(problem, "With a stat of 3", stated)
         else:
             yield LikelyMistake(problem, "For a plain one", replace(attack, to_hit=None))
-    if len(attack.damage) == 1 and not formula(attack.damage[0].dice).die:
+    if len(attack.damage) == 1 and not has_dice(attack.damage[0].dice):
         problem = f"“{attack.damage[0]}” would be all of its damage, in place of the mold's die."
         yield LikelyMistake(problem, "To roll that die", replace(attack, damage=()))
 

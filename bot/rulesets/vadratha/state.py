@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.state import Combatant
 from bot.engine.model.system_data import SystemData, expect
@@ -89,6 +90,8 @@ class VadrathaCombatant(SystemData, Struct, frozen=True, tag="vadratha combatant
     earlier_reaction_spent: bool = False
     # While stable, it has done its one thing for the round.
     acted_while_stable: bool = False
+    # The Movement Actions that it has been given, each of which a change of speed lengthens or shortens.
+    movement_actions: int = 1
 
 
 class HeldActions(SystemData, Struct, frozen=True, tag="vadratha held actions"):
@@ -126,6 +129,11 @@ def set_state(who: Combatant, state: VadrathaCombatant) -> None:
 def update_state(who: Combatant, **changes: int | str) -> None:
     """Change some fields of this system's state for a combatant."""
     set_state(who, replace(state_of(who), **changes))
+
+
+def current_stat(reader: FightReader, who: Combatant, stat: str) -> int:
+    """Give a stat with whatever abilities have added to it."""
+    return who.sheet[stat] + sum(each.flat for each in reader.modifiers(who, stat))
 
 
 def attack_details(use: AttackUse) -> VadrathaAttackDetails:

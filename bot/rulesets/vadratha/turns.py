@@ -110,7 +110,13 @@ def price_of_a_block(reader: FightReader, who: Combatant) -> int:
     return 2 if reader.has(who, VadrathaCondition.GRAPPLING) else 1
 
 
+def movement_left(reader: FightReader, who: Combatant) -> int:
+    """Give what is left of a turn's movement. It is stored as if at the usual speed, which can change."""
+    gained = (reader.speed(who, SPEED) - SPEED) * state_of(who).movement_actions
+    return max(who.actions[VadrathaActionKind.BLOCKS] + gained, 0)
+
+
 def blocks_left(reader: FightReader, who: Combatant) -> int:
     """Count the blocks that a combatant can still move. A captive does not shorten a Leap."""
-    on_foot = who.actions[VadrathaActionKind.BLOCKS] // price_of_a_block(reader, who)
+    on_foot = movement_left(reader, who) // price_of_a_block(reader, who)
     return on_foot + who.actions.get(VadrathaActionKind.LEAP, 0)

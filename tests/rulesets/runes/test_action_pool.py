@@ -96,11 +96,13 @@ def test_banked_reactions_are_lost_at_the_refresh():
     assert left(engine) == (3, 1)
 
 
-def test_free_actions_are_unlimited_and_reactions_are_not():
+def test_free_actions_are_unlimited_and_free_abilities_and_reactions_are_not():
     engine = fight(foe_attacks="Snarl heal 1 free; Parry duration 1 reaction")
     engine.act("Orc", "Parry")
-    for action in ("Free Action", "Free Action", "Snarl", "Snarl"):
+    for action in ("Free Action", "Free Action", "Snarl"):
         engine.act("Orc", action)
+    with broken("works once a turn"):
+        engine.act("Orc", "Snarl")
     for action in ("Reaction", "Parry"):
         with broken("no reaction left"):
             engine.act("Orc", action)
