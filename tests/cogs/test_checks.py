@@ -5,14 +5,19 @@ import json
 
 import pytest
 
+from bot.engine.commands.joining import Wounds
 from bot.engine.model.events import EventKind
+from bot.engine.model.state import Condition
 from bot.engine.parsing.sheets import read_sheet
 from bot.engine.standalone_checks import CheckTerms, StandaloneCheck, judge_contest
+from bot.engine.view import EventText
 from bot.rulesets.registry import RULESETS
 from bot.services.checks import calls
 from bot.services.privacy.deleted_channels import delete_channel
 from bot.services.privacy.erasure import erase
 from bot.services.privacy.export import export
+from bot.ui.cards.checks import call_card
+from bot.ui.components import MAX_TEXT, controls_of, size, text_of
 from tests.drivers.services import ANA, BEN, CHANNEL, GM, GUILD, caller, running_app, traces
 from tests.services.records.fights import saved
 
@@ -66,6 +71,23 @@ def test_a_natural_outranks_a_total_only_where_it_decides_a_check():
         higher = plain._replace(rank=plain.rank._replace(total=25))
         assert judge_contest(natural, higher)[0].kind is kind
         assert {each.kind for each in judge_contest(plain, plain)} == {EventKind.NOTE}
+
+
+def test_a_kept_wound_counts():
+    rules = RULESETS["encounters"]
+    sheet, wounds = read_sheet(rules, rules.sheet.presets[0].stats, ""), Wounds(1, {}, [Condition("blinded")])
+    check = StandaloneCheck.outside_fight(rules, {}, "Mira", sheet, wounds, None)
+    assert check.roll(CheckTerms("sight")).told.breakdown == "Automatic while Blinded"
+
+
+def test_a_full_card_of_long_names_and_rolls_fits_discord():
+    told = EventText(EventKind.PASS, "_" * 64 + " passes the Acrobatics check", "d20 [1] + " * 30)
+    rolls = {2**62 + number: told for number in range(calls.MAX_ROLLERS)}
+    card = call_card(
+        calls.RollCall(1, 2**62, RULESETS["runes"], CheckTerms("acrobatics", 999), True, None, rolls)
+    )
+    assert sum(size(text_of(block)) for block in card.blocks) <= MAX_TEXT
+    assert not controls_of(card)
 
 
 async def test_a_check_rolls_for_your_character_and_refuses_what_it_cannot_roll(table):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, case, func, select
 
 from bot.services.app import App
 from bot.services.records.ratings import Rivalries, Standing
@@ -10,21 +10,25 @@ from bot.services.records.results import FightResult
 from bot.storage.tables import results
 
 _BATCH = 1000
-_loser = results.alias()
-# A duel goes once either member erases their data. Otherwise a friend could lose, erase and lose again as
-# someone new.
+# One row for each duel. It is grouped, because SQLite plans a join of the table with itself very badly.
 _DUELS = (
-    select(*results.c["fight_id", "user_id", "at", "result"], _loser.c.user_id.label("loser"))
+    select(
+        results.c.fight_id,
+        func.min(results.c.at).label("at"),
+        func.min(results.c.user_id).label("one"),
+        func.max(results.c.user_id).label("other"),
+        func.max(case((results.c.result == FightResult.WON.value, results.c.user_id))).label("winner"),
+    )
     .where(
         results.c.guild_id == bindparam("guild"),
         results.c.fight_id > bindparam("after"),
         results.c.duel,
-        _loser.c.guild_id == results.c.guild_id,
-        _loser.c.fight_id == results.c.fight_id,
-        _loser.c.user_id != results.c.user_id,
-        (results.c.result == FightResult.WON.value)
-        | ((results.c.result == FightResult.DRAWN.value) & (results.c.user_id < _loser.c.user_id)),
+        results.c.result != FightResult.UNDECIDED.value,
     )
+    .group_by(results.c.fight_id)
+    # A duel goes once either member erases their data. Otherwise a friend could lose, erase and lose again
+    # as someone new.
+    .having(func.count() > 1)
     .order_by(results.c.fight_id)
     .limit(_BATCH)
 )
@@ -35,6 +39,7 @@ async def standings(app: App, guild: int) -> list[Standing]:
     rivalries, after = Rivalries(), 0
     while rows := await app.db.rows(_DUELS, {"guild": guild, "after": after}):
         for row in rows:
-            rivalries.add(row.user_id, row.loser, row.at, drawn=row.result == FightResult.DRAWN)
+            pair = (row.other, row.one) if row.winner == row.other else (row.one, row.other)
+            rivalries.add(*pair, row.at, drawn=row.winner is None)
         after = rows[-1].fight_id
     return await asyncio.to_thread(rivalries.standings, (await app.servers.get(guild)).bans)

@@ -6,7 +6,7 @@ from bot.engine.model.text import counted
 from bot.services.records.fairness import FEWEST_ROLLS, DieRolls
 from bot.services.records.luck import Luck
 from bot.services.records.ratings import OPPONENTS_FOR_A_RANK, Standing
-from bot.ui.components import Card, Colour, page_buttons, picture, rows, text
+from bot.ui.components import Card, Colour, divider, page_buttons, picture, rows, text
 from bot.ui.controls.servers import LadderPage
 from bot.ui.dispatch.member_names import named
 
@@ -44,7 +44,7 @@ def ladder_card(standings: Sequence[Standing], page: int, reader: int, usernames
         "which is rated once you have both duelled someone else too."
     )
     buttons = page_buttons(page, len(pages), LadderPage)
-    return Card([text("\n".join([heading, *lines])), text(footer), *rows(buttons)])
+    return Card([text("\n".join([heading, *lines])), divider(), text(footer), *rows(buttons)])
 
 
 def _how_often(chance: float) -> str:
@@ -91,4 +91,5 @@ def luck_card(luck: Luck, member: int) -> Card:
     faces = ", ".join(f"{face}: {count}" for face, count in enumerate(rolls.counts, 1))
     chart = picture(_CHART, f"Bar chart of how often each face came up, beside a fair die. {faces}.")
     footer = "-# Fair dice look unusual for up to 1 player in 20, and past rolls do not change the next."
-    return Card([text("\n".join(lines)), chart, text(footer + others)], colour, files={_CHART: luck.chart})
+    below = text(f"{others}\n{footer}".strip())
+    return Card([text("\n".join(lines)), chart, below], colour, files={_CHART: luck.chart})

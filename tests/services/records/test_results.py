@@ -16,6 +16,8 @@ from bot.services.privacy.erasure import erase
 from bot.services.privacy.export import export
 from bot.services.records import results
 from bot.services.records.character_record import record_of
+from bot.services.records.ladder import standings
+from bot.storage.backup import back_up, restore_from
 from bot.storage.database import StorageUnavailable
 from tests.drivers.services import ANA, BEN, CHANNEL, GM, GUILD, caller, do, finish, running_app, traces
 from tests.services.records.fights import begin_duel, begin_fight, concede, saved
@@ -92,9 +94,22 @@ async def test_a_record_outlasts_its_fight_and_the_opponents_data(app, duel):
     await delete_channel(app, GUILD, CHANNEL)
     [exported] = json.loads((await export(app, BEN))["my-data.json"])["results"]
     assert exported["result"] == "lost"
+    assert [each.duels.won for each in await standings(app, GUILD)] == [1, 0]
     await erase(app, caller(BEN))
+    assert await standings(app, GUILD) == []
     assert await records(app) == ["Duels: 1 won"]
     assert await traces(app, BEN) == {}
+
+
+async def test_a_record_comes_back_from_a_backup(tmp_path):
+    async with running_app(f"sqlite:///{tmp_path}/old.db") as app:
+        ana = await saved(app, ANA, "Ana")
+        await begin_duel(app, characters=(ana, None))
+        await concede(app, BEN)
+        await back_up(app.db.url.render_as_string(hide_password=False), tmp_path / "backup.db")
+    async with running_app(f"sqlite:///{tmp_path}/new.db") as app:
+        await restore_from(tmp_path / "backup.db", app.db.url.render_as_string(hide_password=False))
+        assert (await record_of(app.db, ana)).lines() == ["Duels: 1 won"]
 
 
 async def test_a_duel_that_is_called_off_is_undecided(app, duel):
@@ -105,6 +120,7 @@ async def test_a_duel_that_is_called_off_is_undecided(app, duel):
     await do(app, GM, Remove("Ben"), staff=True)
     await finish(app)
     assert await records(app) == ["Duels: 3 undecided"] * 2
+    assert await standings(app, GUILD) == []
 
 
 @pytest.mark.parametrize("paused", [False, True])
