@@ -24,9 +24,9 @@ def players_characters(fight: Fight) -> list[tuple[int, Combatant]]:
     """List the players' characters, each with the member who brought it, whoever a GM has handed it to."""
     found = []
     for who in (*fight.combatants, *fight.bench):
-        if fight.duel:
+        if fight.duel and not who.npc:
             found.append((who.owner, who))
-        elif who.entrance and not who.npc:
+        elif who.entrance:
             found.append((who.entrance.member, who))
     return [(member, who) for member, who in found if member != NOBODY]
 
@@ -36,7 +36,7 @@ def _result(reader: FightReader, who: Combatant, ended_by: int | None) -> FightR
     # Anyone can open a fight, and its GM can make it go any way that they like.
     if not (fight.duel or fight.opened_by_staff):
         return FightResult.UNDECIDED
-    if who.removed or (fight.duel and fight.bench):
+    if who.removed or (fight.duel and any(not each.npc for each in fight.bench)):
         return FightResult.UNDECIDED
     if all(other.side == who.side or other.hidden for other in (*fight.combatants, *fight.bench)):
         return FightResult.UNDECIDED
