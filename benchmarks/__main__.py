@@ -7,6 +7,7 @@ ALL = (
     "dice",
     "odds",
     "battle_map",
+    "portraits",
     "simulate",
     "turns",
     "commands",

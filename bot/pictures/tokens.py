@@ -3,6 +3,7 @@
 import io
 from functools import lru_cache
 
+from cachetools.func import ttl_cache
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from bot.engine.view import Token
@@ -107,9 +108,14 @@ def _window(outline: str, size: int) -> Image.Image:
     return ImageOps.crop(shape.filter(ImageFilter.MinFilter(2 * rim + 1)), rim)
 
 
+@ttl_cache(maxsize=128, ttl=300)
+def _resized(portrait: bytes, size: int) -> Image.Image:
+    with Image.open(io.BytesIO(portrait)) as stored:
+        return stored.convert("RGBA").resize((size, size), Image.Resampling.BILINEAR)
+
+
 def _draw_portrait(image: Image.Image, token: Token, left: int, top: int, size: int) -> None:
-    with Image.open(io.BytesIO(token.portrait)) as stored:
-        face = stored.convert("RGBA").resize((size, size), Image.Resampling.BILINEAR)
+    face = _resized(token.portrait, size)
     mask = ImageChops.darker(face.getchannel("A"), _window(outline_name(token.side), size))
     image.paste(face, (left, top), mask)
 

@@ -24,11 +24,9 @@ def fits(card: Card) -> bool:
 def beside_text(blocks: Sequence[Block], portrait: Portrait) -> list[Block]:
     """Put a portrait beside the first text that names its subject, or else beside the first text."""
     texts = [at for at, block in enumerate(blocks) if text_of(block)]
-    start = next((at for at in texts if escape(portrait.name) in text_of(blocks[at])), texts[0])
-    # A heading alone would leave a gap as tall as the picture.
-    end = start + 2 if start + 1 in texts else start + 1
+    place = next((at for at in texts if escape(portrait.name) in text_of(blocks[at])), texts[0])
     thumbnail: Block = ui.Thumbnail(attachment_url(FILE), description=f"Portrait of {portrait.name}")
-    return [*blocks[:start], ui.Section(*blocks[start:end], accessory=thumbnail), *blocks[end:]]
+    return [*blocks[:place], ui.Section(blocks[place], accessory=thumbnail), *blocks[place + 1 :]]
 
 
 def in_embed(embed: discord.Embed, portrait: Portrait) -> discord.Embed:

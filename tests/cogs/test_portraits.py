@@ -9,6 +9,9 @@ import pytest
 
 from bot.rulesets.registry import RULESETS
 from bot.services.profiles import portraits
+from bot.storage import tables
+from bot.storage.backup import back_up, restore_from
+from bot.storage.database import Database
 from tests.drivers.pictures import BLUE, RED, attached, is_near, opened, portrait_colour, upload
 
 
@@ -136,6 +139,19 @@ async def test_an_export_carries_the_portrait_and_biography_and_a_faulty_one_is_
     assert "“portrait” is not as an export writes it" in review
     await driver.click(driver.gm, review, "Import 1 character")
     assert "wolves" in await driver.slash(driver.gm, "character show")
+
+
+async def test_a_backup_restores_portraits_biographies_and_posts(driver, mira, tmp_path):
+    await begin(driver)
+    await driver.slash(driver.ana, "character biography", text="A smith")
+    await driver.slash(driver.ana, "say", text="Hello")
+    await back_up(driver.bot.app.db.url.render_as_string(hide_password=False), tmp_path / "copy.db")
+    database_url = f"sqlite:///{tmp_path}/restored.db"
+    await restore_from(tmp_path / "copy.db", database_url)
+    async with Database(database_url) as restored:
+        for table in (tables.portraits, tables.biographies, tables.posts, tables.channel_characters):
+            [row] = await restored.rows(table.select())
+            assert [row] == await driver.bot.app.db.rows(table.select())
 
 
 async def test_a_members_data_includes_their_portraits_and_erasure_takes_them_off_cards(driver, mira):

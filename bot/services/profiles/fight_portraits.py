@@ -53,10 +53,14 @@ def whose_turn(snapshot: FightSnapshot) -> list[Combatant]:
 
 
 def whose_card(outcome: CommandResult) -> list[Combatant]:
-    """List the one combatant, if any, whom a card is about: whose turn begins, or else the first it names."""
+    """List the one combatant, if any, whom a card is about.
+
+    That is whoever's turn begins, else whoever is acting if the card names them, else the first it names.
+    """
     fight = outcome.snapshot.fight
     if fight.acting != outcome.before.acting:
         return whose_turn(outcome.snapshot)
     told = (each for each in outcome.entry.events if not each.hidden and each.kind not in _ASIDES)
-    first = next((who for event in told for who in mentioned(event.text)), None)
-    return [who for who in fight.combatants if who.id == first]
+    named = [who for event in told for who in mentioned(event.text)]
+    chosen = min(named, key=lambda who: who not in fight.acting, default=None)
+    return [who for who in fight.combatants if who.id == chosen]
