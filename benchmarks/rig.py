@@ -138,7 +138,9 @@ class TimedFight:
         # Whoever adds the NPCs is the one whose portraits they have.
         self.author = self.gm
         await done(
-            self.author.slash("init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=size // 2)
+            self.author.slash(
+                "init add", name=foe.name, stats=foe.stats, attacks=foe.attacks, count=size // 2
+            )
         )
         await done(self.gm.slash("gm set", target="all", stats="max_hp 99999, hp 99999"))
         self.foe, self.hero = f"{foe.name} 1", f"member{self._channel * 1000 + 10**7}"

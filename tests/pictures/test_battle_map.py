@@ -12,11 +12,15 @@ from bot.engine.map.grid import Board, Shape, Terrain
 from bot.engine.view import Token
 from bot.pictures.battle_map import describe_map, draw_map
 from bot.pictures.initials import initials
+from bot.pictures.portrait import make_portrait
 from bot.pictures.terrain import Viewport
+from tests.drivers.pictures import upload
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
 both_shapes = pytest.mark.parametrize("shape", Shape)
 ARIA = Token((2, 3), "Aria", 0, 1.0, False, False)
+
+PORTRAIT = make_portrait(upload()[1])
 
 
 @st.composite
@@ -25,7 +29,10 @@ def scenes(draw):
     kinds = draw(st.randoms(use_true_random=True)).choices(list(Terrain), k=width * height)
     cells = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
     flag = st.booleans()
-    token = st.builds(Token, cells, st.text(max_size=40), st.integers(0, 12), st.floats(0, 1), flag, flag)
+    portrait = st.sampled_from([b"", PORTRAIT])
+    token = st.builds(
+        Token, cells, st.text(max_size=40), st.integers(0, 12), st.floats(0, 1), flag, flag, portrait
+    )
     return Board(draw(st.sampled_from(Shape)), width, height, bytes(kinds)), draw(st.lists(token))
 
 

@@ -54,7 +54,11 @@ def _from_stock(sheet: Sheet, name: str, slot: int) -> Attack:
 
 def _carried(sheet: Sheet) -> list[Attack]:
     """List the plain attacks. An ability is in no slot, so that choosing a weapon never replaces it."""
-    return [each for each in sheet.attacks if each.damage and each.is_unlimited and not (each.effects or each.parts)]
+    return [
+        each
+        for each in sheet.attacks
+        if each.damage and each.is_unlimited and not (each.effects or each.parts)
+    ]
 
 
 def _to_hit_menu(slot: int) -> BuilderMenu:
