@@ -161,5 +161,6 @@ def _change_waiting_attack(
         waiting.cancels = True
     elif isinstance(effect, effects.Reroll):
         waiting.rerolls = True
+        waiting.rerolled_for = use.progress.subject if use.progress else 0
     elif not (use.attack.damage or editor.rules.attacks.rolls_to_hit(use.attack)):
         waiting.bonuses.append(damage.bonus_from(editor, use, effect))

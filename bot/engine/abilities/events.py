@@ -182,7 +182,9 @@ def _cancelled(use: AttackUse) -> AbilityProgress:
 
 def _progress_after(reader: FightReader, attack: AttackInProgress) -> AbilityProgress:
     use, part, roll = attack.use, attack.use.attack, attack.result
-    progress = use.progress or AbilityProgress(targets=(use.target,), opponents=(use.target,))
+    progress = use.progress or AbilityProgress(
+        targets=(use.target,), opponents=(use.target,), ability=part.id
+    )
     in_all = progress.dealt_in_all + attack.dealt
     if reader.rules.attacks.rolls_to_hit(part):
         # A hit that needed no die is as good as the best one.

@@ -98,8 +98,7 @@ def pay(editor: FightEditor, who: Combatant, part: Attack) -> None:
     if works_once_a_turn(part):
         editor.fight.used_this_turn.append((who.id, part.id))
     if part.sustained:
-        _stop_sustaining(editor, who)
-        who.sustaining = part.id
+        editor.rules.abilities.sustain(editor, who, part)
     if part.costs or part.uses:
         spent = joined([*_spend_pools(editor, who, part), _spend_use(editor, who, part)])
         if not editor.has_secret_stats(who):
@@ -132,10 +131,12 @@ def unpriced(part: Attack) -> Attack:
     return replace(part, when=None, asks=False, cooldown=0, uses=None, costs=(), sustained=False)
 
 
-def _stop_sustaining(editor: FightEditor, who: Combatant) -> None:
+def start_sustaining(editor: FightEditor, who: Combatant, part: Attack) -> None:
+    """Begin to sustain an ability, in place of any other."""
     if who.sustaining:
         who.sustaining = 0
         end_unsustained(editor)
+    who.sustaining = part.id
 
 
 def end_unsustained(editor: FightEditor) -> None:

@@ -41,7 +41,7 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
     added += [Plus(each.dice, each.type, damage_only=True) for each in part.damage]
     own_traits = {name: rating for name, rating in weapon.traits.items() if not _is_price(reader, name)}
     is_aimed = part.to_hit is not None or part.stat or part.to_hit_formula
-    aim, inflicts = part if is_aimed else weapon, weapon if weapon.inflicts else part
+    aim, inflicts = part if is_aimed else weapon, weapon if _inflicts_apart(part, weapon) else part
     return replace(
         part,
         id=weapon.id,
@@ -60,6 +60,11 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
     )
 
 
+def _inflicts_apart(part: Attack, weapon: Attack) -> bool:
+    """Tell whether a part's condition needs a part of its own, as one does that is tied to the ability."""
+    return bool(weapon.inflicts) or part.sustained or "sustain" in part.traits
+
+
 def _is_price(reader: FightReader, trait: str) -> bool:
     return trait in reader.rules.abilities.action_traits
 
@@ -70,7 +75,7 @@ def _left_over(part: Attack, weapon: Attack) -> list[Attack]:
     later = []
     if part.heal:
         later.append(replace(on_hit, heal=part.heal, targets=Targets(Recipient.SELF)))
-    if part.inflicts and weapon.inflicts:
+    if part.inflicts and _inflicts_apart(part, weapon):
         later.append(
             replace(on_hit, inflicts=part.inflicts, rounds=part.rounds, value=part.value, ending=part.ending)
         )

@@ -58,7 +58,7 @@ def fired_by(reader: FightReader, occurrence: Occurrence) -> Iterator[tuple[str,
                 and when.ally != (holder is subject)
                 and when.fits(occurrence.tags)
             ):
-                progress = _progress(occurrence, holder)
+                progress = replace(_progress(occurrence, holder), ability=trigger.id)
                 if parts.is_ready(reader, holder, trigger, progress) and not reader.decided():
                     yield (
                         f"{holder.id} {index}",
@@ -141,14 +141,21 @@ def interrupting(editor: FightEditor, attack: AttackInProgress) -> list[Step]:
                 continue
             token = editor.new_token()
             editor.fight.interruptions[token] = Interruption()
-            resume = ResumeAttack(
-                replace(attack, abilities_fired=(*attack.abilities_fired, key)),
-                token,
-                tuple(_on_the_roll(editor, attack.use)),
-                tuple(modifiers.on_defence(editor, attack.use)),
-            )
+            resume = resuming(editor, replace(attack, abilities_fired=(*attack.abilities_fired, key)), token)
             return [replace(step, progress=replace(step.progress, interruption=token)), resume]
     return []
+
+
+def resuming(reader: FightReader, attack: AttackInProgress, token: int = 0) -> ResumeAttack:
+    """Give the step that lets an attack go on, with any modifiers that are gained between now and then."""
+    use = attack.use
+    return ResumeAttack(
+        attack,
+        token,
+        tuple(_on_the_roll(reader, use)),
+        tuple(modifiers.on_defence(reader, use)),
+        tuple(modifiers.on_damage(reader, use)),
+    )
 
 
 def _on_the_roll(reader: FightReader, use: AttackUse) -> list[RollModifier]:
@@ -178,6 +185,7 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
     token: int
     on_the_roll: tuple[RollModifier, ...] = ()
     on_defence: tuple[RollModifier, ...] = ()
+    on_damage: tuple[RollModifier, ...] = ()
 
     def run(self, editor: FightEditor) -> Iterable[Step]:
         """Let the attack go on, changed by whatever the trigger did."""
@@ -192,6 +200,9 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
                 msg(template, attack=use.attack, who=attacker, target=editor[use.target]), kind=EventKind.MISS
             )
             return [replace(attack, cancelled=True)]
+        use = editor.rules.abilities.change_damage(
+            use, _new_since(self.on_damage, modifiers.on_damage(editor, use))
+        )
         attack = replace(attack, use=replace(use, damage_bonuses=(*use.damage_bonuses, *done.bonuses)))
         if editor.rules.attacks.rolls_to_hit(use.attack):
             attack = self._with_new_modifiers(editor, attack, rerolls=done.rerolls)
@@ -201,7 +212,9 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
             and (use.attack.save or editor.rules.attacks.rolls_to_hit(use.attack))
         ):
             editor.say(msg("The {attack} of {who} is rolled again", attack=use.attack, who=attacker))
-            return editor.rules.abilities.reroll(editor, attack)
+            return editor.rules.abilities.reroll(
+                editor, attack, by_attacker=done.rerolled_for == use.attacker
+            )
         return [attack]
 
     def _with_new_modifiers(

@@ -51,6 +51,7 @@ def _first_uses(
         situation=first.situation,
         overruled=editor.inputs.overruled,
         is_limited=not ability.is_unlimited,
+        ability=ability.id,
     )
     if strikes.strike_in(ability) and not strikes.weapon_for(editor, user, ability):
         raise Refusal(msg("{who} has no weapon in hand for {ability}.", who=user, ability=ability))

@@ -191,7 +191,9 @@ class FightReader:
             ]
             if active.rules.taunts and against and Tag.ATTACK in tags:
                 source = self.source_of(active.condition)
-                if source and source is not against and not self.is_out(source):
+                # An ability's taunt falls silent with its user, while a condition's does not.
+                has_lapsed = active.condition.is_ability and (source is None or self.is_out(source))
+                if source is not against and not has_lapsed:
                     modifiers.append(RollModifier(active.as_text(), 0, -1, active.condition.name))
         return modifiers
 

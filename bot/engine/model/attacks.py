@@ -70,6 +70,8 @@ class AbilityProgress(Struct, frozen=True, omit_defaults=True):
 
     # As it is written on the sheet, the ability is not `Attack.is_unlimited`.
     is_limited: bool = False
+    # The id of its entry on the sheet. A part that strikes has the weapon's instead.
+    ability: int = 0
 
     @property
     def is_triggered(self) -> bool:
@@ -107,6 +109,11 @@ class AttackUse(Struct, frozen=True, omit_defaults=True):
     def is_opportunity(self) -> bool:
         """Whether it is an opportunity attack or a counter, offered or declared."""
         return bool(self.situation.get(OPPORTUNITY))
+
+    @property
+    def ability_id(self) -> int:
+        """The id of the entry that was used, even if it strikes with another."""
+        return self.progress.ability if self.progress else self.attack.id
 
     @property
     def is_unlimited(self) -> bool:

@@ -294,6 +294,8 @@ class Interruption(Struct, omit_defaults=True):
 
     cancels: bool = False
     rerolls: bool = False
+    # The id of the attacker or the target, whichever the reroll is meant to help.
+    rerolled_for: int = 0
     # To be added to that attack's damage.
     bonuses: list[RollModifier] = []
 

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import prices
 from bot.engine.abilities.events import AbilityEvents
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage
 from bot.engine.flow.editor import FightEditor
@@ -96,6 +97,10 @@ class AbilityRules:
         if FREE not in part.traits:
             editor.rules.turns.pay(editor, who, self.cost_of(part))
 
+    def sustain(self, editor: FightEditor, who: Combatant, part: Attack) -> None:
+        """Begin to sustain a part that is `sustained`, in place of any other."""
+        prices.start_sustaining(editor, who, part)
+
     def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
         """Do what `AttackRules.pay` would beside paying, for an attack roll that a later part makes."""
         return uses
@@ -117,8 +122,12 @@ class AbilityRules:
         """List the tags of the defence that an attack meets, beside those of the attack itself."""
         return (Tag.DEFENCE,)
 
-    def reroll(self, editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
-        """Take an attack that has been rolled to the stage `ROLLED` again, with a new roll."""
+    def change_damage(self, use: AttackUse, changes: Sequence[RollModifier]) -> AttackUse:
+        """Apply what a trigger has done to the attacker's damage, if that is not read as it is rolled."""
+        return use
+
+    def reroll(self, editor: FightEditor, attack: AttackInProgress, *, by_attacker: bool) -> Iterable[Step]:
+        """Take an attack to the stage `ROLLED` again with a new roll, at either side's wish."""
         return editor.rules.attacks.roll(editor, replace(attack, stage=Stage.DECLARED, roll=None))
 
     def revive(self, editor: FightEditor, who: Combatant, hp: int, breakdown: Text) -> None:

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from bot.engine.flow.editor import FightEditor
-from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import DamageDealt
 from bot.engine.model.messages import Text
 from bot.engine.model.state import Combatant
@@ -19,7 +18,7 @@ class HealthRules(ABC):
     lasting: tuple[str, ...] = ()
 
     def reduce(
-        self, reader: FightReader, who: Combatant, parts: Sequence[DamageDealt]
+        self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]
     ) -> Sequence[DamageDealt]:
         """Take the system's flat reductions off a blow, type by type. Abilities' multipliers come after."""
         return parts

@@ -25,6 +25,13 @@ def named_parts(attack: Attack) -> Iterator[Attack]:
     return (replace(part, name=attack.name) for part in attack.all_parts())
 
 
+def may_roll_to_hit(part: Attack) -> bool:
+    """Tell whether a part makes an attack roll once it has its weapon, or the parts that depend on it."""
+    is_aimed = part.to_hit is not None or part.stat or part.to_hit_formula
+    strikes = any(isinstance(effect, Strike) for effect in part.effects)
+    return bool(part.damage or is_aimed or strikes) and not (part.save or part.auto)
+
+
 def conflicting_traits(attack: Attack, *exclusive: Sequence[str]) -> Iterator[str]:
     """Say where an attack has more than one trait from a group that allows only one."""
     for group in exclusive:

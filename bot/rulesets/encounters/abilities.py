@@ -3,27 +3,34 @@
 from collections.abc import Iterable, Sequence
 from types import MappingProxyType
 
+from msgspec.structs import replace
+
+from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.rules.ability_rules import AbilityRules
-from bot.rulesets.encounters import checks, health, weapons
+from bot.rulesets.encounters import checks, health, spells, weapons
 from bot.rulesets.encounters.state import (
     MINOR,
     NO_ACTION,
     REACTION,
     STANDARD,
+    EncountersSituation,
     EncountersTag,
     EncountersTrait,
     state_of,
+    this_turn,
 )
 
+_WAYS_TO_CAST = (EncountersTrait.VERBAL, EncountersTrait.GESTURES)
+_UNLOADED = {EncountersSituation.UNLOADED.value: 1}
 _EXPLANATIONS = {
     EncountersTrait.OFF_HAND: "An off-hand weapon, which can take the Standard Action instead.",
     EncountersTrait.RELOAD: "It needs a Reload, a Move Action, after each use.",
-    EncountersTrait.SUSTAIN: "It lasts while you spend a Minor Action each turn to sustain it.",
+    EncountersTrait.SUSTAIN: "It lasts while its user spends a Minor Action each turn to sustain it.",
     EncountersTrait.VERBAL: "It is spoken, so being Silenced prevents it.",
     EncountersTrait.GESTURES: "It takes gestures.",
     EncountersTrait.NATURAL: "A natural weapon, which cannot be disarmed.",
@@ -66,9 +73,38 @@ class EncountersAbilities(AbilityRules):
         yield from (sentence for trait, sentence in _EXPLANATIONS.items() if trait in attack.traits)
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
-        """Give the weapon last attacked with, or else the first. One that needs reloading cannot strike."""
-        ready = [each for each in reader.rules.attacks.known(reader, who) if weapons.is_basic(each)]
-        return min(ready, key=lambda each: each.id != state_of(who).last_used, default=None)
+        """Give the weapon last attacked with, or else the first."""
+        basic = [each for each in reader.rules.attacks.known(reader, who) if weapons.is_basic(each)]
+        return min(basic, key=lambda each: each.id != state_of(who).last_used, default=None)
+
+    def casting_tags(self, attack: Attack) -> Sequence[str]:
+        """Give speech, gestures and magic."""
+        tags: list[str] = [trait for trait in _WAYS_TO_CAST if trait in attack.traits]
+        return [*tags, EncountersTag.SPELL, AttackTag.MAGIC] if weapons.is_spell(attack) else tags
+
+    def can_pay_action(self, reader: FightReader, who: Combatant, part: Attack) -> bool:
+        """Allow only the Reaction while a move awaits the GM, and nothing to someone Drowning."""
+        if this_turn(who).awaiting_ruling and self.cost_of(part) == MINOR:
+            return False
+        if reader.forbidding_condition(who, EncountersTag.ABILITY):
+            return False
+        return super().can_pay_action(reader, who, part)
+
+    def sustain(self, editor: FightEditor, who: Combatant, part: Attack) -> None:
+        """Keep a trigger or a later part going as any spell is, for a Minor Action each turn."""
+        spells.start_sustaining(editor, who, part)
+        spells.announce_sustaining(editor, who, part)
+
+    def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
+        """Spend the shot of a weapon that an ability strikes with. Its own price has been paid."""
+        state, attack = state_of(editor[uses[0].attacker]), uses[0].attack
+        state.last_used = attack.id
+        is_strike = attack.id != uses[0].ability_id
+        if is_strike and EncountersTrait.RELOAD in attack.traits:
+            if attack.id in state.unloaded:
+                return [replace(use, situation=use.situation | _UNLOADED) for use in uses]
+            state.unloaded.append(attack.id)
+        return [replace(use, attack=spells.already_cast(use.attack)) for use in uses]
 
     def defence_tags(self, use: AttackUse) -> Sequence[str]:
         """Name AC, or the defence that the attack is aimed at."""

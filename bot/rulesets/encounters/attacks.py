@@ -1,6 +1,6 @@
 """An attack at each stage of the pipeline: its cost, its range, its modifiers and its effects."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -33,7 +33,9 @@ from bot.rulesets.encounters.state import (
 )
 
 _SHATTER_ICE = Trigger("shatter ice", Stage.HIT, hits.shatter_ice)
-_FORBIDDABLE_TRAITS = (EncountersTrait.VERBAL, EncountersTrait.GESTURES)
+_NOT_HEARD = Trigger("not heard", Stage.DECLARED, spells.withhold_from_deafened)
+_NOT_LOADED = Trigger("not loaded", Stage.DECLARED, weapons.fail_to_shoot)
+_OUTLINES = (EncountersCondition.MUDDIED, EncountersCondition.WET)
 
 
 class EncountersAttacks(AttackRules):
@@ -45,7 +47,7 @@ class EncountersAttacks(AttackRules):
     def known(self, reader: FightReader, who: Combatant) -> Sequence[Attack]:
         """List what a combatant has not dropped, with fists, and then whatever harms nobody."""
         attacks = self.with_unarmed(weapons.held(who))
-        return sorted(attacks, key=lambda attack: not (attack.damage or attack.inflicts or attack.save))
+        return sorted(attacks, key=lambda attack: not attack.harms)
 
     def rolls_to_hit(self, attack: Attack) -> bool:
         """Count every manoeuvre too, even one that inflicts nothing."""
@@ -63,12 +65,12 @@ class EncountersAttacks(AttackRules):
         """Spend the action, the MP and the loaded shot that an attack takes."""
         uses = [_with_attack_kind(editor, use) for use in uses]
         who, attack = editor[uses[0].attacker], uses[0].attack
-        budget.pay(editor, who, _cost_of(editor, uses[0]), *_tags(attack))
-        spells.cast(editor, who, attack)
+        budget.pay(editor, who, _cost_of(editor, uses[0]), *_tags(editor, attack))
+        spells.cast(editor, uses[0])
         state = state_of(who)
         if EncountersTrait.RELOAD in attack.traits:
             if attack.id in state.unloaded:
-                editor.add_broken_rule(msg("{attack} needs a Reload, which is a Move Action.", attack=attack))
+                editor.add_broken_rule(weapons.needs_reload(who, attack))
             else:
                 state.unloaded.append(attack.id)
         if attack.rolls_to_hit:
@@ -86,10 +88,13 @@ class EncountersAttacks(AttackRules):
     def gather_modifiers(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Gather everything that adds to an attack roll, but for the target's Weakness."""
         who, target = editor[use.attacker], editor[use.target]
-        modifiers = (aiming.to_hit(who, use.attack, use.attack.stat), *use.modifiers)
-        # Bloodied is the only condition that is not stored, and it changes no rolls.
+        modifiers = (
+            aiming.to_hit(who, use.attack, use.attack.stat),
+            *use.modifiers,
+            *_condition_modifiers(editor, use),
+        )
         if who.conditions or target.conditions or use.situation:
-            modifiers += (*_condition_modifiers(editor, use), *_circumstances(editor, use))
+            modifiers += tuple(_circumstances(editor, use))
             conditions.remove(editor, who, EncountersCondition.HELPED, quietly=True)
             if MOUNT.partner_of(editor, target) is who:
                 mounting.thrash(editor, who)
@@ -99,16 +104,20 @@ class EncountersAttacks(AttackRules):
         """Play out each attacker's attacks, and only then say what the spells cost."""
         by_attacker = [list(uses) for _, uses in groupby(declared, lambda use: use.attacker)]
         for uses in by_attacker:
-            super().resolve(editor, _without_deafened_allies(editor, uses))
+            super().resolve(editor, uses)
         for uses in by_attacker:
             spells.announce_cost(editor, editor[uses[0].attacker], uses[0].attack)
 
     def triggers(self, reader: FightReader, attack: AttackInProgress) -> Sequence[Trigger]:
-        """Let a hit shatter the ice of a Frozen target."""
-        target = reader[attack.use.target]
-        if target.conditions and conditions.find_stored(target, EncountersCondition.FROZEN):
-            return (_SHATTER_ICE,)
-        return ()
+        """Stop an empty weapon and aid that cannot be heard, and let a hit shatter a Frozen target's ice."""
+        use, target = attack.use, reader[attack.use.target]
+        triggers = [_NOT_LOADED] if EncountersSituation.UNLOADED in use.situation else []
+        if target.conditions:
+            if attack.stage is Stage.DECLARED and reader.has(target, EncountersCondition.DEAFENED):
+                triggers.append(_NOT_HEARD)
+            if conditions.find_stored(target, EncountersCondition.FROZEN):
+                triggers.append(_SHATTER_ICE)
+        return triggers
 
     def roll_to_hit(self, editor: FightEditor, use: AttackUse) -> AttackRoll:
         """Roll against AC, or the defence that the attack names."""
@@ -170,7 +179,7 @@ def _with_attack_kind(editor: FightEditor, use: AttackUse) -> AttackUse:
 
 def _check_opportunity(editor: FightEditor, use: AttackUse) -> None:
     who, target = editor[use.attacker], editor[use.target]
-    if not weapons.is_basic_melee(use.attack):
+    if not (use.is_unlimited and weapons.is_basic_melee(use.attack)):
         rule = "Off their turn, {who} can make only a basic melee opportunity attack."
         editor.add_broken_rule(msg(rule, who=who))
     opportunity.claim(editor, use, _why_no_opening(editor, who, target))
@@ -208,68 +217,42 @@ def _cost_of(reader: FightReader, use: AttackUse) -> Cost:
     return reader.rules.abilities.cost_of(use.attack)
 
 
-def _tags(attack: Attack) -> list[str]:
+def _tags(reader: FightReader, attack: Attack) -> list[str]:
     """List what a condition might forbid about an attack or ability."""
-    tags: list[str] = [EncountersTag.ABILITY if attack.benign else Tag.ATTACK]
-    tags += [trait for trait in _FORBIDDABLE_TRAITS if trait in attack.traits]
-    if weapons.is_spell(attack):
-        tags.append(EncountersTag.SPELL)
-    return tags
+    return [
+        EncountersTag.ABILITY if attack.benign else Tag.ATTACK,
+        *reader.rules.abilities.casting_tags(attack),
+    ]
 
 
 def _condition_modifiers(reader: FightReader, use: AttackUse) -> Iterator[RollModifier]:
-    """List what the attacker's conditions, and then the target's, add to an attack roll."""
-    tags = (use.attack.stat, EncountersTag.MELEE if weapons.is_melee(use.attack) else EncountersTag.RANGED)
-    for modifier in reader.modifiers(reader[use.attacker], Tag.ATTACK, *tags):
+    """List what the attacker's conditions and passives, and then the target's, add to an attack roll."""
+    who, target, tags = reader[use.attacker], reader[use.target], reader.attack_tags(use)
+    for modifier in reader.modifiers(who, Tag.ATTACK, use.attack.stat, *tags, against=target):
         # Flanked is added with the circumstances, where a declared situation can override it.
-        if modifier.condition != EncountersCondition.FLANKED:
+        if modifier.condition != EncountersCondition.FLANKED and not _is_outlined(who, modifier):
             yield modifier
-    for modifier in reader.modifiers(reader[use.target], Tag.ATTACKED, *tags):
-        yield replace(modifier, label=msg("target {condition}", condition=modifier.label))
+    for modifier in reader.modifiers(target, Tag.ATTACKED, *tags, against=who):
+        if not _is_outlined(target, modifier):
+            yield replace(modifier, label=msg("target {condition}", condition=modifier.label))
+
+
+def _is_outlined(who: Combatant, modifier: RollModifier) -> bool:
+    """Tell whether a modifier comes of being Invisible, which mud or water undoes."""
+    is_unseen = modifier.condition == EncountersCondition.INVISIBLE
+    return is_unseen and any(conditions.find_stored(who, name) for name in _OUTLINES)
 
 
 def _circumstances(reader: FightReader, use: AttackUse) -> Iterator[RollModifier]:
     """List the advantage that depends on who is attacking whom, or on a declared situation."""
     who, target = reader[use.attacker], reader[use.target]
     # No condition implies any of these, so the stored ones settle them.
-    own = {each.name: each for each in who.conditions}
+    own = {each.name for each in who.conditions}
     theirs = {each.name for each in target.conditions}
     if use.situation.get(EncountersSituation.FLANKED, EncountersCondition.FLANKED in own):
         yield RollModifier("Flanked", advantage=-1)
     if use.situation.get(EncountersSituation.SURPRISE) and EncountersCondition.SURPRISED not in theirs:
         yield RollModifier("target Surprised", advantage=1)
-    if EncountersCondition.ENRAGED in own and own[EncountersCondition.ENRAGED].source != target.id:
-        yield RollModifier("Enraged", advantage=-1)
     creature = MOUNT.partner_of(reader, who)
     if creature and reader.has(creature, EncountersCondition.THRASHING):
         yield RollModifier("mount Thrashing", advantage=-1)
-    if _is_unseen(own):
-        yield RollModifier("Invisible", advantage=1)
-    if _is_unseen(theirs):
-        yield RollModifier("target Invisible", advantage=-1)
-
-
-def _is_unseen(names: Container[str]) -> bool:
-    """Tell whether someone with these conditions is Invisible, with no mud or water to outline them."""
-    return (
-        EncountersCondition.INVISIBLE in names
-        and EncountersCondition.MUDDIED not in names
-        and EncountersCondition.WET not in names
-    )
-
-
-def _without_deafened_allies(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
-    """Leave out the Deafened targets of verbal aid, saying so. Healing works without being heard."""
-    who, attack = editor[uses[0].attacker], uses[0].attack
-    if EncountersTrait.VERBAL not in attack.traits or attack.rolls_to_hit or attack.heal:
-        return uses
-    heard = []
-    for use in uses:
-        target = editor[use.target]
-        is_aid = attack.benign or (who.side == target.side and not attack.damage and not attack.save)
-        if is_aid and editor.has(target, EncountersCondition.DEAFENED):
-            message = msg("{target} gains nothing from {attack}", target=target, attack=attack)
-            editor.say(message, "It is verbal, and they are Deafened.")
-        else:
-            heard.append(use)
-    return heard

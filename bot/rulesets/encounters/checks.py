@@ -6,6 +6,7 @@ from bot.dice import Advantage
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.sealed_dice import DiceStream
+from bot.engine.model.attacks import AttackUse
 from bot.engine.model.messages import Text, joined
 from bot.engine.model.rolls import Roll, RollModifier
 from bot.engine.model.sheet import Attack
@@ -41,12 +42,13 @@ def defence_aimed_at(attack: Attack) -> str:
     return next((name for trait, name in sheet.DEFENCES.items() if trait in attack.traits), "")
 
 
-def defence(reader: FightReader, who: Combatant, name: str = "") -> FixedDefence:
-    """Give AC, or the defence named, as it stands. AC stands in for one that a sheet lacks."""
+def defence(reader: FightReader, who: Combatant, use: AttackUse | None = None) -> FixedDefence:
+    """Give AC, or the defence that an attack meets, as it stands. AC stands in for one that a sheet lacks."""
+    name = defence_aimed_at(use.attack) if use else ""
     title = name.title() or "AC"
     if name in who.sheet.numbers:
-        return fixed_defence(reader, who, who.sheet[name], name, title=title)
-    ac = fixed_defence(reader, who, sheet.base_ac(who.sheet), EncountersTag.AC, title=title)
+        return fixed_defence(reader, who, who.sheet[name], name, title=title, use=use)
+    ac = fixed_defence(reader, who, sheet.base_ac(who.sheet), EncountersTag.AC, title=title, use=use)
     rend = conditions.find_stored(who, EncountersCondition.REND)
     if rend is None:
         return ac

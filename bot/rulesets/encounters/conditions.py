@@ -4,6 +4,7 @@ from bot.engine.model.condition_rules import (
     ConditionModifier,
     ConditionRules,
     RuleBasis,
+    Scale,
     Tick,
     TurnPhase,
     with_flags,
@@ -20,6 +21,7 @@ from bot.rulesets.encounters.state import (
 
 _ATTACKED_WITH_ADVANTAGE = ConditionModifier((Tag.ATTACKED,), advantage=1)
 _ATTACKS_WITH_DISADVANTAGE = ConditionModifier((Tag.ATTACK,), advantage=-1)
+_HALF_SPEED = ConditionModifier((Tag.SPEED,), scale=Scale.HALF)
 _HELPLESS = (Tag.ACT, Tag.TURN)
 
 # The conditions that the rule text lists.
@@ -37,6 +39,7 @@ WRITTEN: dict[str, ConditionRules] = {
     ),
     EncountersCondition.WINDSWEPT: ConditionRules(
         "Deafened and Silenced, with half the movement.",
+        (_HALF_SPEED,),
         implies=(EncountersCondition.DEAFENED, EncountersCondition.SILENCED),
     ),
     EncountersCondition.BLINDED: ConditionRules(
@@ -76,7 +79,9 @@ WRITTEN: dict[str, ConditionRules] = {
         out=True,
         basis=RuleBasis.RULING,
     ),
-    EncountersCondition.ENRAGED: ConditionRules("Has disadvantage to hit anyone but the source of the rage."),
+    EncountersCondition.ENRAGED: ConditionRules(
+        "Has disadvantage to hit anyone but the source of the rage.", taunts=True
+    ),
     EncountersCondition.FLANKED: ConditionRules(
         "Attacks with disadvantage, and cannot use Full Defense.",
         (_ATTACKS_WITH_DISADVANTAGE,),
@@ -122,7 +127,7 @@ WRITTEN: dict[str, ConditionRules] = {
         basis=RuleBasis.RULING,
     ),
     EncountersCondition.SLOWED: ConditionRules(
-        "Has half the movement, and cannot Dash.", forbids=(EncountersTag.DASH,)
+        "Has half the movement, and cannot Dash.", (_HALF_SPEED,), forbids=(EncountersTag.DASH,)
     ),
     EncountersCondition.STUNNED: ConditionRules(
         "Cannot act or flank, and is attacked with advantage. A flier falls.",
@@ -138,7 +143,8 @@ WRITTEN: dict[str, ConditionRules] = {
         forbids=(Tag.ACT,),
     ),
     EncountersCondition.WEAKENED: ConditionRules(
-        "Their attacks and spells deal half damage. Ongoing damage is unchanged."
+        "Their attacks and spells deal half damage. Ongoing damage is unchanged.",
+        (ConditionModifier((Tag.DAMAGE,), scale=Scale.HALF),),
     ),
     EncountersCondition.WET: ConditionRules(
         "Has Weakness to lightning unless immune to it, and gains nothing from being Invisible."
@@ -167,6 +173,7 @@ _ADDED: dict[str, ConditionRules] = {
     ),
     EncountersCondition.INVISIBLE: ConditionRules(
         "Attacks with advantage and is attacked with disadvantage, unless Muddied or Wet.",
+        (ConditionModifier((Tag.ATTACK,), advantage=1), ConditionModifier((Tag.ATTACKED,), advantage=-1)),
         basis=RuleBasis.RULING,
     ),
     EncountersCondition.STABLE: ConditionRules(

@@ -39,15 +39,21 @@ _BREAKS_ICE = ("slashing", "bludgeoning")
 class EncountersHealth(HealthRules):
     """Traits change each type of damage by itself, and 0 HP means Dying."""
 
-    def take_damage(self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> bool:
-        """Apply ice, Weakened and the target's traits to each type of a blow, and then apply the whole."""
+    def reduce(
+        self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]
+    ) -> Sequence[DamageDealt]:
+        """Double a blow that shatters ice. It is a critical hit, and so comes before any halving."""
         if who.conditions and shatter_ice(
             editor, who, (part.type for part in parts if part.amount), parts[0].attack
         ):
-            parts = damage.doubled(parts, "doubled (Frozen)")
-        was_bloodied = is_bloodied(who)
+            return damage.doubled(parts, "doubled (Frozen)")
+        return parts
+
+    def take_damage(self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> bool:
+        """Apply the target's traits to each type of a blow, and then apply the whole."""
+        was_bloodied, taken_before = is_bloodied(who), who.taken
         absorbed, taken = [], []
-        for part in map(_after_weakened, parts):
+        for part in parts:
             if _absorbs(editor, who, part):
                 absorbed.append(_changed_by_trait(editor, who, part, part.amount, "absorbed", "(Absorption)"))
             else:
@@ -64,7 +70,7 @@ class EncountersHealth(HealthRules):
         )
         if is_bloodied(who) and not was_bloodied:
             editor.say(msg("{who} is now Bloodied", who=who), kind=EventKind.CONDITION)
-        return not who.hp
+        return not who.hp and who.taken > taken_before
 
     def go_down(self, editor: FightEditor, who: Combatant) -> None:
         """Make a combatant Dying. For one who was already down, the damage is a failed Death Save."""
@@ -89,7 +95,7 @@ class EncountersHealth(HealthRules):
         if who.hp > before:
             _recover(editor, who)
         elif before and not who.hp:
-            self.go_down(editor, who)
+            health.go_down(editor, who)
 
 
 def is_bloodied(who: Combatant) -> bool:
@@ -106,17 +112,6 @@ def shatter_ice(editor: FightEditor, who: Combatant, types: Iterable[str], attac
     return conditions.remove(
         editor, who, EncountersCondition.FROZEN, "The ice shatters, which makes the blow critical"
     )
-
-
-def _after_weakened(part: DamageDealt) -> DamageDealt:
-    """Halve damage from a Weakened source, unless it is a condition's ongoing damage."""
-    if (
-        part.source
-        and not part.condition
-        and conditions.find_stored(part.source, EncountersCondition.WEAKENED)
-    ):
-        return damage.halved(part, "Weakened")
-    return part
 
 
 def _absorbs(reader: FightReader, who: Combatant, part: DamageDealt) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.dice import formula
+from bot.engine.abilities import values
 from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackRoll, AttackUse, DamageDealt, Outcome
+from bot.engine.model.effects import Plus
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.rolls import RollModifier
@@ -35,7 +37,7 @@ def roll_to_hit(editor: FightEditor, use: AttackUse) -> AttackRoll:
     if real != apparent and editor.has_secret_stats(target):
         truth = editor.secret_for(target, msg("in truth {roll}", roll=roll))
         shown = joined([d20.total(face, [*use.modifiers, *apparent], rule), truth])
-    defence = checks.defence(editor, target, checks.defence_aimed_at(use.attack))
+    defence = checks.defence(editor, target, use)
     breakdown = defence.against(editor, target, shown)
     if face >= _lowest_critical(who, use.attack):
         return AttackRoll(Outcome.CRITICAL, breakdown, roll.total, face, system=weakness)
@@ -48,8 +50,14 @@ def _lowest_critical(who: Combatant, attack: Attack) -> int:
     return min(attack.traits.get(EncountersTrait.CRIT, 20), who.sheet["crit"] or 20)
 
 
+def _damage_parts(use: AttackUse) -> list[Damage]:
+    """List an attack's damage, with what was declared for it and what its `plus` adds."""
+    added = [Damage(each.amount, each.damage_type) for each in use.attack.effects if isinstance(each, Plus)]
+    return [*use.attack.damage, *use.extra_damage, *added]
+
+
 def _damage_types(use: AttackUse) -> list[str]:
-    return [part.type for part in (*use.attack.damage, *use.extra_damage)]
+    return [part.type for part in _damage_parts(use)]
 
 
 def _is_lightning_on_wet(reader: FightReader, use: AttackUse) -> bool:
@@ -93,14 +101,14 @@ def shatter_ice(editor: FightEditor, attack: AttackInProgress) -> AttackInProgre
     if use.attack.rolls_to_hit and health.shatter_ice(
         editor, editor[use.target], _damage_types(use), use.attack
     ):
-        return replace(attack, roll=replace(attack.result, outcome=Outcome.CRITICAL))
+        return replace(attack, roll=replace(attack.result, outcome=Outcome.CRITICAL, margin=None))
     return attack
 
 
 def roll_damage(editor: FightEditor, use: AttackUse, roll: AttackRoll) -> Sequence[DamageDealt]:
     """Roll damage, doubled by a critical hit or a Weakness. Both together add a die before doubling."""
     weakness = weakness_of(roll)
-    extra_die = _extra_die(use, weakness) if weakness and roll.critical else []
+    extra_die = _extra_die(editor, use, weakness) if weakness and roll.critical else []
     parts = damage.roll(editor, use, [*use.attack.damage, *extra_die])
     how: Text = "doubled (critical)"
     if weakness:
@@ -114,9 +122,11 @@ def roll_damage(editor: FightEditor, use: AttackUse, roll: AttackRoll) -> Sequen
     return damage.doubled(parts, how)
 
 
-def _extra_die(use: AttackUse, weakness: WeaknessFound) -> list[Damage]:
+def _extra_die(reader: FightReader, use: AttackUse, weakness: WeaknessFound) -> list[Damage]:
     """Give one more die like that of the part which found the Weakness, or else like the first."""
-    with_dice = [part for part in (*use.attack.damage, *use.extra_damage) if formula(part.dice).die]
+    scope = values.scope_of(reader, use)
+    parts = [replace(part, dice=scope.dice(part.dice)) for part in _damage_parts(use)]
+    with_dice = [part for part in parts if formula(part.dice).die]
     if not with_dice:
         return []
     model = next((part for part in with_dice if part.type == weakness.to), with_dice[0])

@@ -11,7 +11,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
-from bot.engine.rules import conditions
+from bot.engine.rules import conditions, modifiers
 from bot.engine.rules.checks import roll_stat
 from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.contests import Contest, resolve_escape
@@ -54,7 +54,8 @@ def attempt(editor: FightEditor, use: ActionUse, manoeuvre: Attack) -> None:
     if manoeuvre is GRAPPLE and sheet.is_much_larger(use.target, use.actor):
         manoeuvre = GRAPPLE_TO_MOUNT
     attacks = editor.rules.attacks
-    attacks.resolve(editor, [attacks.gather_modifiers(editor, _require_in_reach(editor, use, manoeuvre))])
+    declared = attacks.gather_modifiers(editor, _require_in_reach(editor, use, manoeuvre))
+    attacks.resolve(editor, modifiers.use_up_for_attack(editor, [declared]))
 
 
 def announce(editor: FightEditor, use: AttackUse, roll: AttackRoll) -> None:

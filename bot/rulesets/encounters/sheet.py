@@ -8,7 +8,15 @@ from msgspec.structs import replace
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.state import Combatant
 from bot.rulesets.common.conditions import CommonCondition
-from bot.rulesets.common.sheets import SIX_STATS, ability_errors, conflicting_traits, unused, unused_value
+from bot.rulesets.common.sheets import (
+    SIX_STATS,
+    ability_errors,
+    conflicting_traits,
+    may_roll_to_hit,
+    named_parts,
+    unused,
+    unused_value,
+)
 from bot.rulesets.common.vocabulary import AC, DAMAGE_TYPES
 from bot.rulesets.encounters import builder
 from bot.rulesets.encounters.conditions import CONDITIONS, WRITTEN
@@ -99,16 +107,17 @@ def _attack_errors(attack: Attack) -> Iterator[str]:
     is_cast = EncountersTrait.MP in attack.traits or EncountersTrait.SUSTAIN in attack.traits
     if not (is_cast and attack.has_only_traits):
         yield from ability_errors(attack)
-    yield from conflicting_traits(attack, *_EXCLUSIVE_TRAITS)
+    for part in named_parts(attack):
+        yield from conflicting_traits(part, *_EXCLUSIVE_TRAITS)
 
 
 def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:
     yield from unused_value(attack, CONDITIONS)
-    if not attack.rolls_to_hit:
+    if not may_roll_to_hit(attack):
         yield from unused(
             attack, "It makes no attack roll", EncountersTrait.CRIT, EncountersTrait.NATURAL, *DEFENCES
         )
-    if not (attack.damage or attack.inflicts):
+    if not any(part.damage or part.inflicts or part.effects for part in attack.all_parts()):
         yield from unused(attack, "It deals no damage and inflicts nothing", EncountersTrait.IGNORES_IMMUNITY)
     if (face := attack.traits.get(EncountersTrait.CRIT, 20)) in _CRIT.unlikely:
         problem = f"“crit” is not a multiplier: this would be a critical hit on every roll from {face} up."

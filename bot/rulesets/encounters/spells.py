@@ -1,7 +1,12 @@
 """Paying MP, and sustaining a spell from turn to turn."""
 
+from msgspec.structs import replace
+
+from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.steps import Question
+from bot.engine.model.attacks import AttackUse
+from bot.engine.model.effects import Extra, Gives, TempHp
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
@@ -20,18 +25,42 @@ from bot.rulesets.encounters.state import (
     this_turn,
 )
 
+_BONUSES = (Gives, TempHp, Extra)
+_PRICES = (EncountersTrait.MP, EncountersTrait.SUSTAIN)
 _SUSTAIN, _LATER = AnswerOption("sustain", "Sustain"), AnswerOption("later", "Decide later")
 
 
-def cast(editor: FightEditor, who: Combatant, attack: Attack) -> None:
+def cast(editor: FightEditor, use: AttackUse) -> None:
     """Pay an ability's MP, and start sustaining it if it lasts that way."""
+    who, attack = editor[use.attacker], use.attack
     if cost := weapons.mp_cost(attack):
         mana.spend(editor, who, cost, attack)
     if EncountersTrait.SUSTAIN in attack.traits:
-        end(editor, who, "Only one spell is sustained at a time")
-        this_turn(who).sustained = True
-        sustaining = Condition(EncountersCondition.SUSTAINING, detail=attack.as_text(), attack=attack.id)
-        conditions.add(editor, who, sustaining, quietly=True)
+        start_sustaining(editor, who, replace(attack, id=use.ability_id))
+
+
+def start_sustaining(editor: FightEditor, who: Combatant, spell: Attack) -> None:
+    """Begin to sustain a spell, in place of any other."""
+    end(editor, who, "Only one spell is sustained at a time")
+    this_turn(who).sustained = True
+    sustaining = Condition(EncountersCondition.SUSTAINING, detail=spell.as_text(), attack=spell.id)
+    conditions.add(editor, who, sustaining, quietly=True)
+
+
+def is_sustaining(who: Combatant | None, spell: int | None) -> bool:
+    """Tell whether a combatant is keeping up the spell with this id."""
+    sustaining = conditions.find_stored(who, EncountersCondition.SUSTAINING) if who else None
+    return sustaining is not None and sustaining.attack == spell
+
+
+def already_cast(attack: Attack) -> Attack:
+    """Give a later attack roll of a spell, which is still magic and costs nothing more."""
+    if not weapons.is_spell(attack) and EncountersTrait.SUSTAIN not in attack.traits:
+        return attack
+    traits = {name: rating for name, rating in attack.traits.items() if name not in _PRICES}
+    if weapons.is_spell(attack):
+        traits[EncountersTrait.SPELL.value] = 1
+    return replace(attack, traits=traits)
 
 
 def announce_cost(editor: FightEditor, who: Combatant, attack: Attack) -> None:
@@ -42,8 +71,35 @@ def announce_cost(editor: FightEditor, who: Combatant, attack: Attack) -> None:
     if EncountersTrait.SUSTAIN in attack.traits and conditions.find_stored(
         who, EncountersCondition.SUSTAINING
     ):
-        message = msg("{who} is sustaining {spell}", who=who, spell=attack)
-        editor.say(message, "It takes a Minor Action each turn.", EventKind.CONDITION)
+        announce_sustaining(editor, who, attack)
+
+
+def announce_sustaining(editor: FightEditor, who: Combatant, spell: Attack) -> None:
+    """Say what a spell will go on costing."""
+    message = msg("{who} is sustaining {spell}", who=who, spell=spell)
+    editor.say(message, "It takes a Minor Action each turn.", EventKind.CONDITION)
+
+
+def withhold_from_deafened(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:
+    """Take the bonuses out of verbal aid for a Deafened ally. Healing and cures work without being heard."""
+    use, part = attack.use, attack.use.attack
+    who, target = editor[use.attacker], editor[use.target]
+    entry = next((each for each in who.sheet.attacks if each.id == use.ability_id), part)
+    is_verbal = any(EncountersTrait.VERBAL in each.traits for each in (entry, part))
+    is_aid = part.benign or (who.side == target.side and not (part.damage or part.save))
+    if not (is_verbal and is_aid) or part.rolls_to_hit:
+        return attack
+    heard = replace(part, effects=tuple(each for each in part.effects if not isinstance(each, _BONUSES)))
+    if not part.heal:
+        heard = replace(heard, inflicts="", duration=0)
+    if heard != part:
+        template = (
+            "{target} gains no bonus from {attack}"
+            if heard.heal or heard.effects
+            else "{target} gains nothing from {attack}"
+        )
+        editor.say(msg(template, target=target, attack=part), "It is verbal, and they are Deafened.")
+    return replace(attack, use=replace(use, attack=heard))
 
 
 def improvise(editor: FightEditor, use: ActionUse) -> None:
@@ -87,9 +143,7 @@ def end(editor: FightEditor, who: Combatant, why: Text) -> None:
 def end_unsustained_conditions(editor: FightEditor, bearer: Combatant) -> None:
     """Take off the conditions whose spell is no longer sustained."""
     for condition in [each for each in bearer.conditions if condition_details(each).sustained]:
-        caster = editor.source_of(condition)
-        sustaining = conditions.find_stored(caster, EncountersCondition.SUSTAINING) if caster else None
-        if sustaining is None or sustaining.attack != condition.attack:
+        if not is_sustaining(editor.source_of(condition), condition.attack):
             conditions.remove(editor, bearer, condition.name, "Its spell has ended")
 
 

@@ -77,8 +77,6 @@ NO_ACTION: dict[str, int] = {}
 class EncountersTag(StrEnum):
     """A kind of roll or action that a condition can pick out, beside those in the engine's `Tag`."""
 
-    MELEE = "melee"
-    RANGED = "ranged"
     AC = "ac"
     ABILITY = "ability"
     SPELL = "spell"
@@ -98,6 +96,8 @@ class EncountersSituation(StrEnum):
     FLANKED = "flanked"
     SURPRISE = "surprise"
     OFF_HAND = "offhand"
+    # Nobody can declare this one: an ability strikes with a weapon that needs reloading.
+    UNLOADED = "unloaded"
 
 
 class EncountersTrait(StrEnum):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import ActiveCondition, FightReader
-from bot.engine.model.condition_rules import TurnPhase
+from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.messages import Text, joined, msg, series
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
@@ -29,7 +29,12 @@ from bot.rulesets.encounters.state import (
 
 _ONE_OF_EACH = STANDARD | MINOR | MOVE | REACTION
 _ALLOW_ONE_ACTION = (EncountersCondition.MUDDIED, EncountersCondition.DIZZIED)
-_HALVE_SPEED = (EncountersCondition.SLOWED, EncountersCondition.WINDSWEPT)
+_SPEED_CHANGES = {
+    None: "speed {feet:+} ft ({condition})",
+    Scale.HALF: "movement halved ({condition})",
+    Scale.DOUBLE: "movement doubled ({condition})",
+    Scale.NONE: "no movement ({condition})",
+}
 # Playing these depends on who caused them, so each turn opens with a reminder.
 _NAME_THEIR_SOURCE = (
     EncountersCondition.CHARMED,
@@ -75,7 +80,7 @@ class EncountersTurns(TurnRules):
         if not was_dying or makes_death_rolls(who):
             conditions.tick(editor, who, TurnPhase.START)
         conditions.count_down(editor, who, TurnPhase.START)
-        if was_dying:
+        if was_dying and conditions.find_stored(who, EncountersCondition.DYING):
             health.call_for_death_save(editor, who)
         if who.conditions and not editor.is_out(who):
             _remind_of_conditions(editor, who)
@@ -119,7 +124,9 @@ class EncountersTurns(TurnRules):
     def actions_left(self, reader: FightReader, who: Combatant) -> Sequence[Text]:
         """List what is left of a turn. An NPC's speed is one of its secrets."""
         left: list[Text] = [
-            kind.title() for kind in STANDARD | MINOR | MOVE if budget.can_pay(reader, who, {kind: 1})
+            kind.title() if who.actions[kind] < 2 else f"{who.actions[kind]} {kind.title()}s"
+            for kind in STANDARD | MINOR | MOVE
+            if budget.can_pay(reader, who, {kind: 1})
         ]
         if left and _stored(reader, who, _ALLOW_ONE_ACTION):
             left = [series(left, "or")]
@@ -161,17 +168,18 @@ def _require_free_to_act(editor: FightEditor, who: Combatant) -> None:
 
 
 def speed(reader: FightReader, who: Combatant) -> int:
-    """Give the feet of one Move Action, halved by each of Slowed and Windswept."""
-    feet = sheet.base_speed(who.sheet)
-    for _ in _stored(reader, who, _HALVE_SPEED):
-        feet //= 2
-    return feet
+    """Give the feet of one Move Action."""
+    return reader.speed(who, sheet.base_speed(who.sheet))
 
 
 def describe_slowing(reader: FightReader, who: Combatant) -> Text:
-    """Name whatever is cutting a combatant's movement."""
-    slowing = _stored(reader, who, (*_HALVE_SPEED, EncountersCondition.MOUNTING))
-    return joined(msg("movement halved ({condition})", condition=active) for active in slowing)
+    """Name whatever is changing a combatant's movement."""
+    changes = [
+        msg(_SPEED_CHANGES[each.scale], feet=each.flat, condition=each.label)
+        for each in reader.modifiers(who, Tag.SPEED)
+    ]
+    climbing = _stored(reader, who, (EncountersCondition.MOUNTING,))
+    return joined([*changes, *(msg(_SPEED_CHANGES[Scale.HALF], condition=each) for each in climbing)])
 
 
 def cost_per_foot(reader: FightReader, who: Combatant) -> int:

@@ -10,6 +10,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Question
 from bot.engine.map import positions
+from bot.engine.model.amounts import sample
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.sheet import Attack
@@ -63,6 +64,10 @@ class EncountersConditionSet(ConditionSet):
     def adjust_new(self, editor: FightEditor, who: Combatant, new: Condition) -> Condition | None:
         """Let a condition take hold, in the form that these rules give it, or say why it does not."""
         attack, old = _attack_behind(editor, new), conditions.find_stored(who, new.name)
+        if new.is_ability:
+            # Whatever it is called, it is none of the conditions that these rules know.
+            _tie_to_spell(editor, new, old)
+            return new
         if trait := _trait_against(editor, who, new, attack):
             say_unaffected(editor, who, new, editor.secret_for(who, trait))
             return None
@@ -70,7 +75,7 @@ class EncountersConditionSet(ConditionSet):
         # Rend with no value takes the whole armour bonus, and so outranks any number.
         if old and new.name == EncountersCondition.REND and not (old.value and new.value):
             old.value = new.value = ""
-        _tie_to_spell(new, old, attack)
+        _tie_to_spell(editor, new, old)
         if new.name in _HAVE_SIDE_EFFECTS and (old is None or condition_details(old).is_new):
             set_condition_details(new, replace(condition_details(new), is_new=True))
         return _apply_own_rules(editor, who, new, old)
@@ -99,11 +104,20 @@ def say_unaffected(editor: FightEditor, who: Combatant, condition: Condition, wh
     editor.say(message, why, EventKind.CONDITION)
 
 
-def _attack_behind(reader: FightReader, condition: Condition) -> Attack | None:
+def _entry_behind(reader: FightReader, condition: Condition) -> Attack | None:
     source = reader.source_of(condition)
     if source is None:
         return None
     return next((attack for attack in source.sheet.attacks if attack.id == condition.attack), None)
+
+
+def _attack_behind(reader: FightReader, condition: Condition) -> Attack | None:
+    """Find the part of an ability that inflicts a condition, with the first part's dice if it has none."""
+    if (entry := _entry_behind(reader, condition)) is None:
+        return None
+    name = reader.rules.conditions.proper_name
+    part = next((each for each in entry.all_parts() if name(each.inflicts) == condition.name), entry)
+    return replace(part, damage=part.damage or entry.damage, traits=entry.traits | part.traits)
 
 
 def _trait_against(reader: FightReader, who: Combatant, new: Condition, attack: Attack | None) -> str:
@@ -143,20 +157,28 @@ def _die_to_average(new: Condition, attack: Attack | None) -> int:
     wants_poison = new.name == EncountersCondition.POISONED
     parts = sorted(attack.damage if attack else (), key=lambda part: (part.type == "poison") != wants_poison)
     for dice in (new.value, *(part.dice for part in parts)):
-        if dice and (sides := formula(dice).die):
+        if dice and (sides := sample(dice).die):
             return sides
     return _USUAL_DIE
 
 
-def _tie_to_spell(new: Condition, old: Condition | None, attack: Attack | None) -> None:
+def _tie_to_spell(reader: FightReader, new: Condition, old: Condition | None) -> None:
     """Make a condition last as long as its sustained spell, unless its bearer already has it for good."""
     # One that a spell or the map keeps on has no duration, but must not outlast its repeat on that account.
     old_is_kept_on = condition_details(old).sustained or condition_details(old).from_map
     old_is_for_good = old is not None and old.duration is None and not old_is_kept_on
-    if attack and EncountersTrait.SUSTAIN in attack.traits and not old_is_for_good:
+    if _comes_of_sustained_spell(reader, new) and not old_is_for_good:
         set_condition_details(new, replace(condition_details(new), sustained=True))
     if old and old_is_kept_on:
         old.duration = old.duration or new.duration
+
+
+def _comes_of_sustained_spell(reader: FightReader, condition: Condition) -> bool:
+    if spells.is_sustaining(reader.source_of(condition), condition.attack):
+        return condition.attack is not None
+    # A save may be answered after the spell has lapsed. An entry's triggers work without it.
+    entry = _entry_behind(reader, condition)
+    return entry is not None and EncountersTrait.SUSTAIN in entry.traits and not entry.also
 
 
 def _apply_own_rules(

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from bot.engine.flow.attack_pipeline import AttackInProgress
+from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.messages import Message, msg
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
@@ -26,7 +31,6 @@ _SAYS_MELEE = frozenset({EncountersTrait.MELEE, EncountersTrait.REACH})
 _TAKES_MINOR = frozenset({EncountersTrait.MINOR, EncountersTrait.OFF_HAND})
 _NOT_BASIC = _SPELL | {
     EncountersTrait.FREE,
-    EncountersTrait.RELOAD,
     EncountersTrait.SUSTAIN,
     EncountersTrait.VERBAL,
     EncountersTrait.GESTURES,
@@ -44,7 +48,7 @@ def held(who: Combatant) -> Sequence[Attack]:
 def has_minor_attack(who: Combatant) -> bool:
     """Tell whether a combatant has an attack that takes the Minor Action, and the MP for it."""
     return any(
-        mp_cost(attack) <= who.pools["mp"]
+        attack.is_active and mp_cost(attack) <= who.pools["mp"]
         for attack in held(who)
         if not _TAKES_MINOR.isdisjoint(attack.traits)
     )
@@ -57,7 +61,7 @@ def mp_cost(attack: Attack) -> int:
 
 def is_spell(attack: Attack) -> bool:
     """Tell whether something is magic rather than a weapon."""
-    return not _SPELL.isdisjoint(attack.traits)
+    return not _SPELL.isdisjoint(attack.traits) or any(cost.pool == "mp" for cost in attack.costs)
 
 
 def is_melee(attack: Attack) -> bool:
@@ -68,13 +72,13 @@ def is_melee(attack: Attack) -> bool:
 
 
 def is_basic(attack: Attack) -> bool:
-    """Tell whether an attack is a plain blow or shot, which costs nothing but an action."""
+    """Tell whether an attack is a plain blow or shot."""
     return attack.rolls_to_hit and attack.is_unlimited and _NOT_BASIC.isdisjoint(attack.traits)
 
 
 def is_basic_melee(attack: Attack) -> bool:
     """Tell whether an attack is a plain blow, fit for an opportunity attack."""
-    return is_basic(attack) and is_melee(attack)
+    return is_basic(attack) and is_melee(attack) and EncountersTrait.RELOAD not in attack.traits
 
 
 def reach(sheet: Sheet, attack: Attack = UNARMED) -> int:
@@ -93,7 +97,10 @@ def droppable(who: Combatant) -> Attack | None:
     weapons = [
         attack
         for attack in held(who)
-        if attack.rolls_to_hit and not is_spell(attack) and EncountersTrait.NATURAL not in attack.traits
+        if attack.is_active
+        and attack.rolls_to_hit
+        and not is_spell(attack)
+        and EncountersTrait.NATURAL not in attack.traits
     ]
     for weapon in weapons:
         if weapon.id == state_of(who).last_used:
@@ -105,6 +112,19 @@ def off_hand(reader: FightReader, who: Combatant) -> Attack | None:
     """Give a combatant's off-hand weapon."""
     known = reader.rules.attacks.known(reader, who)
     return next((attack for attack in known if EncountersTrait.OFF_HAND in attack.traits), None)
+
+
+def needs_reload(who: Combatant, attack: Attack) -> Message:
+    """Word the rule that a shot breaks, naming the weapon even if an ability strikes with it."""
+    weapon = next((each for each in who.sheet.attacks if each.id == attack.id), attack)
+    return msg("{attack} needs a Reload, which is a Move Action.", attack=weapon)
+
+
+def fail_to_shoot(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:
+    """Void an ability's strike with a weapon that is not loaded."""
+    who, strike = editor[attack.use.attacker], attack.use.attack
+    editor.say(msg("{who} cannot shoot for {attack}", who=who, attack=strike), needs_reload(who, strike))
+    return replace(attack, cancelled=True)
 
 
 def to_reload(reader: FightReader, who: Combatant) -> Attack | None:

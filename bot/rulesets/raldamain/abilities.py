@@ -8,11 +8,14 @@ from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Step
+from bot.engine.model.attacks import AttackUse
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
+from bot.engine.model.tags import Tag
+from bot.engine.rules import conditions
 from bot.engine.rules.ability_rules import AbilityRules
-from bot.rulesets.raldamain import rolls, turns, weapons
+from bot.rulesets.raldamain import defences, rolls, stalking, turns, weapons
 from bot.rulesets.raldamain.state import (
     RaldamainCondition,
     RaldamainTrait,
@@ -23,7 +26,7 @@ from bot.rulesets.raldamain.state import (
 
 _EXPLANATIONS = {
     RaldamainTrait.WEAPON: "A weapon, so STR adds to its damage.",
-    RaldamainTrait.LIGHT: "Light: you parry with DEX while it is in hand.",
+    RaldamainTrait.LIGHT: "Light: its user parries with DEX while it is in hand.",
     RaldamainTrait.GESTURES: "It takes gestures, which being grappled prevents.",
     RaldamainTrait.AGAINST_CON: "The target rolls Resist with CON, and cannot Dodge or Parry.",
     RaldamainTrait.AGAINST_WIS: "The target rolls Resist with WIS, and cannot Dodge or Parry.",
@@ -57,7 +60,7 @@ class RaldamainAbilities(AbilityRules):
 
     def damage_of(self, sheet: Sheet, attack: Attack) -> Sequence[Damage]:
         """Add the STR that the `weapon` trait brings."""
-        if not (attack.damage and RaldamainTrait.WEAPON in attack.traits and sheet["str"]):
+        if not (attack.damage and weapons.adds_strength(attack) and sheet["str"]):
             return attack.damage
         first, *others = attack.damage
         return replace(first, dice=f"{first.dice}{sheet['str']:+}"), *others
@@ -69,12 +72,17 @@ class RaldamainAbilities(AbilityRules):
     def explain_traits(self, sheet: Sheet, attack: Attack) -> Iterable[str]:
         """Explain the traits, and what a defence does against an area."""
         yield from (sentence for trait, sentence in _EXPLANATIONS.items() if trait in attack.traits)
-        if RaldamainTrait.AREA in attack.traits and attack.rolls_to_hit and attack.damage:
+        if weapons.is_area(attack) and attack.rolls_to_hit and attack.damage:
             yield "Half of the damage gets through a successful defence."
 
+    def casting_tags(self, attack: Attack) -> Sequence[str]:
+        """Give gestures and magic, which being grappled or silenced prevents."""
+        return [tag for tag in weapons.forbiddable_tags(attack) if tag != Tag.ATTACK]
+
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
-        """Give the melee weapon last attacked with, or else the first ordinary attack."""
-        return next(filter(weapons.is_ordinary, weapons.in_hand_first(reader, who)), None)
+        """Give the ordinary attack that was last made, or else the first."""
+        ordinary = filter(weapons.is_ordinary, reader.rules.attacks.known(reader, who))
+        return min(ordinary, key=lambda each: each.id != state_of(who).last_weapon, default=None)
 
     def can_pay_action(self, reader: FightReader, who: Combatant, part: Attack) -> bool:
         """Allow each bonus action and reaction once a turn, and none to the surprised."""
@@ -90,18 +98,28 @@ class RaldamainAbilities(AbilityRules):
             state_of(who).used_abilities.append(part.id)
         super().pay_action(editor, who, part)
 
+    def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
+        """Spend the attacker's aim, and bring it out of hiding."""
+        who = editor[uses[0].attacker]
+        weapons.remember_use(who, uses[0])
+        conditions.remove(editor, who, RaldamainCondition.HIDING, quietly=True)
+        return stalking.spend_aim(editor, uses)
+
     def change_defence(
         self, editor: FightEditor, attack: AttackInProgress, changes: Sequence[RollModifier]
     ) -> AttackInProgress:
         """Add to every defence that the target may roll, and to the one that it has rolled."""
-        recorded = attack_details(attack.use).defences
-        defences = {defence: (*modifiers, *changes) for defence, modifiers in recorded.items()}
-        attack = replace(attack, use=with_details(attack.use, defences=defences))
+        attack = replace(attack, use=defences.with_changes(editor, attack.use, changes))
         if attack.roll is None:
             return attack
         raised_by = sum(change.flat for change in changes)
         return replace(attack, roll=rolls.with_raised_defence(editor, attack.use, attack.roll, raised_by))
 
-    def reroll(self, editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
-        """Roll the loser's side of an opposed roll again. The other side's stands."""
-        return [rolls.reroll_losing_side(editor, attack)]
+    def change_damage(self, use: AttackUse, changes: Sequence[RollModifier]) -> AttackUse:
+        """Add to the bonuses that were recorded as the attack was declared."""
+        recorded = attack_details(use).damage_bonuses
+        return use if recorded is None else with_details(use, damage_bonuses=(*recorded, *changes))
+
+    def reroll(self, editor: FightEditor, attack: AttackInProgress, *, by_attacker: bool) -> Iterable[Step]:
+        """Roll only the holder's side of an opposed roll again."""
+        return [rolls.reroll(editor, attack, by_attacker=by_attacker)]

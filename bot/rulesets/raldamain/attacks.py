@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.engine.flow import steps
-from bot.engine.flow.attack_pipeline import AttackInProgress
+from bot.engine.flow.attack_pipeline import AttackInProgress, Stage, Trigger
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Step
@@ -19,7 +19,17 @@ from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, conditions, damage
 from bot.engine.rules.attack_rules import AttackRules
 from bot.rulesets.common import aiming, mana, opportunity
-from bot.rulesets.raldamain import defences, exchange, health, reactions, rolls, situations, turns, weapons
+from bot.rulesets.raldamain import (
+    defences,
+    exchange,
+    health,
+    reactions,
+    rolls,
+    situations,
+    stalking,
+    turns,
+    weapons,
+)
 from bot.rulesets.raldamain.conditions import FEARS
 from bot.rulesets.raldamain.rulings import SITUATIONS
 from bot.rulesets.raldamain.sheet import EVASION
@@ -76,17 +86,17 @@ class RaldamainAttacks(AttackRules):
         if first.offer and first.offer.distance is not None:
             # A counter must cross the same gap whichever weapon it is made with.
             uses = [replace(use, distance=first.offer.distance) for use in uses]
-        if attack.rolls_to_hit:
-            state_of(who).facing = first.target
-        if weapons.is_melee_weapon(attack):
-            state_of(who).weapon_in_hand = attack.id
-        return uses if attack.benign else _leave_hiding(editor, _spend_aim(editor, uses))
+        weapons.remember_use(who, first)
+        return uses if attack.benign else stalking.leave_hiding(editor, stalking.spend_aim(editor, uses))
 
     def check_target(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Require that the target is in range, in sight and not behind full cover."""
+        if use.progress and use.target not in use.progress.named:
+            # The user did not choose this target, who is spared later if out of harm's way.
+            return use
         for rule in situations.obstacles(editor, use):
             editor.add_broken_rule(rule)
-        return use
+        return with_details(use, checked=True) if use.progress else use
 
     def gather_modifiers(self, editor: FightEditor, use: AttackUse) -> AttackUse:
         """Add the to-hit, both sides' conditions, flanking and fear."""
@@ -95,24 +105,32 @@ class RaldamainAttacks(AttackRules):
         modifiers = [
             aiming.to_hit(who, attack, stat),
             *use.modifiers,
-            *editor.modifiers(who, Tag.ATTACK, stat, weapons.range_tag(attack)),
-            *editor.modifiers(target, Tag.ATTACKED),
+            *aiming.from_both_sides(editor, use, stat),
         ]
         if RaldamainSituation.FLANKED in situations.in_effect(editor, use):
             modifiers.append(RollModifier("flanking", advantage=1))
         if _fears(editor, target, who):
             modifiers.append(RollModifier("feared", advantage=1))
-        return replace(use, modifiers=tuple(each for each in modifiers if each.flat or each.advantage))
+        return replace(use, modifiers=tuple(each for each in modifiers if each.changes_roll))
 
     def resolve(self, editor: FightEditor, declared: Sequence[AttackUse]) -> None:
-        """Play out one command's attacks. All the attackers who roll to hit make one joint attack."""
+        """Play out one command's attacks. All the attackers who make a plain attack roll make it jointly."""
         groups: dict[int | None, list[AttackUse]] = {}
         for use in declared:
-            groups.setdefault(None if use.attack.rolls_to_hit else use.attacker, []).append(use)
+            groups.setdefault(None if _can_be_joint(use) else use.attacker, []).append(use)
         # Planning can refuse, so it all comes before the first roll.
         plans = [exchange.plan(editor, group) for group in groups.values()]
         for plan in plans:
             steps.run(editor, *plan)
+
+    def triggers(self, reader: FightReader, attack: AttackInProgress) -> Sequence[Trigger]:
+        """Check cover and sight for a target of an ability whom no command named."""
+        use = attack.use
+        if use.progress is None or use.is_rider or attack_details(use).checked:
+            return ()
+        is_aimed = use.attack.rolls_to_hit or use.attack.save or weapons.is_area(use.attack)
+        is_allowed = use.progress.overruled and use.target in use.progress.named
+        return (_SPARE_IF_PROTECTED,) if is_aimed and not is_allowed and use.target != use.attacker else ()
 
     def roll(self, editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
         """Ask for the target's defence, or roll at once if there is nothing to choose."""
@@ -134,7 +152,7 @@ class RaldamainAttacks(AttackRules):
             fixed = defences.prepare_single_attack(editor, use)
             if attack_details(fixed).undefended:
                 return [replace(attack, use=fixed).rolled(self.roll_to_hit(editor, fixed))]
-            if RaldamainTrait.AREA in use.attack.traits and editor[use.target].sheet[EVASION]:
+            if weapons.is_area(use.attack) and editor[use.target].sheet[EVASION]:
                 attack = replace(attack, use=replace(use, attack=replace(use.attack, half=False)))
         return super().roll(editor, attack)
 
@@ -144,6 +162,9 @@ class RaldamainAttacks(AttackRules):
 
     def announce(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> None:
         """Say how an attack fell. A save and a trade of blows have been told already."""
+        if not use.is_rider:
+            state = state_of(editor[use.target])
+            state.defense_met, state.injured_by_blow = 0, False
         if _hits_or_misses(use) and not roll_details(roll).traded:
             if roll.hit:
                 editor.say(_describe_hit(editor, use, roll), roll.breakdown, EventKind.HIT)
@@ -152,7 +173,11 @@ class RaldamainAttacks(AttackRules):
 
     def roll_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> Sequence[DamageDealt]:
         """Roll the dice, twice on a critical hit, and add the bonuses that were recorded with the attack."""
-        return damage.roll(editor, use, dice_twice=roll.critical, bonuses=attack_details(use).damage_bonuses)
+        if (recorded := attack_details(use).damage_bonuses) is None:
+            bonuses = defences.damage_bonuses(editor, use)
+        else:
+            bonuses = defences.unspent(editor[use.attacker], use, recorded)
+        return damage.roll(editor, use, dice_twice=roll.critical, bonuses=bonuses)
 
     def deal_damage(self, editor: FightEditor, use: AttackUse, roll: AttackRoll) -> bool:
         """End whatever being hit ends, even for no damage, and then deal the damage."""
@@ -167,11 +192,12 @@ class RaldamainAttacks(AttackRules):
     def finish(self, editor: FightEditor, attack: AttackInProgress) -> None:
         """Leave any injury, and then apply a hit's effects or offer the counter that a miss has earned."""
         use, roll = attack.use, attack.result
-        details = roll_details(roll)
-        if attack.damage_taken:
+        details, state = roll_details(roll), state_of(editor[use.target])
+        if attack.damage_taken and not (use.is_rider and state.injured_by_blow):
             severity = 1 if attack.hp_lost or attack.out_of_hp else 0
             if roll.critical:
                 severity += 1
+            state.injured_by_blow = severity > 0
             health.injure(editor, editor[use.target], severity, details.body_part)
         if roll.hit:
             self.apply_hit(editor, use, roll)
@@ -179,12 +205,28 @@ class RaldamainAttacks(AttackRules):
             reactions.offer_counter(editor, use, undefended=details.fumbled and details.critical_defence)
 
 
+def _can_be_joint(use: AttackUse) -> bool:
+    """Tell whether an attack could be merged with others, and lose nothing that was paid for."""
+    return use.attack.rolls_to_hit and (use.progress is None or use.is_unlimited)
+
+
+def _spare_if_protected(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:
+    use = attack.use
+    for why in situations.protections(editor, use, situations.in_effect(editor, use)):
+        editor.say(msg("{attack} does not reach {target}", attack=use.attack, target=editor[use.target]), why)
+        return replace(attack, cancelled=True)
+    return attack
+
+
+_SPARE_IF_PROTECTED = Trigger("spare if protected", Stage.DECLARED, _spare_if_protected)
+
+
 def _check_opportunity(editor: FightEditor, use: AttackUse) -> None:
     """Check a counter or an opportunity attack, which is free but must be an ordinary attack."""
     who, attack = editor[use.attacker], use.attack
     if use.is_opportunity:
         opportunity.require_offered(editor, use)
-    if not weapons.is_ordinary(attack):
+    if not (use.is_unlimited and weapons.is_ordinary(attack)):
         editor.add_broken_rule(msg("{attack} is too elaborate for an opportunity attack.", attack=attack))
     editor.require_not_forbidden(who, Tag.ACT, Tag.REACTION, *weapons.forbiddable_tags(attack))
     if use.offer:
@@ -196,39 +238,19 @@ def _check_opportunity(editor: FightEditor, use: AttackUse) -> None:
 def _pay_action(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
     who, attack = editor[uses[0].attacker], uses[0].attack
     cost = editor.rules.abilities.cost_of(attack)
-    from_saved_action = turns.uses_saved_action(editor, who, cost)
+    had_saved_action = conditions.find_stored(who, RaldamainCondition.SAVED_ACTION)
     budget.pay(editor, who, cost, *weapons.forbiddable_tags(attack))
+    from_saved_action = had_saved_action and not conditions.find_stored(who, RaldamainCondition.SAVED_ACTION)
     if not cost:
         budget.require_turn(editor, who)
     if cost in turns.UNCOUNTED:
         used = state_of(who).used_abilities
-        if attack.id in used:
+        if uses[0].ability_id in used:
             editor.add_broken_rule(msg("{who} has already used {attack} this turn.", who=who, attack=attack))
         else:
-            used.append(attack.id)
+            used.append(uses[0].ability_id)
     mana.spend(editor, who, attack.traits.get(RaldamainTrait.MP, 0), attack)
     return [with_details(use, from_saved_action=True) for use in uses] if from_saved_action else uses
-
-
-def _spend_aim(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
-    who = editor[uses[0].attacker]
-    if (aim := conditions.find_stored(who, RaldamainCondition.AIMING)) is None:
-        return uses
-    conditions.remove(editor, who, RaldamainCondition.AIMING, quietly=True)
-    return [with_details(use, aim=aim.number) for use in uses]
-
-
-def _leave_hiding(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
-    """End the attacker's hiding, which makes the attack a surprise unless that was declared either way."""
-    first = uses[0]
-    who, attack = editor[first.attacker], first.attack
-    was_hiding = conditions.remove(editor, who, RaldamainCondition.HIDING, quietly=True)
-    if not (was_hiding or who.id in editor.ambushers):
-        return uses
-    if RaldamainSituation.SURPRISE in first.situation or not (attack.save or attack.rolls_to_hit):
-        return uses
-    editor.require_approval(msg("strike from hiding as a surprise (or declare “no surprise”)"))
-    return [replace(use, situation=use.situation | {RaldamainSituation.SURPRISE: 1}) for use in uses]
 
 
 def _fears(reader: FightReader, who: Combatant, enemy: Combatant) -> bool:

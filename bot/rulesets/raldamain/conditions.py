@@ -20,7 +20,8 @@ from bot.engine.model.events import EventKind
 from bot.engine.model.messages import msg
 from bot.engine.model.state import Combatant, Condition
 from bot.engine.model.system_data import expect
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.timing import Ending
 from bot.engine.rules import conditions
 from bot.engine.rules.condition_set import ConditionSet
 from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
@@ -75,7 +76,7 @@ def _disadvantage(*tags: str) -> ConditionModifier:
 
 
 def _slower(feet: int) -> ConditionModifier:
-    return ConditionModifier((RaldamainTag.SPEED,), -feet)
+    return ConditionModifier((Tag.SPEED,), -feet)
 
 
 def _weaker(by: int) -> tuple[ConditionModifier, ...]:
@@ -97,7 +98,7 @@ _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
     ),
     RaldamainCondition.BLINDED: ConditionRules(
         "Attackers have advantage, own melee attacks have disadvantage, and moves are 10 ft shorter.",
-        (_advantage(Tag.ATTACKED), _disadvantage(Tag.ATTACK, RaldamainTag.MELEE), _slower(10)),
+        (_advantage(Tag.ATTACKED), _disadvantage(Tag.ATTACK, AttackTag.MELEE), _slower(10)),
     ),
     RaldamainCondition.DEAFENED: ConditionRules(
         "Attackers have advantage, and checks have disadvantage.",
@@ -121,7 +122,7 @@ _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
     **dict.fromkeys(FEARS, _AFRAID),
     RaldamainCondition.GRAPPLED: ConditionRules(
         "Cannot move, gesture or dodge melee attacks. Own attacks and other dodges have disadvantage.",
-        (_disadvantage(Tag.ATTACK), _disadvantage(DefenceRoll.DODGE, RaldamainTag.RANGED)),
+        (_disadvantage(Tag.ATTACK), _disadvantage(DefenceRoll.DODGE, AttackTag.RANGED)),
         forbids=(Tag.MOVE, RaldamainTag.MELEE_DODGE, RaldamainTag.GESTURES),
     ),
     RaldamainCondition.INVISIBLE: ConditionRules(
@@ -139,7 +140,7 @@ _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
     ),
     RaldamainCondition.PRONE: ConditionRules(
         "Melee attacks have disadvantage, and dodging ranged ones has advantage. Stand Up is a move action.",
-        (_disadvantage(Tag.ATTACK, RaldamainTag.MELEE), _advantage(DefenceRoll.DODGE, RaldamainTag.RANGED)),
+        (_disadvantage(Tag.ATTACK, AttackTag.MELEE), _advantage(DefenceRoll.DODGE, AttackTag.RANGED)),
     ),
     RaldamainCondition.SICKENED: ConditionRules(
         "Attacks, defences and checks have disadvantage.",
@@ -256,7 +257,8 @@ class RaldamainConditionSet(ConditionSet):
         old = conditions.find_stored(who, new.name)
         if new.name in INJURIES.values():
             return _injury(editor, who, old, new)
-        if new.name in (RaldamainCondition.BLEEDING, RaldamainCondition.AIMING):
+        ending = new.ending or Ending()
+        if new.name in (RaldamainCondition.BLEEDING, RaldamainCondition.AIMING) and not ending.stacks:
             value = new.value or "1"
             return replace(new, value=_add_values(old.value, value) if old else value)
         fatigued_again = new.name == RaldamainCondition.FATIGUED and (
@@ -265,7 +267,7 @@ class RaldamainConditionSet(ConditionSet):
         if fatigued_again or new.name == RaldamainCondition.EXHAUSTED:
             conditions.remove(editor, who, RaldamainCondition.FATIGUED, quietly=True)
             return replace(new, name=RaldamainCondition.EXHAUSTED)
-        if new.duration or new.name not in _ENDS_AT:
+        if new.duration or ending.until_saved or ending.until or new.name not in _ENDS_AT:
             return new
         if new.name == RaldamainCondition.STUNNED and new.source is None:
             return replace(new, duration=conditions.whole_rounds(editor, who, 1))

@@ -5,13 +5,19 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.dice import formula
+from bot.engine.abilities import values
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import sight
 from bot.engine.model.attacks import AttackUse
+from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.rolls import RollModifier
+from bot.engine.model.sheet import Damage
+from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
+from bot.engine.rules import conditions, damage
+from bot.engine.rules.modifiers import on_damage
 from bot.rulesets.raldamain import situations, weapons
 from bot.rulesets.raldamain.sheet import GREATER_UNCANNY_DODGE
 from bot.rulesets.raldamain.state import (
@@ -32,15 +38,34 @@ _WORK_OF_A_MEAN = 3000
 
 def average(modifiers: Iterable[RollModifier]) -> float:
     """Give what some modifiers add to a roll on average."""
-    return sum(modifier.flat + 3.5 * modifier.advantage for modifier in modifiers)
+    return sum(
+        each.flat + 3.5 * each.advantage + (formula(each.dice).mean if each.dice else 0) for each in modifiers
+    )
 
 
 def damage_bonuses(reader: FightReader, use: AttackUse) -> tuple[RollModifier, ...]:
     """List what is added to an attack's damage: STR for a weapon, and the attacker's conditions."""
-    who = reader[use.attacker]
-    if RaldamainTrait.WEAPON not in use.attack.traits:
-        return tuple(reader.modifiers(who, Tag.DAMAGE))
-    return RollModifier("STR", who.sheet["str"]), *reader.modifiers(who, Tag.DAMAGE, "str")
+    if not weapons.adds_strength(use.attack):
+        return tuple(on_damage(reader, use))
+    return RollModifier("STR", reader[use.attacker].sheet["str"]), *on_damage(reader, use, "str")
+
+
+def unspent(who: Combatant, use: AttackUse, recorded: Iterable[RollModifier]) -> tuple[RollModifier, ...]:
+    """Leave out of one side's recorded modifiers those that another attack has used up meanwhile."""
+    spent = [name for name in attack_details(use).single_use if not conditions.find_stored(who, name)]
+    return tuple(modifier for modifier in recorded if modifier.condition not in spent)
+
+
+def with_changes(reader: FightReader, use: AttackUse, changes: Sequence[RollModifier]) -> AttackUse:
+    """Add what a trigger has done, to every defence or to the stat of one, to an attack's record."""
+    target, stats, defences = reader[use.target], _allowed_defences(reader, use), {}
+    for defence, recorded in attack_details(use).defences.items():
+        known = {modifier.condition for modifier in recorded}
+        to_stat = [
+            each for each in reader.modifiers(target, stats.get(defence, "")) if each.condition not in known
+        ]
+        defences[defence] = (*recorded, *changes, *to_stat)
+    return with_details(use, defences=defences)
 
 
 def prepare_single_attack(reader: FightReader, use: AttackUse) -> AttackUse:
@@ -59,9 +84,16 @@ def prepare_joint_attack(editor: FightEditor, group: Sequence[AttackUse]) -> Att
     for name in (RaldamainSituation.SURPRISE, RaldamainSituation.SURROUNDED):
         if not all(name in situations.in_effect(editor, use) for use in group):
             situation[name] = 0
+    attack = replace(
+        most_accurate.attack,
+        damage=_plain_damage(editor, most_damaging),
+        effects=tuple(each for each in most_accurate.attack.effects if not isinstance(each, Plus)),
+        traits=most_accurate.attack.traits | {RaldamainTrait.AREA.value: 1},
+    )
     joint = replace(
         with_details(most_accurate, joint=True),
-        attack=replace(most_accurate.attack, damage=most_damaging.attack.damage),
+        attack=attack,
+        damage_bonuses=_own_bonuses(editor, most_damaging),
         modifiers=(*most_accurate.modifiers, bonus),
         situation=situation,
     )
@@ -72,10 +104,24 @@ def prepare_joint_attack(editor: FightEditor, group: Sequence[AttackUse]) -> Att
     return joint
 
 
+def _plain_damage(reader: FightReader, use: AttackUse) -> tuple[Damage, ...]:
+    """Give an attack's damage with its maker's numbers in place of names, for someone else to roll."""
+    scope = values.scope_of(reader, use)
+    return tuple(replace(part, dice=scope.dice(part.dice)) for part in use.attack.damage)
+
+
+def _own_bonuses(reader: FightReader, use: AttackUse) -> tuple[RollModifier, ...]:
+    """List the bonuses to damage that come with an attack itself, such as its `plus`."""
+    pluses = [damage.bonus_from(reader, use, each) for each in use.attack.effects if isinstance(each, Plus)]
+    return *pluses, *use.damage_bonuses
+
+
 def _average_damage(reader: FightReader, use: AttackUse) -> float:
-    formulas = [formula(part.dice) for part in use.attack.damage]
+    formulas = [formula(part.dice) for part in _plain_damage(reader, use)]
     reader.meter.spend(sum(_WORK_OF_A_MEAN for each in formulas if each.has_operators))
-    return sum(each.mean for each in formulas) + average(damage_bonuses(reader, use))
+    return sum(each.mean for each in formulas) + average(
+        (*damage_bonuses(reader, use), *_own_bonuses(reader, use))
+    )
 
 
 def _group_flanks(editor: FightEditor, group: Sequence[AttackUse]) -> bool:
@@ -96,7 +142,13 @@ def _group_flanks(editor: FightEditor, group: Sequence[AttackUse]) -> bool:
 def _prepare(reader: FightReader, use: AttackUse, bonuses: tuple[RollModifier, ...]) -> AttackUse:
     situation = situations.in_effect(reader, use)
     breaks_saved_action = RaldamainSituation.SURPRISE in situation or weapons.is_ranged(use.attack)
-    details = replace(attack_details(use), damage_bonuses=bonuses, breaks_saved_action=breaks_saved_action)
+    borne = (*reader[use.attacker].conditions, *reader[use.target].conditions)
+    details = replace(
+        attack_details(use),
+        damage_bonuses=bonuses,
+        breaks_saved_action=breaks_saved_action,
+        single_use=tuple(each.name for each in borne if each.ending and each.ending.until_used),
+    )
     if why := _why_undefended(reader, use, situation):
         return replace(use, system=replace(details, no_defence=why, undefended=True))
     if part := situations.aimed_at(use):
@@ -145,14 +197,14 @@ def _allowed_defences(reader: FightReader, use: AttackUse) -> dict[DefenceRoll, 
 def _defence_modifiers(
     reader: FightReader, use: AttackUse, situation: set[str], defence: DefenceRoll, stat: str
 ) -> tuple[RollModifier, ...]:
-    target = reader[use.target]
+    attacker, target = reader[use.attacker], reader[use.target]
     modifiers = [
         RollModifier(stat.upper(), target.sheet[stat]),
-        *reader.modifiers(target, Tag.DEFENCE, defence, stat, weapons.range_tag(use.attack)),
+        *reader.modifiers(target, Tag.DEFENCE, defence, stat, *reader.attack_tags(use), against=attacker),
     ]
     if situation:
         modifiers += _situation_modifiers(use, situation, defence, stat)
-    return tuple(modifier for modifier in modifiers if modifier.flat or modifier.advantage)
+    return tuple(modifier for modifier in modifiers if modifier.changes_roll)
 
 
 def _situation_modifiers(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import prices, strikes, triggers, values
 from bot.engine.flow import declaring, steps
 from bot.engine.flow.attack_pipeline import AttackInProgress, AttackQuestion
 from bot.engine.flow.editor import FightEditor
@@ -16,7 +17,9 @@ from bot.engine.flow.steps import Question, Step
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Message, Text, joined, msg, series
+from bot.engine.model.parts import Recipient, Targets
 from bot.engine.model.rolls import RollModifier
+from bot.engine.model.sheet import Attack
 from bot.engine.model.state import AnswerOption, Combatant, Prompt
 from bot.engine.model.tags import Tag
 from bot.engine.rules import abilities, conditions
@@ -34,6 +37,7 @@ from bot.rulesets.raldamain.state import (
 )
 
 _MOST_INTERRUPTS_OFFERED = 5
+_ONE_FRIEND = (Targets(Recipient.SELF), Targets(Recipient.ALLY))
 _DEFENCE_OPTIONS = {defence: AnswerOption(defence.value, defence.title()) for defence in DefenceRoll}
 _TAKE_IT = AnswerOption("take", "Take it")
 _KEEP_IT = AnswerOption("wait", "Keep it")
@@ -91,7 +95,10 @@ def _warning(reader: FightReader, uses: Sequence[AttackUse]) -> Message:
 
 def _who_may_interrupt(reader: FightReader, declared: Sequence[AttackUse]) -> dict[int, AttackUse]:
     """Find the targets and watchers whose saved action comes first, each with the attack as it sees it."""
-    first, holders = declared[0], {}
+    first, holders = declared[0], dict[int, AttackUse]()
+    if first.is_rider and any(strikes.attacks(reader, part) for part in first.attack.parts):
+        # It only pays for the attack that follows, which is the one to interrupt.
+        return holders
     for who in reader.fight.combatants:
         saved = who.conditions and conditions.find_stored(who, RaldamainCondition.SAVED_ACTION)
         if not saved or any(use.attacker == who.id for use in declared):
@@ -125,9 +132,7 @@ def _interrupts(reader: FightReader, who: Combatant, incoming: AttackUse) -> dic
     ways = [
         use
         for use in reactions.ways_to_respond(reader, who, incoming)
-        if reader.rules.abilities.cost_of(use.attack) == turns.STANDARD_ACTION
-        and use.attack.id not in who.cooldowns
-        and use.attack.traits.get(RaldamainTrait.MP, 0) <= who.pools["mp"]
+        if _can_interrupt(reader, who, use.attack)
     ]
     armed = [use for use in ways if use.attack.id != weapons.UNARMED.id]
     if any(weapons.is_ordinary(use.attack) for use in armed):
@@ -135,6 +140,19 @@ def _interrupts(reader: FightReader, who: Combatant, incoming: AttackUse) -> dic
     # Naming an NPC's abilities would give them away.
     most = 1 if reader.has_secret_stats(who) else _MOST_INTERRUPTS_OFFERED
     return {f"interrupt {n}" if n > 1 else "interrupt": use for n, use in enumerate(ways[:most], 1)}
+
+
+def _can_interrupt(reader: FightReader, who: Combatant, attack: Attack) -> bool:
+    """Tell whether an ability can be paid for, and used at one press with nothing left to check."""
+    if reader.rules.abilities.cost_of(attack) != turns.STANDARD_ACTION:
+        return False
+    if attack.traits.get(RaldamainTrait.MP, 0) > who.pools["mp"] or not prices.can_pay(reader, who, attack):
+        return False
+    if attack.is_simple:
+        return True
+    if attack.tests or attack.alternatives or any(map(values.reads_target, attack.all_parts())):
+        return False
+    return attack.targets is None or (attack.benign and attack.targets in _ONE_FRIEND)
 
 
 def _interrupt_options(reader: FightReader, who: Combatant, incoming: AttackUse) -> list[AnswerOption]:
@@ -287,7 +305,11 @@ class ChooseDefence(AttackQuestion, frozen=True, tag="raldamain defence"):
         if choice in _DEFENCE_OPTIONS:
             return [rolls.roll_opposed(editor, attack, DefenceRoll(choice))]
         resumed = replace(attack, use=with_details(use, target_may_interrupt=False))
-        return [*_interrupt(editor, editor[self.who], use, choice), resumed]
+        who = editor[self.who]
+        # A ward that is raised in time counts against this attack, as a trigger's would.
+        is_ward = (chosen := _interrupts(editor, who, use)[choice].attack).benign and not chosen.is_simple
+        going_on = triggers.resuming(editor, resumed) if is_ward else resumed
+        return [*_interrupt(editor, who, use, choice), going_on]
 
 
 def _describe_defence(defence: DefenceRoll, modifiers: Sequence[RollModifier]) -> Text:

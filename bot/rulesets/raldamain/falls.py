@@ -11,6 +11,7 @@ from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Message, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant
+from bot.engine.rules.health import deal_direct_damage
 from bot.engine.rules.tables import GmAction, GmOption
 from bot.rulesets.common.death import DeathRuling
 from bot.rulesets.raldamain import health
@@ -49,7 +50,7 @@ def _fall(editor: FightEditor, who: Combatant, options: Mapping[str, int]) -> No
     if fatal_height and not water:
         steps.run(editor, FatalFall(who.id))
         return
-    health.take_in_full(editor, who, health.reduced(editor, who, [_damage(feet, water=water)]))
+    deal_direct_damage(editor, who, _damage(feet, water=water))
     row = next(row for row in _TABLE if feet >= row.least_feet)
     injuries = row.lesser if options["lesser"] and row.lesser else row.usual
     # Water makes a fall one step milder. From a fatal height, that step turns death into these injuries.

@@ -16,7 +16,7 @@ from bot.engine.rules.health_rules import HealthRules
 from bot.rulesets.common.death import DeathRuling
 from bot.rulesets.raldamain.conditions import FROM_ACTIONS, INJURIES, INJURY_LOCATIONS
 from bot.rulesets.raldamain.sheet import VITALITY, max_vitality
-from bot.rulesets.raldamain.state import InjurySeverity, RaldamainCondition, RaldamainTrait
+from bot.rulesets.raldamain.state import InjurySeverity, RaldamainCondition, RaldamainTrait, state_of
 
 _PHYSICAL = ("slashing", "piercing", "bludgeoning")
 
@@ -26,9 +26,23 @@ class RaldamainHealth(HealthRules):
 
     lasting = (VITALITY, *INJURIES.values())
 
+    def reduce(self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> list[DamageDealt]:
+        """Take each type's resistance off its part of a blow, and then Defense off the whole of an attack."""
+        state, reduced = state_of(who), []
+        for part in parts:
+            resistance, defense = _resistance(who, part), 0
+            if part.attack is not None:
+                getting_through = max(part.amount - resistance, 0)
+                defense = max(who.sheet["defense"] - state.defense_met, 0)
+                if part is not parts[-1]:
+                    defense = min(defense, getting_through)
+                state.defense_met += min(defense, getting_through)
+            reduced.append(_subtract(editor, who, part, resistance=resistance, defense=defense))
+        return reduced
+
     def take_damage(self, editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> bool:
-        """Take off resistance and Defense, and drain Vitality and then HP with the rest."""
-        return _drain(editor, who, reduced(editor, who, parts))
+        """Drain temporary HP, Vitality and then HP."""
+        return _drain(editor, who, damage.merged(parts))
 
     def go_down(self, editor: FightEditor, who: Combatant) -> None:
         """Leave a combatant unconscious and dying, and ask about its death once it is at minus CON."""
@@ -59,19 +73,6 @@ class RaldamainHealth(HealthRules):
         super().hp_edited(editor, who, before)
 
 
-def reduced(reader: FightReader, who: Combatant, parts: Sequence[DamageDealt]) -> DamageDealt:
-    """Take each type's resistance off its part of a blow, and then Defense off the whole of an attack."""
-    resistances = [_resistance(who, part) for part in parts]
-    resisted = any(resistances)
-    if resisted:
-        pairs = zip(parts, resistances, strict=True)
-        parts = [_subtract(reader, who, part, resistance, "resistance") for part, resistance in pairs]
-    blow = damage.merged(parts)
-    if blow.attack is None:
-        return blow
-    return _subtract(reader, who, blow, who.sheet["defense"], "Defense", first=not resisted)
-
-
 def _resistance(who: Combatant, part: DamageDealt) -> int:
     if part.condition == RaldamainCondition.BURNED:
         return 0
@@ -83,39 +84,42 @@ def _resistance(who: Combatant, part: DamageDealt) -> int:
 
 
 def _subtract(
-    reader: FightReader, who: Combatant, blow: DamageDealt, amount: int, label: str, *, first: bool = True
+    reader: FightReader, who: Combatant, blow: DamageDealt, *, resistance: int, defense: int
 ) -> DamageDealt:
-    if amount <= 0:
+    if not (resistance or defense):
         return blow
     breakdown = blow.breakdown
-    if first and reader.has_secret_stats(who):
+    if reader.has_secret_stats(who):
         # Players are not told an NPC's numbers, but must see why the damage is less than the dice.
         breakdown = joined([breakdown, "reduced"])
-    breakdown = joined([breakdown, reader.secret_for(who, RollModifier(label, -amount))], " ")
-    return blow._replace(amount=max(blow.amount - amount, 0), breakdown=breakdown)
+    for label, amount in (("resistance", resistance), ("Defense", defense)):
+        if amount:
+            breakdown = joined([breakdown, reader.secret_for(who, RollModifier(label, -amount))], " ")
+    return blow._replace(amount=max(blow.amount - resistance - defense, 0), breakdown=breakdown)
+
+
+def cushion(who: Combatant) -> int:
+    """Count the damage that a combatant can take before any reaches its HP."""
+    return who.temp_hp + who.pools[VITALITY]
 
 
 def _drain(editor: FightEditor, who: Combatant, blow: DamageDealt) -> bool:
-    """Drain Vitality and then HP, and tell whether the combatant must now go down."""
-    absorbed = min(who.pools[VITALITY], blow.amount)
+    """Drain temporary HP, Vitality and then HP, and tell whether the combatant must now go down."""
+    reaches_hp = blow.amount > cushion(who)
+    absorbed = min(who.pools[VITALITY], max(blow.amount - who.temp_hp, 0))
     who.pools[VITALITY] -= absorbed
     health.lose_hp(editor, who, blow, absorbed=absorbed, floor=_lowest_hp(who))
     if blow.amount:
         conditions.remove(editor, who, RaldamainCondition.FASCINATED)
-    return blow.amount > absorbed and who.hp <= 0
-
-
-def take_in_full(editor: FightEditor, who: Combatant, blow: DamageDealt) -> None:
-    """Take damage that nothing reduces any further."""
-    if _drain(editor, who, blow):
-        editor.rules.health.go_down(editor, who)
+    return reaches_hp and who.hp <= 0
 
 
 def strain(editor: FightEditor, who: Combatant, amount: int, why: Text) -> None:
-    """Take the damage of overexertion, which is non-lethal for as long as Vitality covers it."""
+    """Take the damage of overexertion, which nothing reduces. It is non-lethal until it reaches HP."""
     # Saying otherwise of an NPC would give its Vitality away.
-    non_lethal = who.npc or who.pools[VITALITY] >= amount
-    take_in_full(editor, who, DamageDealt(amount, "non-lethal" if non_lethal else "", why))
+    non_lethal = who.npc or cushion(who) >= amount
+    if _drain(editor, who, DamageDealt(amount, "non-lethal" if non_lethal else "", why)):
+        health.go_down(editor, who)
 
 
 def injure(editor: FightEditor, who: Combatant, severity: int, aimed_at: str = "") -> None:
@@ -150,7 +154,7 @@ def lose_hp_if_dying(editor: FightEditor, who: Combatant) -> None:
     if editor.has(who, RaldamainCondition.DYING) and who.hp > _lowest_hp(who):
         health.lose_hp(editor, who, DamageDealt(1, breakdown="Dying"), floor=_lowest_hp(who))
         if who.hp <= 0:
-            editor.rules.health.go_down(editor, who)
+            health.go_down(editor, who)
 
 
 def _wake_if_healed(editor: FightEditor, who: Combatant, before: int) -> None:

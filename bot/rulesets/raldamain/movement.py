@@ -23,8 +23,7 @@ from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.action_checks import at_least_one, refuse_on_map
 from bot.rulesets.raldamain import health, reactions, situations, turns, weapons
 from bot.rulesets.raldamain.conditions import COVERS
-from bot.rulesets.raldamain.sheet import VITALITY
-from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainCondition, RaldamainTag, state_of
+from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainCondition, state_of
 
 FEET_PER_CELL = 5
 _USUAL_SPEED = 15
@@ -104,8 +103,7 @@ class RaldamainMap(MapRules):
 def _speed(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> int:
     """Give the feet that one move action, or the bonus move, covers."""
     base = _USUAL_SPEED if kind is RaldamainMoveKind.BONUS else who.sheet["speed"] or _USUAL_SPEED
-    change = sum(modifier.flat for modifier in reader.modifiers(who, RaldamainTag.SPEED))
-    return max(base + change, 0)
+    return reader.speed(who, base)
 
 
 def _difficult_terrain_feet(who: Combatant) -> int:
@@ -229,7 +227,7 @@ def extra_move(editor: FightEditor, use: ActionUse) -> None:
 
 def _extra_move_costs_hp(who: Combatant) -> bool:
     """Tell whether a player must confirm an extra move. Asking about an NPC would give its Vitality away."""
-    return who.pools[VITALITY] < turns.STRAIN and not who.npc
+    return health.cushion(who) < turns.STRAIN and not who.npc
 
 
 def _buy_extra_move(editor: FightEditor, who: Combatant) -> None:

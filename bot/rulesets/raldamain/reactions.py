@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import strikes
 from bot.engine.flow import declaring, offered_attacks
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -31,7 +32,7 @@ def ways_to_respond(reader: FightReader, who: Combatant, incoming: AttackUse) ->
         if attack.benign:
             use = replace(use, target=who.id, distance=None)
         use = declaring.with_map_situation(reader, use)
-        if is_possible(reader, use):
+        if is_possible(reader, replace(use, attack=strikes.with_weapon(reader, who, attack))):
             yield use
 
 

@@ -14,15 +14,14 @@ from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.rolls import Roll
 from bot.engine.model.state import AnswerOption, Prompt
-from bot.engine.rules import abilities, checks
+from bot.engine.rules import abilities, checks, modifiers
 from bot.engine.rules.check_rules import CheckRules
-from bot.rulesets.raldamain import defences, reactions, situations
+from bot.rulesets.raldamain import defences, reactions, situations, weapons
 from bot.rulesets.raldamain.sheet import EVASION
 from bot.rulesets.raldamain.state import (
     DefenceRoll,
     RaldamainRollDetails,
     RaldamainSituation,
-    RaldamainTrait,
     attack_details,
     roll_details,
     with_details,
@@ -85,13 +84,17 @@ def _roll_aim(editor: FightEditor, use: AttackUse) -> str:
 
 def roll_opposed(editor: FightEditor, attack: AttackInProgress, defence: DefenceRoll) -> Step:
     """Roll both sides, the attacker first. Give the attack with its result, or the defender's next choice."""
+    use, target = attack.use, editor[attack.use.target]
+    chosen = defences.unspent(target, use, attack_details(use).defences[defence])
+    modifiers.use_up(target, chosen)
+    attack = replace(attack, use=with_details(use, defences={defence: chosen}))
     abilities.start_duration(editor, attack.use)
     attacking = _attack_roll(editor, attack.use)
     return _settle(editor, attack, defence, attacking, _defence_roll(editor, attack.use, defence))
 
 
-def reroll_losing_side(editor: FightEditor, attack: AttackInProgress) -> Step:
-    """Roll the defence again after a hit, and the attack after a miss or where no defence was rolled."""
+def reroll(editor: FightEditor, attack: AttackInProgress, *, by_attacker: bool) -> Step:
+    """Roll one side's dice again, while the other's stand. With no defence roll, it is the attack's."""
     use, roll = attack.use, attack.result
     details = roll_details(roll)
     if use.attack.save and not attack_details(use).undefended:
@@ -101,12 +104,12 @@ def reroll_losing_side(editor: FightEditor, attack: AttackInProgress) -> Step:
         return attack.rolled(roll)
     if details.defence is None:
         return attack.rolled(roll_unopposed(editor, use))
-    if roll.hit:
-        attacking = _earlier_roll(roll.total, roll.natural)
-        defending = _defence_roll(editor, use, details.defence)
-    else:
+    if by_attacker:
         attacking = _attack_roll(editor, use)
         defending = _earlier_roll(details.defence_total, details.defence_natural)
+    else:
+        attacking = _earlier_roll(roll.total, roll.natural)
+        defending = _defence_roll(editor, use, details.defence)
     return _settle(editor, attack, details.defence, attacking, defending)
 
 
@@ -191,7 +194,7 @@ def _defended(
 ) -> AttackRoll:
     """Make a miss. Half of an area attack or a joint attack still lands, unless the target has Evasion."""
     target, half_on_miss = reader[use.target], ""
-    if RaldamainTrait.AREA in use.attack.traits or attack_details(use).joint:
+    if weapons.is_area(use.attack) or attack_details(use).joint:
         if target.sheet[EVASION]:
             breakdown = joined([breakdown, reader.secret_for(target, "Evasion avoids the rest")], "; ")
         else:

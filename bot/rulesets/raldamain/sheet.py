@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.text import counted, listed
-from bot.rulesets.common.sheets import SIX_STATS, ability_errors, conflicting_traits, unused, unused_value
+from bot.rulesets.common.sheets import (
+    SIX_STATS,
+    ability_errors,
+    conflicting_traits,
+    may_roll_to_hit,
+    named_parts,
+    unused,
+    unused_value,
+)
 from bot.rulesets.common.vocabulary import ANY_DAMAGE_TYPE
 from bot.rulesets.raldamain import builder, conditions, weapons
 from bot.rulesets.raldamain.state import RaldamainTrait
@@ -59,22 +67,24 @@ def _player_errors(sheet: Sheet) -> Iterator[str]:
 
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
-    yield from conflicting_traits(
-        attack,
-        (RaldamainTrait.MELEE, RaldamainTrait.RANGED),
-        (RaldamainTrait.REACH, RaldamainTrait.RANGED),
-        tuple(weapons.COSTS),
-        tuple(weapons.RESISTED_WITH),
-    )
+    for part in named_parts(attack):
+        yield from conflicting_traits(
+            part,
+            (RaldamainTrait.MELEE, RaldamainTrait.RANGED),
+            (RaldamainTrait.REACH, RaldamainTrait.RANGED),
+            tuple(weapons.COSTS),
+            tuple(weapons.RESISTED_WITH),
+        )
     yield from ability_errors(attack)
-    for trait in (RaldamainTrait.WEAPON, *weapons.RESISTED_WITH):
-        if trait in attack.traits and not attack.rolls_to_hit:
-            yield f"“{attack.name}” makes no attack roll, so it has no use for “{trait}”."
+    for part in named_parts(attack):
+        for trait in (RaldamainTrait.WEAPON, *weapons.RESISTED_WITH):
+            if trait in part.traits and not may_roll_to_hit(part):
+                yield f"“{attack.name}” makes no attack roll, so it has no use for “{trait}”."
 
 
 def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:
     yield from unused_value(attack, conditions.CONDITIONS)
-    if not attack.rolls_to_hit:
+    if not may_roll_to_hit(attack):
         yield from unused(attack, "It makes no attack roll", RaldamainTrait.LIGHT)
 
 

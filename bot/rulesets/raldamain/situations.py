@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Terrain
-from bot.engine.model.attacks import AttackUse
+from bot.engine.model.attacks import BLOCKED, AttackUse
 from bot.engine.model.messages import Message, msg
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.state import Combatant
@@ -15,7 +15,6 @@ from bot.rulesets.raldamain import weapons
 from bot.rulesets.raldamain.state import (
     RaldamainCondition,
     RaldamainSituation,
-    RaldamainTrait,
     attack_details,
     state_of,
 )
@@ -122,20 +121,34 @@ def obstacles(reader: FightReader, use: AttackUse) -> Iterator[Message]:
     """Word each rule that keeps an attack from getting to its target."""
     if use.target == use.attacker:
         return
-    attack, target, situation = use.attack, reader[use.target], in_effect(reader, use)
+    situation = in_effect(reader, use)
     yield from _out_of_range(reader, use)
-    if RaldamainSituation.FULL_COVER in situation:
+    yield from protections(reader, use, situation)
+    if use.distance is None and _is_shot_into_concealment(use, situation):
+        rule = "{target} is concealed, so the distance matters. Give it in feet."
+        yield msg(rule, target=reader[use.target])
+
+
+def protections(reader: FightReader, use: AttackUse, situation: set[str]) -> Iterator[Message]:
+    """Word each way in which a target is safe from an attack that has the range."""
+    target = reader[use.target]
+    # Walls count from the centre of a burst, and the engine has found none between that and the target.
+    around_wall = use.situation.get(BLOCKED) == 0 and not reader.has(target, RaldamainCondition.FULL_COVER)
+    if RaldamainSituation.FULL_COVER in situation and not around_wall:
         yield msg("{target} has full cover, which stops every attack until it is destroyed.", target=target)
-    if attack.benign:
+    if use.attack.benign:
         return
-    if RaldamainTrait.AREA not in attack.traits and reader.has(target, RaldamainCondition.INVISIBLE):
+    # A use that only pays for an ability holds that ability as its first later part.
+    aimed = use.attack.parts[0] if use.is_rider and use.attack.parts else use.attack
+    if not weapons.is_area(aimed) and reader.has(target, RaldamainCondition.INVISIBLE):
         yield msg("{target} is invisible, and cannot be singled out.", target=target)
-    if weapons.is_ranged(attack) and (limit := sight_limit(use, situation)):
-        if use.distance is None:
-            yield msg("{target} is concealed, so the distance matters. Give it in feet.", target=target)
-        elif use.distance > limit:
-            rule = "{target} is too well concealed to be shot at from over {limit} ft."
-            yield msg(rule, target=target, limit=limit)
+    if _is_shot_into_concealment(use, situation) and (use.distance or 0) > sight_limit(use, situation):
+        rule = "{target} is too well concealed to be shot at from over {limit} ft."
+        yield msg(rule, target=target, limit=sight_limit(use, situation))
+
+
+def _is_shot_into_concealment(use: AttackUse, situation: set[str]) -> bool:
+    return weapons.is_ranged(use.attack) and sight_limit(use, situation) > 0 and not use.attack.benign
 
 
 def _out_of_range(reader: FightReader, use: AttackUse) -> Iterator[Message]:

@@ -95,11 +95,8 @@ class RaldamainActionKind(StrEnum):
 class RaldamainTag(StrEnum):
     """What conditions can change or forbid, beside the engine's tags, the stats and the defences."""
 
-    MELEE = "melee"
-    RANGED = "ranged"
     MELEE_DODGE = "melee dodge"
     GESTURES = "gestures"
-    SPEED = "speed"
 
 
 class RaldamainTrait(StrEnum):
@@ -148,6 +145,8 @@ class RaldamainCombatant(SystemData, Struct, tag="raldamain combatant", omit_def
     facing: int | None = None
     # The `token` of its latest attack that an interrupt stopped.
     stopped_attack: int | None = None
+    # The id of the ordinary attack that it last made, melee or ranged, which is what `strike` uses.
+    last_weapon: int | None = None
 
     # The rest is cleared as its turn starts.
     # What is left over from a move action.
@@ -157,6 +156,10 @@ class RaldamainCombatant(SystemData, Struct, tag="raldamain combatant", omit_def
     disengaged: bool = False
     # The ids of the bonus actions and reactions that it has used.
     used_abilities: list[int] = []
+    # An ability can deal one blow in several parts. These say how much of its Defense the latest blow has
+    # met so far, and whether that blow has injured it.
+    defense_met: int = 0
+    injured_by_blow: bool = False
 
 
 class Injury(SystemData, Struct, frozen=True, tag="raldamain injury"):
@@ -196,6 +199,10 @@ class RaldamainAttackDetails(SystemData, Struct, frozen=True, tag="raldamain att
     token: int = 0
     # Its only target is offered an interrupt beside the defences.
     target_may_interrupt: bool = False
+    # The names of either side's conditions that last until used, which another attack may use first.
+    single_use: tuple[str, ...] = ()
+    # Whatever could keep it from its target was checked as it was declared.
+    checked: bool = False
 
 
 class RaldamainRollDetails(SystemData, Struct, frozen=True, tag="raldamain roll", omit_defaults=True):

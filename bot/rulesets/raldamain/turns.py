@@ -54,7 +54,7 @@ class RaldamainTurns(TurnRules):
     def refresh(self, editor: FightEditor, who: Combatant) -> None:
         """Hand out a turn's actions, and forget what the last turn used."""
         old = state_of(who)
-        who.system = RaldamainCombatant(old.weapon_in_hand, old.facing, old.stopped_attack)
+        who.system = RaldamainCombatant(old.weapon_in_hand, old.facing, old.stopped_attack, old.last_weapon)
         who.actions = dict(_EACH_TURN)
 
     def start_turn(self, editor: FightEditor, who: Combatant) -> None:
@@ -88,8 +88,8 @@ class RaldamainTurns(TurnRules):
         """List what is left of a turn."""
         state, moves = state_of(who), _count_left(reader, who, RaldamainActionKind.MOVE)
         left: list[Text] = []
-        if who.actions[RaldamainActionKind.STANDARD]:
-            left.append("Standard")
+        if standards := who.actions[RaldamainActionKind.STANDARD]:
+            left.append("Standard" if standards == 1 else msg("{count} Standards", count=standards))
         if moves:
             left.append("Move" if moves == 1 else msg("{count} Moves", count=moves))
         if state.feet_left:

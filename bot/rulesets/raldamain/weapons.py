@@ -1,12 +1,15 @@
 """What an attack's keywords mean: its cost, and whether it can be used to counter and to parry."""
 
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.amounts import WEAPON, names_in
+from bot.engine.model.attacks import AttackUse
+from bot.engine.model.parts import GROUPS
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.rules.budget import Cost
 from bot.rulesets.common import aiming
-from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainTag, RaldamainTrait, state_of
+from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainTrait, state_of
 
 MELEE_REACH = 5
 # The keywords that make an attack cost something other than the standard action.
@@ -30,9 +33,21 @@ def is_ranged(attack: Attack) -> bool:
     return RaldamainTrait.RANGED in attack.traits
 
 
-def range_tag(attack: Attack) -> RaldamainTag:
+def is_area(attack: Attack) -> bool:
+    """Tell whether an attack covers an area, as a burst does and one on a whole side."""
+    targets = attack.targets
+    return RaldamainTrait.AREA in attack.traits or bool(targets and (targets.burst or targets.who in GROUPS))
+
+
+def adds_strength(attack: Attack) -> bool:
+    """Tell whether STR is still to be added to an attack's damage. The name `weapon` includes it."""
+    named = any(WEAPON in names_in(part.dice) for part in attack.damage)
+    return RaldamainTrait.WEAPON in attack.traits and not named
+
+
+def range_tag(attack: Attack) -> AttackTag:
     """Give the tag by which conditions tell melee from ranged."""
-    return RaldamainTag.RANGED if is_ranged(attack) else RaldamainTag.MELEE
+    return AttackTag.RANGED if is_ranged(attack) else AttackTag.MELEE
 
 
 def forbiddable_tags(attack: Attack) -> list[str]:
@@ -55,6 +70,17 @@ def in_hand_first(reader: FightReader, who: Combatant) -> list[Attack]:
     """List a combatant's attacks, starting with the melee weapon that it last attacked with."""
     in_hand = state_of(who).weapon_in_hand
     return sorted(reader.rules.attacks.known(reader, who), key=lambda attack: attack.id != in_hand)
+
+
+def remember_use(who: Combatant, use: AttackUse) -> None:
+    """Turn an attacker to face its target, and note what is now in its hand."""
+    state, attack = state_of(who), use.attack
+    if attack.rolls_to_hit:
+        state.facing = use.target
+    if is_ordinary(attack):
+        state.last_weapon = attack.id
+    if is_melee_weapon(attack):
+        state.weapon_in_hand = attack.id
 
 
 def melee_weapons(reader: FightReader, who: Combatant) -> list[Attack]:
