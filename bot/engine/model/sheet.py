@@ -226,6 +226,7 @@ class ValueKind(Enum):
     CHOICE = auto()  # armour heavy
     TAGGED = auto()  # resist fire, or resist fire 2
     TEXT = auto()  # side bandits
+    POOL = auto()  # pool mana 10, or mp 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,6 +247,8 @@ class SheetKey:
     # An attack's name with no quotes or colon runs as far as a trait. One that is added to a system after
     # people have begun to type its sheets must not do that, or “Break Free +3 1d6” would lose a word.
     ends_name: bool = True
+    # The words that a pool cannot be called.
+    reserved: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

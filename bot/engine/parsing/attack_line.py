@@ -1,37 +1,32 @@
-"""Reading and writing the `attacks` option: named entries with keywords, separated by semicolons.
-
-New typing is first rid of stat-block idioms, and is refused if it seems to mean something else. Stored text
-is taken at its word, and so is an entry that ends “as written”.
-"""
+"""Reading and writing the `attacks` option: named entries, separated by semicolons."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Collection
+from functools import partial
 
-from msgspec.structs import replace
-
+from bot.engine.model.amounts import MAX_VALUE
+from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, SheetRules
 from bot.engine.parsing import attack_mistakes, stat_blocks
-from bot.engine.parsing.attack_grammar import (
-    MAX_DAMAGE_PARTS,
-    MAX_VALUE,
-    WORD,
-    AttackParser,
-    limit_damage_parts,
-    read_condition,
-    read_formula,
-    read_value,
-    write_entry,
-    write_keywords,
-)
+from bot.engine.parsing.abilities import writing
+from bot.engine.parsing.abilities.drafts import MAX_DAMAGE_PARTS, limit_damage_parts, read_condition
+from bot.engine.parsing.abilities.entries import VERBATIM
+from bot.engine.parsing.abilities.formulas import read_formula, read_value
+from bot.engine.parsing.abilities.grammar import grammar_for
+from bot.engine.parsing.abilities.naming import WORD
+from bot.engine.parsing.abilities.scanning import scan
+from bot.engine.parsing.abilities.vocabulary import ActionWords, Vocabulary, vocabulary_of
+from bot.engine.parsing.attack_entry import AS_WRITTEN, EntryReader
 from bot.engine.parsing.names import fold, valid_name
-from bot.engine.parsing.stat_line import MAX_TEXT, take_phrase, within_limit
+from bot.engine.parsing.stat_line import read_stats, read_stored_stats, within_limit, write_stats
 
 __all__ = [
+    "AS_WRITTEN",
     "MAX_ATTACKS",
+    "MAX_ATTACK_TEXT",
     "MAX_DAMAGE_PARTS",
+    "MAX_ENTRY",
     "MAX_VALUE",
     "MAX_WRITTEN",
     "read_attacks",
@@ -40,132 +35,123 @@ __all__ = [
     "read_formula",
     "read_stored_attacks",
     "read_value",
+    "require_room",
     "write_attacks",
     "write_bare_attacks",
     "write_keywords",
 ]
 
 MAX_ATTACKS = 20
-AS_WRITTEN = " as written"
-# Those words do not count towards the limit, since Roundkeeper may add them to a sheet that is already full.
-MAX_WRITTEN = MAX_TEXT + MAX_ATTACKS * len(AS_WRITTEN)
-_ENDS_AS_WRITTEN = re.compile(rf"{AS_WRITTEN}[ .]*$", re.IGNORECASE)
-_ENTRY = re.compile(r'(?:"[^"]*"|[^;"])+')
-
-_EntryRead = Callable[[str, SheetRules, Collection[str]], Attack | None]
-
-
-def read_attacks(text: str, rules: SheetRules, conditions: Collection[str] = ()) -> tuple[Attack, ...]:
-    """Read newly typed entries. `conditions` are the names that `inflicts` knows without quotes."""
-    return _read_entries(text, rules, conditions, _read_typed)
+# One entry, with the sheets of its creatures, and all of a sheet's entries.
+MAX_ENTRY = 2000
+MAX_ATTACK_TEXT = 12_000
+# “as written” does not count towards the limits, since Roundkeeper may add it to a sheet that is already full.
+MAX_WRITTEN = MAX_ATTACK_TEXT + MAX_ATTACKS * len(AS_WRITTEN)
+_ENTRY = re.compile(rf'(?:{VERBATIM}|[^;"])+')
+_CREATURE_SHEET = re.compile(r'((?:"[^"]*"|[^"|])*)\|?(.*)')
 
 
-def read_stored_attacks(text: str, rules: SheetRules, conditions: Collection[str] = ()) -> tuple[Attack, ...]:
+def read_attacks(
+    text: str, rules: SheetRules, conditions: Collection[str] = (), actions: ActionWords = ()
+) -> tuple[Attack, ...]:
+    """Read newly typed entries. `inflicts` knows the `conditions` without quotes, and `no` the `actions`."""
+    return _read_entries(text, _reader(rules, vocabulary_of(rules, conditions, actions), is_typed=True))
+
+
+def read_stored_attacks(
+    text: str, rules: SheetRules, conditions: Collection[str] = (), actions: ActionWords = ()
+) -> tuple[Attack, ...]:
     """Read entries that Roundkeeper wrote, asking nothing."""
-    return _read_entries(text, rules, conditions, _read_literally)
+    return _read_entries(text, _reader(rules, vocabulary_of(rules, conditions, actions), is_typed=False))
 
 
 def write_attacks(attacks: Collection[Attack], rules: SheetRules) -> str:
     """Write entries so that both readers read them back the same."""
-    entries = (write_entry(attack, rules) for attack in attacks)
-    return "; ".join(entry if _reads_plainly(entry, rules) else entry + AS_WRITTEN for entry in entries)
+    reader = _reader(rules, vocabulary_of(rules), is_typed=True)
+    entries = (writing.write_entry(attack, reader.vocabulary) for attack in attacks)
+    return "; ".join(entry if reader.reads_plainly(entry) else entry + AS_WRITTEN for entry in entries)
 
 
 def write_bare_attacks(attacks: Collection[Attack], rules: SheetRules) -> str:
     """Write entries without “as written”, so that only `read_stored_attacks` is sure to read them back."""
-    return "; ".join(write_entry(attack, rules) for attack in attacks)
+    vocabulary = vocabulary_of(rules)
+    return "; ".join(writing.write_entry(attack, vocabulary) for attack in attacks)
 
 
-def _reads_plainly(entry: str, rules: SheetRules) -> bool:
-    with suppress(Refusal):
-        return _read_typed(entry, rules, ()) == _read_literally(entry, rules, ())
-    return False
+def write_keywords(attack: Attack, rules: SheetRules) -> str:
+    """Write all of an entry but its name, so that it reads back the same after a colon."""
+    return writing.write_keywords(attack, vocabulary_of(rules))
 
 
-def _read_entries(
-    text: str, rules: SheetRules, conditions: Collection[str], read: _EntryRead
-) -> tuple[Attack, ...]:
+def require_room(attacks: Collection[Attack], rules: SheetRules) -> None:
+    """Refuse more than a sheet holds. Forms and exports hold the written form, which must read back."""
+    if len(attacks) > MAX_ATTACKS:
+        raise _too_many()
+    entries = [write_bare_attacks([attack], rules) for attack in attacks]
+    for entry in entries:
+        _limit_entry(entry)
+    if len("; ".join(entries)) > MAX_ATTACK_TEXT:
+        raise Refusal(f"The attacks are too long: the limit is {MAX_ATTACK_TEXT:,} characters in all.")
+
+
+def _too_many() -> Refusal:
+    return Refusal(f"A sheet holds at most {MAX_ATTACKS} attacks and abilities.")
+
+
+def _limit_entry(entry: str) -> None:
+    if len(entry.strip().removesuffix(AS_WRITTEN)) > MAX_ENTRY:
+        raise Refusal(
+            f"“{entry.strip()[:20]}…” is too long: the limit for one entry, with its creatures, is "
+            f"{MAX_ENTRY:,} characters."
+        )
+
+
+def _reader(rules: SheetRules, vocabulary: Vocabulary, *, is_typed: bool) -> EntryReader:
+    return EntryReader(rules, vocabulary, partial(_read_creature, rules, vocabulary), is_typed)
+
+
+def _read_entries(text: str, reader: EntryReader) -> tuple[Attack, ...]:
     spare = min(text.count(AS_WRITTEN), MAX_ATTACKS) * len(AS_WRITTEN)
-    text = within_limit(text.replace("\n", ";"), "attacks", spare)
+    text = within_limit(text.replace("\n", ";"), "attacks", spare, MAX_ATTACK_TEXT)
     if text.count('"') % 2:
         raise Refusal("A quotation mark in the attacks is never closed.")
     attacks: dict[str, Attack] = {}
     for entry in _ENTRY.findall(text):
-        if attack := read(entry, rules, conditions):
+        _limit_entry(entry)
+        if WORD.search(entry) and (attack := reader.read(entry)):
             if fold(attack.name) in attacks:
                 raise Refusal(f"Two attacks are called “{attack.name}”. Give each its own name.")
             attacks[fold(attack.name)] = attack
+            if len(attacks) > MAX_ATTACKS:
+                raise _too_many()
     return tuple(attacks.values())
 
 
-def _read_literally(entry: str, rules: SheetRules, conditions: Collection[str]) -> Attack | None:
-    parser = AttackParser(_ENDS_AS_WRITTEN.sub("", entry), rules, conditions)
-    if not parser.words:
-        return None
-    name = parser.name()
+def _read_creature(
+    rules: SheetRules, vocabulary: Vocabulary, name: str, sheet: str, is_typed: bool
+) -> Creature:
+    """Read `stats | attacks`, and give them as Roundkeeper writes them."""
+    name = valid_name(name, "creature's name", stored=not is_typed)
+    stats, attacks = _CREATURE_SHEET.findall(sheet)[0]
     try:
-        return parser.attack(name)
+        numbers = (read_stats if is_typed else read_stored_stats)(stats, rules)
+        entries = _read_entries(attacks, _reader(rules, vocabulary, is_typed=is_typed))
     except Refusal as refusal:
-        raise Refusal(f"In “{name}”: {refusal}") from refusal
-
-
-def _read_typed(entry: str, rules: SheetRules, conditions: Collection[str]) -> Attack | None:
-    if _ENDS_AS_WRITTEN.search(entry):
-        return _read_literally(entry, rules, conditions)
-    reworded = stat_blocks.translate(entry, rules)
-    parser = AttackParser(reworded, rules, conditions)
-    if not parser.words:
-        return None
-    quoted = parser.words[0].startswith('"')
-    name = valid_name(parser.name(), "attack's name")
-    try:
-        stat_blocks.refuse_unplayable(reworded)
-        if not quoted:
-            attack_mistakes.check_name(name, list(parser.words), rules)
-        attack = parser.attack(name)
-    except Refusal as refusal:
-        raise Refusal(f"In “{name}”: {refusal}{_playable_part(entry, rules)}") from refusal
-    if attack.inflicts:
-        attack = replace(attack, inflicts=read_condition(attack.inflicts))
-    if mistake := attack_mistakes.first_likely_mistake(attack, rules):
-        raise Refusal(
-            f"In “{name}”: {mistake.problem} "
-            f"{mistake.purpose}, put “{write_keywords(mistake.likelier, rules)}” after the name. "
-            f"If it is right as it is, put “{write_keywords(attack, rules)}{AS_WRITTEN}”."
-        )
-    return attack
-
-
-def _playable_part(entry: str, rules: SheetRules) -> str:
-    """Offer what can be played of a stat block's line that cannot be read whole."""
-    shorter = stat_blocks.essentials(entry, rules)
-    with suppress(Refusal):
-        attack = _read_literally(shorter, rules, ())
-        if attack and _reads_plainly(written := write_entry(attack, rules), rules):
-            return f" To play what can be played of this line, write “{written}”."
-    return ""
+        raise Refusal(f"In the sheet of “{name}”: {refusal}") from refusal
+    return Creature(name, write_stats(numbers, rules), write_attacks(entries, rules))
 
 
 def read_damage(text: str, rules: SheetRules) -> tuple[Damage, ...]:
     """Read extra damage, such as `1d6`, `+2` or `1d6 fire`."""
     if not text:
         return ()
-    words = deque(WORD.findall(stat_blocks.translate_damage(within_limit(text, "damage"), rules)))
-    parts: list[Damage] = []
-    dice: list[str] = []
-    while words:
-        if dice and (kind := take_phrase(words, rules.damage_types)):
-            parts.append(_extra_part(dice, kind))
-            dice = []
-        elif not take_phrase(words, ("damage", "dmg")):
-            dice.append(words.popleft())
-    if dice or not parts:
-        parts.append(_extra_part(dice, ""))
-    return limit_damage_parts(parts)
+    words = WORD.findall(stat_blocks.translate_damage(within_limit(text, "damage"), rules))
+    phrases = scan(" ".join(words), grammar_for(vocabulary_of(rules)).extra_damage)
+    return limit_damage_parts([_extra_part(*each.values) for each in phrases] or [_extra_part("", "")])
 
 
-def _extra_part(words: list[str], kind: str) -> Damage:
-    dice = read_formula(" ".join(words).removeprefix("+"))
+def _extra_part(typed: str, kind: str) -> Damage:
+    dice = read_formula(typed.removeprefix("+"))
     if meant := attack_mistakes.dice_for_range(dice):
         raise Refusal(f"“{dice}” is a subtraction. For any number in that range, write “{meant}”.")
     return Damage(dice, kind)

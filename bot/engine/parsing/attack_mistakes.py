@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.dice import formula
 from bot.dice.formulas import MAX_DICE
+from bot.engine.model.amounts import has_dice, names_in
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, LikelyMistake, SheetRules
 from bot.engine.parsing.names import fold
@@ -51,14 +52,23 @@ def check_name(name: str, following: Sequence[str], rules: SheetRules) -> None:
 
 def first_likely_mistake(attack: Attack, rules: SheetRules) -> LikelyMistake | None:
     """Find a reason to ask whether an attack was meant as it reads."""
-    mistakes = chain(
-        _amounts(attack), _damage_parts(attack), _keywords(attack, rules), rules.likely_mistakes(attack)
-    )
-    return next(mistakes, None)
+    return next(chain(_in_all_parts(attack, rules), rules.likely_mistakes(attack)), None)
+
+
+def _in_all_parts(attack: Attack, rules: SheetRules) -> Iterator[LikelyMistake]:
+    yield from chain(_amounts(attack), _damage_parts(attack), _keywords(attack, rules))
+    for field in ("parts", "alternatives", "also"):
+        others: tuple[Attack, ...] = getattr(attack, field)
+        for index, other in enumerate(others):
+            for mistake in _in_all_parts(other, rules):
+                mended = (*others[:index], mistake.likelier, *others[index + 1 :])
+                yield LikelyMistake(mistake.problem, mistake.purpose, replace(attack, **{field: mended}))
 
 
 def can_be_positive(dice: str) -> bool:
     """Tell whether dice can come to more than 0. The highest faces settle it, unless dice are taken away."""
+    if names_in(dice):
+        return True
     rolled, calls = formula(dice), count()
     # Dice that explode on their highest face would otherwise be rolled thousands of times.
     if rolled.roll(lambda sides: sides if next(calls) < 2 * MAX_DICE else 1)[0] > 0:
@@ -97,14 +107,23 @@ def _amounts(attack: Attack) -> Iterator[LikelyMistake]:
 
 def _damage_parts(attack: Attack) -> Iterator[LikelyMistake]:
     """Find a to-hit, or some other number, that would be dealt as damage."""
-    aimed = attack.to_hit is not None or attack.stat or attack.save
+    aimed = attack.to_hit is not None or attack.stat or attack.to_hit_formula or attack.save or attack.auto
     several = len(attack.damage) > 1
     for index, part in enumerate(attack.damage):
         others, problem = _with_part(attack, index), f"“{part.dice}” would be dealt as damage."
-        if index and _BRACKETED.fullmatch(part.dice) and formula(attack.damage[index - 1].dice).die:
+        if index and _BRACKETED.fullmatch(part.dice) and has_dice(attack.damage[index - 1].dice):
             yield LikelyMistake(
                 f"“{part.dice}” would be added to the damage before it.", "To leave it out", others
             )
+        if names_in(part.dice):
+            bonus_alone = part.dice.removeprefix("1d20+")
+            is_bonus = not (aimed or part.type or has_dice(bonus_alone))
+            if is_bonus and (several or bonus_alone != part.dice):
+                stat = bonus_alone.strip("()")
+                aim = {"stat": stat} if stat.isalpha() else {"to_hit_formula": bonus_alone}
+                likelier = replace(others, damage=others.damage or (Damage("1d6"),), **aim)
+                yield LikelyMistake(problem, "For a to-hit", likelier)
+            continue
         d20 = _D20.fullmatch(part.dice)
         number = part.dice.strip("()").isdecimal() and several
         if part.type or not (d20 or number):
@@ -126,17 +145,23 @@ def _keywords(attack: Attack, rules: SheetRules) -> Iterator[LikelyMistake]:
     if attack.to_hit is not None and attack.stat:
         problem = f"{attack.to_hit:+} is the whole to-hit, so “{attack.stat}” would not be added to it."
         yield LikelyMistake(problem, "For that total", replace(attack, stat=""))
-    unaimed = attack.to_hit is None and not (attack.stat or attack.save or attack.heal)
+    if attack.to_hit_formula and attack.stat:
+        problem = (
+            f"“{attack.to_hit_formula}” is the whole to-hit, so “{attack.stat}” would not be added to it."
+        )
+        yield LikelyMistake(problem, "For that total", replace(attack, stat=""))
+    aimed = attack.to_hit is not None or attack.stat or attack.to_hit_formula or attack.save
+    unaimed = not (aimed or attack.heal or attack.parts or attack.alternatives or attack.when)
     if unaimed and len(attack.damage) == 1 and _HEALING_NAME.search(fold(attack.name)):
-        healing = replace(attack, damage=(), heal=attack.damage[0].dice)
+        healing = replace(attack, damage=(), auto=False, heal=attack.damage[0].dice)
         yield LikelyMistake("A name does nothing, so this would deal damage.", "To heal", healing)
     if attack.half and not attack.damage:
         yield LikelyMistake(
             "There is no damage for “half” to halve.", "To leave it out", replace(attack, half=False)
         )
-    if attack.heal and attack.save and not (attack.damage or attack.inflicts):
+    if attack.heal and attack.save and not (attack.damage or attack.inflicts or attack.effects):
         problem = "This would heal only a target who fails the save."
-        yield LikelyMistake(problem, "To heal with no save", replace(attack, save="", dc=0))
+        yield LikelyMistake(problem, "To heal with no save", replace(attack, save="", dc=0, dc_formula=""))
     if attack.duration and not attack.traits.keys() & rules.recurring:
         yield from _duration(attack, rules)
 
@@ -152,7 +177,6 @@ def _duration(attack: Attack, rules: SheetRules) -> Iterator[LikelyMistake]:
             each_turn = replace(attack, to_hit=None, stat="", traits=attack.traits | {rules.recurring[0]: 1})
             yield LikelyMistake(problem, "For each turn", each_turn)
         else:
-            advice = (
-                "For each turn, inflict a condition that does so; staff can make one with /condition define."
-            )
+            tick = f"damage {attack.damage[0]}" if attack.damage else f"heal {attack.heal}"
+            advice = f"For each turn, write “gives {tick} start for {attack.duration}”."
             yield LikelyMistake(f"{problem} {advice}", "For once only", once)

@@ -10,39 +10,33 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import Condition
 from bot.engine.model.text import listed
+from bot.engine.parsing.abilities.vocabulary import action_words
 from bot.engine.parsing.ability_errors import ability_errors
 from bot.engine.parsing.attack_line import (
-    MAX_ATTACKS,
     read_attacks,
     read_stored_attacks,
+    require_room,
     write_attacks,
     write_bare_attacks,
 )
 from bot.engine.parsing.names import fold
-from bot.engine.parsing.stat_line import (
-    MAX_TEXT,
-    read_pairs,
-    read_typed_values,
-    sheet_keys,
-    with_pairs,
-    write_stats,
-)
-from bot.engine.parsing.stat_mistakes import refuse_unlikely
+from bot.engine.parsing.stat_line import read_stats, read_stored_stats, write_stats
 from bot.engine.rules.ruleset import Ruleset
 
 
 def read_sheet(rules: Ruleset, stats: str, attacks: str = "") -> Sheet:
     """Read a newly typed sheet, refusing what is unlikely to be meant. Its limits are not judged here."""
-    values = read_typed_values(stats, sheet_keys(rules.sheet))
-    refuse_unlikely(values, rules.sheet)
-    sheet = with_pairs(Sheet(), {name: typed.value for name, typed in values.items()})
-    return with_attacks(rules, sheet, attacks)
+    return with_attacks(rules, read_stats(stats, rules.sheet), attacks)
 
 
 def read_stored_sheet(rules: Ruleset, stats: str, attacks: str = "") -> Sheet:
     """Read lines that Roundkeeper wrote, such as a bestiary row or an export. Their meaning never changes."""
-    sheet = with_pairs(Sheet(), read_pairs(stats, sheet_keys(rules.sheet)))
-    return with_entries(rules, sheet, read_stored_attacks(attacks, rules.sheet, rules.conditions.table))
+    sheet = read_stored_stats(stats, rules.sheet)
+    return with_entries(
+        rules,
+        sheet,
+        read_stored_attacks(attacks, rules.sheet, rules.conditions.table, action_words((rules,))),
+    )
 
 
 def is_stored_form(rules: Ruleset, stats: str, attacks: str = "") -> bool:
@@ -61,17 +55,18 @@ def is_stored_form(rules: Ruleset, stats: str, attacks: str = "") -> bool:
 
 def with_attacks(rules: Ruleset, sheet: Sheet, attacks: str) -> Sheet:
     """Add newly typed attacks to a sheet; each replaces any of the same name, in its place."""
-    return with_entries(rules, sheet, read_attacks(attacks, rules.sheet, rules.conditions.table))
+    return with_entries(rules, sheet, read_entries(rules, attacks))
+
+
+def read_entries(rules: Ruleset, attacks: str) -> tuple[Attack, ...]:
+    """Read newly typed attacks, knowing the system's conditions and actions."""
+    return read_attacks(attacks, rules.sheet, rules.conditions.table, action_words((rules,)))
 
 
 def with_entries(rules: Ruleset, sheet: Sheet, added: Iterable[Attack]) -> Sheet:
     """Add attacks to a sheet, within its limits."""
     merged = tuple({fold(attack.name): attack for attack in (*sheet.attacks, *added)}.values())
-    if len(merged) > MAX_ATTACKS:
-        raise Refusal(f"A sheet holds at most {MAX_ATTACKS} attacks and abilities.")
-    # Forms and exports hold the written form, so it must stay short enough to read back.
-    if len(write_bare_attacks(merged, rules.sheet)) > MAX_TEXT:
-        raise Refusal(f"The attacks are too long: the limit is {MAX_TEXT:,} characters in all.")
+    require_room(merged, rules.sheet)
     return replace(sheet, attacks=merged)
 
 

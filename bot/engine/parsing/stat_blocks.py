@@ -7,16 +7,39 @@ from contextlib import suppress
 from bot.dice import DiceError, formula
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import SheetRules, ValueKind
+from bot.engine.parsing.abilities.entries import VERBATIM
 from bot.engine.parsing.stat_line import FEET_IN_CELL, spellings
 
 # The quantifiers are possessive and never backtrack, so a long sum cannot make a search slow.
 _DICE = r"\d*+d\d++(?: ?[+-] ?(?:\d*+d)?\d++\b)*+"
-_QUOTED = re.compile(r'("[^"]*")')
+_QUOTED = re.compile(f"({VERBATIM})")
 _RANGED = re.compile(r"\b(?:ranged?|thrown|projectile)\b", re.IGNORECASE)
 _HEADING = re.compile(r"\.? (melee|ranged) (?:weapon |(spell) )?attack(?: roll)?:", re.IGNORECASE)
+# The “Hit:” before a stat block's damage, and not that of “on hit:” or “when I hit:”.
+_HIT_HEADING = (
+    "".join(
+        rf"(?<!\b{word} )"
+        for word in (
+            "to",
+            "on",
+            "a",
+            "when",
+            "whenever",
+            "until",
+            "i",
+            "you",
+            "ally",
+            "am",
+            "is",
+            "are",
+            "get",
+        )
+    )
+    + r"(?<!i'm )\bhit:"
+)
 _AVERAGE = re.compile(rf"(?<![^ :,(])(?<![+*/-] )(\d{{1,6}}) ?\( ?({_DICE}) ?\)", re.IGNORECASE)
 # What 3.5 and Pathfinder write after damage: /19-20, /x3, or both.
-_CRITICAL = re.compile(r"/ ?(?:1\d ?- ?20|20|[x×*] ?\d)\b", re.IGNORECASE)
+_CRITICAL = re.compile(r"/ ?(?:1\d ?- ?20|(?<![a-z]/)20|[x×*] ?\d)\b", re.IGNORECASE)
 _TWO_RANGES = re.compile(r"\b(ranged?|thrown|projectile) (\d+)(?: ft)? ?/ ?\d+", re.IGNORECASE)
 _SEVERAL_BONUSES = re.compile(r"(?<![\w)])([+-]\d+)(?:/[+-]\d+)+")
 _DICE_FOR_CONDITION = re.compile(rf'\binflicts ("[^"]*"|[^\W\d]+) ({_DICE})', re.IGNORECASE)
@@ -25,10 +48,17 @@ _OPENING = re.compile(r"(?:\d+ )?(?P<name>.+?)[ ,:]+(?P<to_hit>[+-]\d+)(?![\dd])
 _DISTANCE = re.compile(r"\b(reach|ranged?|thrown)(?: increment)? (\d{1,4})(?:/\d+)? ft", re.IGNORECASE)
 
 
-def translate(entry: str, rules: SheetRules) -> str:
-    """Reword an entry, leaving whatever is in quotes alone."""
+def translate_ability(entry: str, rules: SheetRules) -> str:
+    """Reword the idioms that cannot be mistaken for the ability language, leaving quotes alone."""
     pieces = _QUOTED.split(entry)
     pieces[::2] = [_translate(piece, rules) if piece.strip() else piece for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def translate(entry: str, rules: SheetRules) -> str:
+    """Reword an entry for the short form, which has no “plus”."""
+    pieces = _QUOTED.split(translate_ability(entry, rules))
+    pieces[::2] = [_without_plus(piece, rules) for piece in pieces[::2]]
     entry = "".join(pieces)
     # Pathfinder puts “Ranged” in front, where it would be no more than a part of the name.
     if entry.lstrip().lower().startswith("ranged ") and len(_RANGED.findall(entry)) == 1:
@@ -45,12 +75,11 @@ def _translate(text: str, rules: SheetRules) -> str:
 
     # “Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage.”
     text = _HEADING.sub(lambda found: _heading_keywords(found, rules), text)
-    swap(r"\bone (?:target|creature)\.|(?<!to )\bhit:|\[one[- ]action\]", " ")
+    swap(rf"\bone (?:target|creature)\.|{_HIT_HEADING}|\[one[- ]action\]", " ")
     swap(r"(?<=\d) ?(?:ft|feet)\b\.?", " ft")
     if not _counts_feet(rules):
         swap(r"\breach 5 ft\b", "melee")
     text = _AVERAGE.sub(lambda found: _without_average(found) if _is_amount(found, rules) else found[0], text)
-    text = _without_plus(text, rules)
 
     # A to-hit written as the whole roll: “1d20+4 1d6+2”.
     swap(rf"^(\D*) 1?d20 ?([+-]) ?(\d+)\b(?=[ ,:][^\d+-]*{_DICE})", r"\1 \2\3")
@@ -90,9 +119,14 @@ def _heading_keywords(found: re.Match[str], rules: SheetRules) -> str:
 def _is_amount(found: re.Match[str], rules: SheetRules) -> bool:
     """Tell that a number is neither a keyword's own, as in “ranged 10 (3d6)”, nor a to-hit with no sign."""
     before = found.string[: found.start()].lower()
+    return bool(re.search(r"[+-] ?\d|\bdc|\bheal\b", before)) and not _awaits_number(before, rules)
+
+
+def _awaits_number(text: str, rules: SheetRules) -> bool:
+    """Tell whether some text ends in a keyword that a number would belong to."""
     numbered = [word for word, key in spellings(rules.traits).items() if key.value_kind is not ValueKind.FLAG]
-    owners = "|".join([*numbered, "dc", "cooldown", "duration", "rounds", r"inflicts \S+"])
-    return bool(re.search(r"[+-] ?\d|\bdc|\bheal\b", before)) and not re.search(rf"\b(?:{owners}) $", before)
+    counts = "dc|cooldown|duration|rounds|uses|burst|targets|hits|chance|push|pull|for|stacks"
+    return bool(re.search(rf"\b(?:{'|'.join(numbered)}|{counts}|inflicts \S+) $", text[-80:].lower()))
 
 
 def _without_average(found: re.Match[str]) -> str:
@@ -108,7 +142,13 @@ def _without_plus(text: str, rules: SheetRules) -> str:
     kinds = "|".join(rules.damage_types)
     between = rf"(?:(\d|\b(?:{kinds}|damage)),? (?:plus|and) |\b({kinds}|damage) \+ ?)"
     next_part = rf"(?=\d*d\d|\d+ (?:{kinds})\b)"
-    return re.sub(between + next_part, r"\1\2 ", text, flags=re.IGNORECASE)
+
+    def dropped(found: re.Match[str]) -> str:
+        # In “ranged 10, plus 1d4 fire” there is no damage before it, so it enchants a weapon.
+        is_count = _awaits_number(text[: found.start() + 1].rstrip("0123456789"), rules)
+        return found[0] if is_count and "plus" in found[0].lower() else f"{found[1] or found[2]} "
+
+    return re.sub(between + next_part, dropped, text, flags=re.IGNORECASE)
 
 
 def translate_damage(text: str, rules: SheetRules) -> str:

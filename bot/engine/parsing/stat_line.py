@@ -3,16 +3,25 @@
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
+from bot.engine.model.amounts import DEALT, HP, MAX_HP, WEAPON
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.text import listed
+from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.names import fold, pick, plain, valid_name
-from bot.engine.parsing.stat_mistakes import ABILITIES, TypedValue, needing_signs
+from bot.engine.parsing.stat_mistakes import ABILITIES, TypedValue, needing_signs, refuse_unlikely
 
 MAX_TEXT = 2000
+MAX_POOLS = 8
+MAX_POOL_NAME = 20
+POOL = "pool"
+MP = "mp"
+# A formula or `/gm set` gives each of these a meaning of its own.
+_NOT_POOLS = (HP, MAX_HP, WEAPON, DEALT, "health", "max", "my", "your", "initiative", "side", "name")
 PUBLIC = SheetKey("public", ValueKind.FLAG)
 NUMBER = re.compile(r"[+-]?\d+")
 # “=” stays on a signed number, where it tells setting a stat from changing it.
@@ -32,11 +41,11 @@ _FURTHEST = 9999
 WordQueue = deque[str]
 
 
-def within_limit(text: str, kind: str, spare: int = 0) -> str:
+def within_limit(text: str, kind: str, spare: int = 0, most: int = MAX_TEXT) -> str:
     """Give the text in keyboard characters, unless there is too much of it."""
     # Some single characters unfold into many.
-    if len(text) > MAX_TEXT + spare or len(text := plain(text)) > MAX_TEXT + spare:
-        raise Refusal(f"The {kind} text is too long: the limit is {MAX_TEXT:,} characters.")
+    if len(text) > most + spare or len(text := plain(text)) > most + spare:
+        raise Refusal(f"The {kind} text is too long: the limit is {most:,} characters.")
     return text
 
 
@@ -125,6 +134,10 @@ def _take_entries(
     match key.value_kind:
         case ValueKind.TAGGED:
             yield from _take_tagged(words, key, known)
+        case ValueKind.POOL:
+            name = _take_pool_name(words, key) if key.name == POOL else key.name
+            amount = SheetKey(name if name == key.name else f"{POOL} {name}", low=key.low, high=key.high)
+            yield f"{POOL} {name}", TypedValue(take_number(words, amount))
         case ValueKind.CHOICE:
             yield key.name, TypedValue(_take_choice(words, key))
         case ValueKind.TEXT:
@@ -137,6 +150,15 @@ def _take_entries(
         case _:
             prefix = _prefix(words)
             yield key.name, TypedValue(take_value(words, key), prefix)
+
+
+def _take_pool_name(words: WordQueue, key: SheetKey) -> str:
+    name = fold(words.popleft().strip('"')) if words else ""
+    if not name.isalpha() or len(name) > MAX_POOL_NAME:
+        raise Refusal(f"A pool's name is one word of up to {MAX_POOL_NAME} letters, as in “pool mana 10”.")
+    if name in key.reserved:
+        raise Refusal(f"A pool cannot be called “{name}”, which already means something in this system.")
+    return name
 
 
 def _take_text(words: WordQueue, key: SheetKey, known: Mapping[str, SheetKey]) -> str:
@@ -189,7 +211,9 @@ def _take_key(words: WordQueue, known: Mapping[str, SheetKey]) -> SheetKey:
     value = words.popleft()
     if phrase := take_phrase(words.copy(), known):
         key, choice = known[phrase], "none" if fold(value) == "no" else fold(value)
-        if choice in key.choices or (key.value_kind is ValueKind.NUMBER and NUMBER.fullmatch(value)):
+        if choice in key.choices or (
+            (key.value_kind is ValueKind.NUMBER or key.name == MP) and NUMBER.fullmatch(value)
+        ):
             take_phrase(words, known)
             words.appendleft(choice)
             return key
@@ -220,19 +244,58 @@ def _unknown(word: str, known: Mapping[str, SheetKey]) -> Refusal:
             "Give each stat one whole number, with no dice, separators or second number in brackets."
         )
     names = dict.fromkeys(key.name for key in known.values())
-    return Refusal(f"“{word[:40]}” is not a stat in this system. It has {listed(names, most=40)}.")
+    problem = f"“{word[:40]}” is not a stat in this system. It has {listed(names, most=40)}."
+    if POOL in known and word.isalpha() and fold(word) not in (*known[POOL].reserved, *ABILITIES):
+        problem += f" For something to spend, write “pool {fold(word)[:MAX_POOL_NAME]} 10”."
+    return Refusal(problem)
 
 
 def with_pairs(sheet: Sheet, pairs: Mapping[str, int | str]) -> Sheet:
-    """Write pairs onto a sheet."""
+    """Write pairs onto a sheet. The key of a pool is `pool` and its name."""
     numbers = {key: value for key, value in pairs.items() if isinstance(value, int)}
+    declared = [key for key in numbers if key.startswith(f"{POOL} ")]
+    pools = sheet.pools | {key.removeprefix(f"{POOL} "): numbers.pop(key) for key in declared}
+    if len(pools) > MAX_POOLS:
+        raise Refusal(f"A sheet holds at most {MAX_POOLS} pools.")
     choices = {key: value for key, value in pairs.items() if isinstance(value, str)}
-    return replace(sheet, numbers=sheet.numbers | numbers, choices=sheet.choices | choices)
+    return replace(sheet, numbers=sheet.numbers | numbers, choices=sheet.choices | choices, pools=pools)
+
+
+def pairs_of(sheet: Sheet) -> dict[str, int | str]:
+    """Give all of a sheet's stats as pairs."""
+    return {
+        **sheet.numbers,
+        **sheet.choices,
+        **{f"{POOL} {name}": most for name, most in sheet.pools.items()},
+    }
+
+
+def read_stats(text: str, rules: SheetRules) -> Sheet:
+    """Read newly typed stats, refusing what is unlikely to be meant."""
+    values = read_typed_values(text, sheet_keys(rules))
+    refuse_unlikely(values, rules)
+    return with_pairs(Sheet(), {name: typed.value for name, typed in values.items()})
+
+
+def read_stored_stats(text: str, rules: SheetRules) -> Sheet:
+    """Read stats that Roundkeeper wrote, asking nothing."""
+    return with_pairs(Sheet(), read_pairs(text, sheet_keys(rules)))
 
 
 def sheet_keys(rules: SheetRules) -> tuple[SheetKey, ...]:
     """List every key that a sheet of this system may hold."""
-    return (*rules.stats, *rules.keys, PUBLIC)
+    own = (*rules.stats, *rules.keys, PUBLIC)
+    return (*own, *_pool_keys(own, rules.traits, rules.damage_types))
+
+
+@lru_cache(maxsize=256)
+def _pool_keys(
+    own: tuple[SheetKey, ...], traits: tuple[SheetKey, ...], damage_types: tuple[str, ...]
+) -> tuple[SheetKey, ...]:
+    """Give the key that declares a pool, and `mp` as one such pool if the system has no MP of its own."""
+    reserved = frozenset({*KEYWORDS, *_NOT_POOLS, *spellings((*own, *traits)), *damage_types})
+    pool = SheetKey(POOL, ValueKind.POOL, aliases=("pools",), low=0, high=99_999, reserved=reserved)
+    return (pool,) if MP in spellings(own) else (pool, SheetKey(MP, ValueKind.POOL, low=0, high=pool.high))
 
 
 def write_stats(sheet: Sheet, rules: SheetRules) -> str:
@@ -255,7 +318,7 @@ def write_stats(sheet: Sheet, rules: SheetRules) -> str:
             parts.append(key.name if sheet[key.name] else f"{key.name} no")
         elif key.name in sheet.numbers:
             parts.append(with_number(key.name))
-    return ", ".join(parts)
+    return ", ".join([*parts, *(f"{POOL} {name} {most}" for name, most in sheet.pools.items())])
 
 
 def find_stat(text: str, rules: SheetRules) -> str:

@@ -4,16 +4,15 @@ from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
-from bot.engine.parsing.attack_line import read_attacks
 from bot.engine.parsing.names import fold, pick_whole, plain, valid_name
-from bot.engine.parsing.sheets import read_sheet, with_entries
+from bot.engine.parsing.sheets import read_entries, read_sheet, with_entries
 from bot.engine.rules.ruleset import Ruleset
 
 
 def read_ability(rules: Ruleset, name: str, line: str) -> Attack:
     """Read one newly typed ability. If no name is given, the line begins with it."""
     typed = f'"{_ability_name(name)}" {line}' if name else line
-    abilities = read_attacks(typed, rules.sheet, rules.conditions.table)
+    abilities = read_entries(rules, typed)
     if len(abilities) != 1:
         raise Refusal("Give one ability at a time, on one line and with no semicolon after it.")
     return abilities[0]

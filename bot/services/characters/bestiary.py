@@ -12,7 +12,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.text import clean, listed
 from bot.engine.parsing.names import MAX_NAME, close_matches, fold, matching_key
 from bot.engine.parsing.sheets import read_sheet
-from bot.engine.parsing.stat_line import with_pairs
+from bot.engine.parsing.stat_line import pairs_of, with_pairs
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import MEMORY_SECONDS, Caller
 from bot.services.characters.files.entries import MAX_ENTRIES, SheetEntry, without_commas
@@ -140,7 +140,7 @@ class Bestiary:
                 await self._refuse_near_miss(caller, rules, name)
             return SheetEntry(name, rules, stats, attacks)
         old, typed = saved.sheet(), read_sheet(rules, stats)
-        filled = SheetEntry.of(saved.name, rules, with_pairs(old, {**typed.numbers, **typed.choices}))
+        filled = SheetEntry.of(saved.name, rules, with_pairs(old, pairs_of(typed)))
         return filled._replace(attacks=attacks.strip() or filled.attacks)
 
     async def _refuse_near_miss(self, caller: Caller, rules: Ruleset, name: str) -> None:

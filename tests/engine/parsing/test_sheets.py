@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, SheetKey, ValueKind
@@ -185,7 +186,9 @@ def test_any_text_gives_a_refusal_or_a_sheet_that_reads_back_the_same(system):
             continue
         read += 1
         written = write_stats(sheet, rules.sheet), write_attacks(sheet.attacks, rules.sheet)
-        assert read_sheet(rules, *written) == sheet, texts
+        # A rating of 0, as in “weak fire 0”, is the same as none and is not written.
+        stated = {key: number for key, number in sheet.numbers.items() if number or key in written[0]}
+        assert read_sheet(rules, *written) == replace(sheet, numbers=stated), texts
         assert all(
             [*rules.sheet.player_errors(sheet), *rules.sheet.errors(sheet), *rules.sheet.summary(sheet)]
         ), texts

@@ -4,10 +4,18 @@ import re
 from dataclasses import dataclass, field
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import plain
-from bot.engine.parsing.stat_line import MAX_TEXT, read_pairs, sheet_keys
+from bot.engine.parsing.stat_line import (
+    MAX_POOLS,
+    MAX_TEXT,
+    POOL,
+    pairs_of,
+    read_pairs,
+    sheet_keys,
+    with_pairs,
+)
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files.scales import ABILITY_SCORES, FEET, FEET_PER_HEX, counts_hexes
 
@@ -56,6 +64,10 @@ def read_cell(cell: str, key: SheetKey, rules: Ruleset) -> CellValue:
 def _read(text: str, key: SheetKey, rules: Ruleset) -> CellValue:
     if key.value_kind is ValueKind.TAGGED:
         return _tags(text, key)
+    if key.name == POOL:
+        pools = (each.strip().removeprefix(f"{POOL} ") for each in re.split("[,;]", text) if each.strip())
+        pairs = read_pairs(", ".join(f"{POOL} {each}" for each in pools), [key])
+        return CellValue(pairs_of(with_pairs(Sheet(), pairs)))
     if key.value_kind is ValueKind.FLAG:
         return CellValue(_pairs(key, _TICKS.get(text, text)))
     if key.value_kind is not ValueKind.NUMBER:
@@ -79,6 +91,8 @@ def _whole(key: SheetKey, number: int) -> dict[str, int | str]:
 
 
 def _expected(key: SheetKey) -> str:
+    if key.name == POOL:
+        return f"up to {MAX_POOLS} pools with names of their own, such as “mana 10, rage 3”"
     if key.choices:
         return listed(key.choices, "or", most=20)
     return "yes or no" if key.value_kind is ValueKind.FLAG else f"a whole number from {key.low} to {key.high}"

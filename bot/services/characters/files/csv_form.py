@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
 from bot.engine.parsing.sheets import read_stored_sheet
-from bot.engine.parsing.stat_line import NUMBER, sheet_keys
+from bot.engine.parsing.stat_line import NUMBER, POOL, sheet_keys
 from bot.services.characters.files.entries import SheetEntry
 
 # A row's number, as a spreadsheet shows it, and its cells.
@@ -48,6 +48,8 @@ def write_columns(entries: Sequence[SheetEntry]) -> bytes:
 
 def _cells(sheet: Sheet, keys: Sequence[SheetKey]) -> dict[str, str]:
     cells = dict(sheet.choices)
+    if sheet.pools:
+        cells[POOL] = ", ".join(f"{name} {most}" for name, most in sheet.pools.items())
     for key in keys:
         if key.value_kind is ValueKind.TAGGED:
             ratings = ((tag, sheet[f"{key.name} {tag}"]) for tag in key.choices)

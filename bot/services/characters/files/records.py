@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.parsing.sheets import is_stored_form, read_stored_sheet, with_attacks
-from bot.engine.parsing.stat_line import MAX_TEXT, read_pairs, sheet_keys, spellings, with_pairs
+from bot.engine.parsing.stat_line import MAX_TEXT, pairs_of, read_stored_stats, spellings, with_pairs
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files.findings import FilePosition, FindingKind, ImportFinding
 from bot.services.characters.files.profiles import NO_PROFILE, ExportedProfile
@@ -45,8 +45,7 @@ def read_as_typed(record: RawSheet, findings: list[ImportFinding]) -> Sheet | No
     sheet = None
     try:
         # `read_sheet` would refuse ability scores, which an import offers to convert.
-        pairs = read_pairs(record.stats, sheet_keys(record.rules.sheet))
-        sheet = _with_columns(with_pairs(Sheet(), pairs), record)
+        sheet = _with_columns(read_stored_stats(record.stats, record.rules.sheet), record)
     except Refusal as refusal:
         findings.append(ImportFinding(FindingKind.ROW_LEFT_OUT, str(refusal), record.place))
     try:
@@ -71,7 +70,7 @@ def read_as_exported(record: RawSheet) -> Sheet | None:
 
 def _with_columns(sheet: Sheet, record: RawSheet) -> Sheet:
     for name in record.pairs:
-        if name in sheet.numbers or name in sheet.choices:
+        if name in pairs_of(sheet):
             raise Refusal(f"“{name}” is given twice: in its own column, and among the stats.")
     return with_pairs(sheet, record.pairs)
 

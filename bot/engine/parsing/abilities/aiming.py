@@ -1,0 +1,119 @@
+"""Deciding whom each part is for, where it does not say."""
+
+from typing import NamedTuple
+
+from bot.engine.model import effects as fx
+from bot.engine.model.parts import Recipient
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.timing import TriggerEvent, When
+from bot.engine.parsing.abilities.drafts import Draft, has_other_party
+
+# Nobody means these for the enemy whom they are attacking.
+_FOR_USER = (fx.TempHp, fx.Restore, fx.Extra, fx.Summon, fx.Become)
+_GROUPS = (Recipient.ALLY, Recipient.ALLIES, Recipient.ENEMY, Recipient.ENEMIES)
+OWN_DOINGS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
+
+
+class EarlierTargets(NamedTuple):
+    """Whom the parts so far were for."""
+
+    # The latest part was for the user.
+    is_self: bool = False
+    # These two are of the latest part for anyone else.
+    are_hostile: bool = False
+    were_named: bool = False
+
+    def after(self, draft: Draft) -> "EarlierTargets":
+        """Give how things stand after one more part."""
+        if draft.who is Recipient.SELF:
+            return self._replace(is_self=True)
+        if draft.targets in ({}, {"who": Recipient.TARGET}):
+            return EarlierTargets(
+                False, self.are_hostile or (draft.harms and not self.were_named), self.were_named
+            )
+        is_hostile = not draft.is_friendly and (draft.harms or draft.who is not None)
+        return EarlierTargets(False, is_hostile, draft.who in _GROUPS or draft.targets.keys() != {"who"})
+
+
+def aim(draft: Draft, earlier: EarlierTargets, when: When | None) -> Draft | None:
+    """Fill in whom a part is for. If some of it is for the user, take that out and give it as a new part."""
+    was_named = draft.who is not None
+    if "most" in draft.targets and draft.who in (Recipient.ALLIES, Recipient.ENEMIES):
+        draft.targets["who"] = Recipient.ALLY if draft.who is Recipient.ALLIES else Recipient.ENEMY
+    harms = _harms(draft, when)
+    if not draft.targets and (who := _assumed(draft, earlier, when, harms)):
+        draft.targets["who"] = who
+    elif when and draft.targets == {"who": Recipient.TARGET} and not earlier.were_named:
+        is_for_subject = not harms and when.event not in OWN_DOINGS
+        draft.targets["who"] = Recipient.SUBJECT if is_for_subject else _other_party(when)
+    if draft.is_friendly:
+        return None
+    if not was_named and (harms or (earlier.are_hostile and not draft.targets)):
+        _question_gifts(draft)
+    return _taken_for_user(draft) if harms else None
+
+
+def _harms(draft: Draft, when: When | None) -> bool:
+    """In a trigger, `plus` adds to the attack that fired it, and is no attack in itself."""
+    if when and not (draft.damage or draft.states_roll or "inflicts" in draft.fields):
+        return any(fx.is_harmful(each) and not isinstance(each, fx.Plus) for each in draft.effects)
+    return draft.harms
+
+
+def _other_party(when: When) -> Recipient:
+    return Recipient.OTHER_PARTY if has_other_party(when) else Recipient.ENEMY
+
+
+def _has(draft: Draft, *kinds: type) -> bool:
+    return any(isinstance(each, kinds) for each in draft.effects)
+
+
+def _assumed(draft: Draft, earlier: EarlierTargets, when: When | None, harms: bool) -> Recipient | None:
+    """Give whom a part with no target word is for, or None if it keeps the earlier targets."""
+    if draft.split_from and draft.split_from.who is Recipient.SELF:
+        return Recipient.SELF
+    if harms:
+        if when and not (earlier.were_named and earlier.are_hostile):
+            return _other_party(when)
+        return Recipient.TARGET if earlier.is_self else None
+    has_named_friends = earlier.were_named and not earlier.are_hostile
+    if (
+        earlier.is_self
+        or _has(draft, fx.Summon, fx.Become)
+        or (_has(draft, fx.Extra) and not has_named_friends)
+    ):
+        return Recipient.SELF
+    if when:
+        return None if has_named_friends else Recipient.SUBJECT
+    if earlier.are_hostile and ("heal" in draft.fields or _has(draft, *_FOR_USER)):
+        return Recipient.SELF
+    return None
+
+
+def is_gift(effect: fx.Effect) -> bool:
+    """Tell whether an effect is a `gives` that does its bearer nothing but good."""
+    if not isinstance(effect, fx.Gives) or effect.rules.forbids or effect.rules.taunts:
+        return False
+    rules = effect.rules
+    harmful = [each.is_harmful for each in rules.modifiers] + [not tick.heals for tick in rules.ticks]
+    return bool(harmful) and not any(harmful)
+
+
+def _question_gifts(draft: Draft) -> None:
+    if any(map(is_gift, draft.effects)):
+        raise Refusal(
+            "“gives” would help the enemy that this is used on. For the user, write “self gives”. "
+            "If it is meant for the enemy, write “target gives”."
+        )
+
+
+def _taken_for_user(draft: Draft) -> Draft | None:
+    own = draft.next_part("self")
+    own.targets["who"], own.has_effect = Recipient.SELF, True
+    own.effects = [each for each in draft.effects if isinstance(each, _FOR_USER)]
+    draft.effects = [each for each in draft.effects if not isinstance(each, _FOR_USER)]
+    # Healing beside damage is the user's already, and beside only a condition it is the target's.
+    is_attack = any(map(fx.is_harmful, draft.effects)) or draft.uses_weapon
+    if "heal" in draft.fields and is_attack and not draft.damage:
+        own.fields["heal"] = draft.fields.pop("heal")
+    return own if own.effects or own.fields else None

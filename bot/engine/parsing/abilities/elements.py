@@ -1,0 +1,184 @@
+"""The pieces of pyparsing that the grammar is written in."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import pyparsing as pp
+
+from bot.dice.formulas import MAX_LENGTH
+from bot.engine.model.refusals import Refusal
+from bot.engine.parsing.abilities.formulas import DICE, NAME_PREFIX, NAME_WORD, NUMBER, TOO_LONG
+from bot.engine.parsing.abilities.phrases import Phrase, PhraseKind
+
+_Match = tuple[int, Any]
+_OPENING = re.compile(r"[^\W\d]+|.?")
+_CLAUSE_END = re.compile(r" *(?:[,.)]|$)")
+DIGITS = "0123456789"
+
+
+def _opening(text: str, place: int = 0) -> str:
+    """Give the word at a place, or the character if it is no letter."""
+    found = _OPENING.match(text, place)
+    return found[0].casefold() if found else ""
+
+
+class Pattern(pp.Token):
+    """Text that fits a regular expression. Its values are the groups, if there are any."""
+
+    def __init__(self, pattern: str, openings: Iterable[str] | None = None) -> None:
+        super().__init__()
+        self.regex = re.compile(pattern, re.IGNORECASE)
+        # What it can begin with, or None for anything.
+        self.openings = None if openings is None else frozenset(openings)
+
+    def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> _Match:  # noqa: N802
+        """Match at a place."""
+        if found := self.regex.match(instring, loc):
+            return found.end(), self.values(found)
+        raise pp.ParseException(instring, loc, "")
+
+    def values(self, found: re.Match[str]) -> list[Any]:
+        """Give what a match stands for."""
+        return list(found.groups(""))
+
+
+class AnyWord(Pattern):
+    """One of some words or runs of words, the longest first, in any case. A mapping gives each a value.
+
+    A number may follow with no space, as in `dc13`. With `alone`, arithmetic may not, as in `str+agi`.
+    """
+
+    def __init__(self, choices: Collection[str], *, alone: bool = False) -> None:
+        self.choices = choices
+        either = "|".join(map(re.escape, sorted(choices, key=len, reverse=True))) or "(?!)"
+        arithmetic = r"|[-+*/]\S" if alone else ""
+        super().__init__(rf"(?:{either})(?![^\W\d]|'|\.\w{arithmetic})", map(_opening, choices))
+
+    def values(self, found: re.Match[str]) -> list[Any]:
+        """Give the word's value, if it has one."""
+        if not isinstance(self.choices, Mapping):
+            return []
+        # A few letters, such as the dotless i, match a keyword without being its letters.
+        if (word := found[0].casefold()) not in self.choices:
+            raise pp.ParseException(found.string, found.start(), "")
+        return [self.choices[word]]
+
+
+class Arithmetic(pp.Token):
+    """A formula, as far as it goes with its brackets closed. `formulas.py` judges it.
+
+    Brackets are counted rather than parsed by recursion, so that no depth of them is slow.
+    """
+
+    def __init__(self, reserved: Collection[str], *, signed: bool = False, dice: bool = True) -> None:
+        super().__init__()
+        name = rf"(?:{NAME_PREFIX})?(?:damage dealt\b|(?!(?:{'|'.join(sorted(reserved))})\b|d\d){NAME_WORD})"
+        atom = f"{DICE}|{NUMBER}|{name}" if dice else f"{NUMBER}|{name}"
+        self.term = re.compile(rf"(?:\( ?-?){{0,10}}+(?:{atom})", re.IGNORECASE)
+        self.start = re.compile(
+            r"[+-] ?" if signed else r"(?:half (?:of )?(?:the )?|\d+% (?:of )?)?", re.IGNORECASE
+        )
+        # In “1d8 +3 to hit” the sign begins the next phrase. So does the second of “+3 +2”, with no dice.
+        next_phrase = r" [+-] ?[\w.]+ (?:to|on) (?!self|me|all|an? |enem|hit \w|crit|miss)"
+        next_phrase += "" if dice else r"| [+-]\d"
+        self.operator = re.compile(rf"(?!{next_phrase})(?: ?[-+*/×] ?-?| ?x )", re.IGNORECASE)
+        self.openings = frozenset("+-") if signed else None
+
+    def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> _Match:  # noqa: N802
+        """Match at a place."""
+        joint, depth, end = self.start.match(instring, loc), 0, loc
+        while joint and (term := self.term.match(instring, joint.end())):
+            place, depth = term.end(), depth + term[0].count("(")
+            while depth and instring.startswith((")", " )"), place):
+                place, depth = instring.index(")", place) + 1, depth - 1
+            if place - loc > 2 * MAX_LENGTH:
+                raise Refusal(TOO_LONG)
+            end = end if depth else place
+            joint = self.operator.match(instring, place)
+        if end == loc:
+            raise pp.ParseException(instring, loc, "")
+        return end, [instring[loc:end]]
+
+
+class Rule(pp.ParseElementEnhance):
+    """A way to type a phrase. The example is shown to someone who begins it and goes wrong."""
+
+    def __init__(self, kind: PhraseKind, form: pp.ParserElement, example: str = "") -> None:
+        super().__init__(form)
+        self.kind, self.form, self.example = kind, form, example
+
+    def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> _Match:  # noqa: N802
+        """Match at a place. The target in “heal ally 2d4” becomes a phrase of its own, in front."""
+        end, found = self.form._parse(instring, loc, do_actions)
+        targets = [each for each in found if isinstance(each, Phrase) and each.kind is PhraseKind.WHO]
+        values = tuple(each for each in found if each not in targets)
+        phrase = Phrase(self.kind, values, instring[loc:end].strip(), bool(_CLAUSE_END.match(instring, end)))
+        return end, [*targets, phrase]
+
+
+class FirstOf(pp.MatchFirst):
+    """The first alternative that fits. For speed, only those that can begin with the next word are tried."""
+
+    def __init__(self, *alternatives: pp.ParserElement) -> None:
+        super().__init__([each.streamline() for each in alternatives])
+        openings = [(each, None if each.mayReturnEmpty else openings_of(each)) for each in alternatives]
+        self.for_any_word = [each for each, words in openings if words is None]
+        self.by_opening = {
+            word: [each for each, words in openings if words is None or word in words]
+            for word in {word for _, words in openings for word in words or ()}
+        }
+
+    def candidates(self, text: str, place: int) -> list[pp.ParserElement]:
+        """List the alternatives that could fit at a place."""
+        return self.by_opening.get(_opening(text, place), self.for_any_word)
+
+    def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> _Match:  # noqa: N802
+        """Match at a place, or fail where the best alternative did."""
+        furthest = loc = loc + instring.startswith(" ", loc)
+        for each in self.candidates(instring, loc):
+            try:
+                return each._parse(instring, loc, do_actions)
+            except pp.ParseException as failure:
+                furthest = max(furthest, failure.loc)
+        raise pp.ParseException(instring, furthest, "")
+
+
+def openings_of(element: pp.ParserElement) -> frozenset[str] | None:
+    """Give the words and signs that an element can begin with, or None for any."""
+    if isinstance(element, Pattern | Arithmetic):
+        return element.openings
+    if isinstance(element, pp.ParseElementEnhance) and element.expr is not None:
+        return None if isinstance(element, pp.NotAny) else openings_of(element.expr)
+    if not isinstance(element, pp.ParseExpression):
+        return None
+    openings: frozenset[str] = frozenset()
+    for each in element.exprs:
+        if isinstance(each, pp.NotAny | pp.Empty):
+            continue
+        if (more := openings_of(each)) is None:
+            return None
+        openings |= more
+        if isinstance(element, pp.And) and (isinstance(each, pp.FollowedBy) or not each.mayReturnEmpty):
+            break
+    return openings
+
+
+def say(*choices: str) -> AnyWord:
+    """Match any of these words, which have no value."""
+    return AnyWord(choices)
+
+
+def maybe(*choices: str) -> pp.ParserElement:
+    """Match any of these words, or nothing."""
+    return pp.Opt(AnyWord(choices))
+
+
+def meaning(choices: Mapping[Any, str]) -> AnyWord:
+    """Match a word and give its value. Each value lists its words, with bars between them."""
+    return AnyWord({word: value for value, words in choices.items() for word in words.split("|")})
+
+
+def optional(element: pp.ParserElement, default: object = "") -> pp.ParserElement:
+    """Match an element, or give a default in its place."""
+    return pp.Opt(element, default)

@@ -1,0 +1,63 @@
+"""Reading one entry: its name, then the short form if that fits, and otherwise the whole language."""
+
+import re
+from contextlib import suppress
+
+from bot.engine.model.effects import Gives
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Attack
+from bot.engine.parsing.abilities import naming
+from bot.engine.parsing.abilities.drafts import CreatureReader, Draft, read_condition
+from bot.engine.parsing.abilities.grammar import grammar_for
+from bot.engine.parsing.abilities.phrases import Phrase
+from bot.engine.parsing.abilities.scanning import Unreadable, explain, scan
+from bot.engine.parsing.abilities.settling import settle
+from bot.engine.parsing.abilities.splitting import split
+from bot.engine.parsing.abilities.vocabulary import Vocabulary
+
+# Words in quotes, and a creature's sheet, which no rewording may touch.
+VERBATIM = r'(?i:summons?|becomes?):? ?"[^"]*" ?\{(?:"[^"]*"|[^"{}])*+\}|"[^"]*"'
+# Punctuation that means nothing. An equals sign means something only after “if”.
+_IDLE = re.compile(
+    rf"({VERBATIM}|\b(?:if|while) [^,\"=]*==?)|[:\[\]]|(?<=[a-z]{{2}}) ?=|(?<=crit \d\d)-20\b", re.IGNORECASE
+)
+
+
+def read_short_form(name: str, words: list[str], vocabulary: Vocabulary) -> Attack | None:
+    """Read the words after a name as a single part with no names in its dice, if that is what they are."""
+    if len(words) > 1 and words[0] == "-" and not words[1].isdecimal():
+        words = words[1:]
+    draft = Draft(vocabulary, None)
+    with suppress(Unreadable, Refusal):
+        for phrase in scan(" ".join(words), grammar_for(vocabulary).short_form):
+            draft.add(phrase)
+        for phrase, _ in draft.undecided:
+            draft.add_price_or_trait(phrase)
+        return _with_usable_name(draft.finished(name))
+    return None
+
+
+def phrases_in(text: str, vocabulary: Vocabulary) -> list[Phrase]:
+    """Cut what follows a name into phrases."""
+    text = _IDLE.sub(lambda found: found[1] or " ", text)
+    text = re.sub(rf"({VERBATIM})| +", lambda found: found[1] or " ", text)
+    rules = grammar_for(vocabulary).ability
+    try:
+        return scan(text, rules)
+    except Unreadable as failure:
+        raise explain(text, failure, rules, vocabulary) from None
+
+
+def read_ability(named: naming.NamedText, vocabulary: Vocabulary, read_creature: CreatureReader) -> Attack:
+    """Read what follows a name in the whole language."""
+    drafts = split(phrases_in(named.rest, vocabulary), Draft(vocabulary, read_creature))
+    return _with_usable_name(settle(named.name, drafts))
+
+
+def _with_usable_name(attack: Attack) -> Attack:
+    """An entry that leaves something on the tracker lends it its name."""
+    if any(
+        part.duration or any(isinstance(each, Gives) for each in part.effects) for part in attack.all_parts()
+    ):
+        read_condition(attack.name, stored=True)
+    return attack

@@ -1,0 +1,477 @@
+"""The grammar of attacks, abilities, extra damage and a server's conditions.
+
+    entry    = Name ":" part { joiner part }  |  Name short-form
+    part     = [when] [price] [targets] [test] effects        in any order
+
+Nothing nests, so each rule here reads one phrase, and an entry is a list of them. No phrase runs across a
+comma, except that `gives` takes a list. Bestiaries and exports hold what any version of the writer wrote,
+so text that these rules read must never change its meaning.
+"""
+
+from functools import cached_property, lru_cache
+
+from pyparsing import FollowedBy, Opt, ParserElement, ZeroOrMore
+
+from bot.engine.model.condition_rules import Scale, TurnPhase
+from bot.engine.model.effects import Become, ExtraKind, Summon
+from bot.engine.model.parts import Joiner, Period, Recipient
+from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.timing import TriggerEvent
+from bot.engine.parsing.abilities.elements import (
+    DIGITS,
+    AnyWord,
+    Arithmetic,
+    FirstOf,
+    Pattern,
+    Rule,
+    maybe,
+    meaning,
+    optional,
+    say,
+)
+from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
+from bot.engine.parsing.abilities.vocabulary import Vocabulary
+from bot.engine.parsing.stat_line import MP, UNITS
+
+# What “rolls” changes, and so does “advantage” alone.
+OWN_ROLLS = (Tag.ATTACK, Tag.CHECK, Tag.SAVE)
+
+COUNT = Pattern(r"(\d++)(?!d[\d%]|\.\d|[%/*]|[+-]\w)", DIGITS)
+SIGNED_COUNT = Pattern(r"=?([+-]?\d++)(?!\S)", "=+-" + DIGITS)
+UNIT = optional(AnyWord(UNITS | dict.fromkeys(("space", "spaces", "square", "squares"), "cells")))
+ROUNDS = maybe("round", "rounds", "turn", "turns")
+QUOTED = Pattern(r'("[^"]*")', '"')
+COMMA = Pattern(",", ",")
+DAMAGE_WORD = say("damage", "dmg")
+DAMAGE = Opt(DAMAGE_WORD)
+POINTS = maybe("hp", "hit points", "hit point", "health")
+NO_NUMBER = ~Pattern(r"[\d(]|d\d")
+NO_SIGN = ~Pattern("[+-]")
+PERIOD = meaning(
+    {
+        Period.FIGHT: "fight|encounter|combat|battle",
+        Period.ROUND: "round",
+        Period.DAY: "day|rest|long rest",
+    }
+)
+PER_PERIOD = FirstOf(Pattern("/", "/"), say("per", "a", "an", "each", "every")) + PERIOD
+WHO = Rule(
+    Kind.WHO,
+    meaning(
+        {
+            Recipient.SELF: "self|me|myself|yourself",
+            Recipient.ALLY: "ally|an ally|one ally",
+            Recipient.ALLIES: "allies|all allies|each ally",
+            Recipient.ENEMY: "enemy|an enemy|one enemy|foe|a foe|one foe",
+            Recipient.ENEMIES: "enemies|all enemies|each enemy|foes|all foes",
+            Recipient.OTHER_PARTY: "attacker|the attacker",
+            Recipient.TARGET: "target|the target|one target",
+        }
+    ),
+)
+# These happen to someone, who may be an ally.
+SUFFERED = meaning(
+    {
+        TriggerEvent.ATTACKED: "attacked|targeted",
+        TriggerEvent.HIT: "hit|struck",
+        TriggerEvent.MISSED: "missed",
+        TriggerEvent.DAMAGED: "damaged|hurt|takes damage|i take damage|you take damage",
+        TriggerEvent.DOWNED: "downed|down|goes down|i go down|reduced to 0 hp|at 0 hp|i drop to 0 hp",
+        TriggerEvent.HEALED: "healed",
+    }
+)
+OWN_EVENT = meaning(
+    {
+        TriggerEvent.I_HIT: "i hit|you hit",
+        TriggerEvent.I_MISS: "i miss|you miss",
+        TriggerEvent.I_CRIT: "i crit|you crit",
+        TriggerEvent.I_KILL: "i kill|you kill",
+        TriggerEvent.TURN_STARTS: "turn starts|turn start|turn begins|next turn|start of turn|"
+        "start of my turn|start of next turn|start of my next turn|start of your turn",
+        TriggerEvent.TURN_ENDS: "turn ends|turn end|end of turn|end of my turn|end of your turn",
+        TriggerEvent.FIGHT_STARTS: "fight starts|fight begins|combat starts|combat begins|battle starts|"
+        "start of fight|start of the fight|start of combat",
+    }
+)
+ATTACK_TAG = meaning(
+    {
+        AttackTag.MELEE: "melee",
+        AttackTag.RANGED: "ranged",
+        AttackTag.MAGIC: "magic|magical|spell|spells",
+        AttackTag.AREA: "area|areas|aoe",
+    }
+)
+FILTERED = say("by", "from", "with", "against", "vs") + maybe("a", "an")
+ROLL = meaning(
+    {
+        (Tag.ATTACK,): "attack|attacks|attack rolls|to hit",
+        (Tag.CHECK,): "check|checks",
+        (Tag.SAVE,): "save|saves|saving throws",
+        OWN_ROLLS: "rolls|all rolls",
+        (Tag.ATTACKED,): "attackers|attacked",
+        (Tag.DEFENCE,): "defence|defense|defences|defenses|ac",
+        (Tag.DAMAGE,): "deals|deal|damage|damage dealt",
+        (Tag.TAKES,): "takes|take|damage taken",
+        (Tag.HEALING,): "healing|healing received",
+        (Tag.SPEED,): "speed",
+    }
+)
+ADVANTAGE = meaning({1: "advantage|adv", -1: "disadvantage|dis|disadv"})
+SCALE = meaning({Scale.HALF: "half|halved", Scale.DOUBLE: "double|doubled", Scale.NONE: "none|no|zero"})
+BANNED = meaning(
+    {
+        (Tag.MOVE,): "move|moves|moving|movement",
+        (Tag.ATTACK,): "attack|attacks|attacking|strike",
+        (Tag.REACTION,): "reaction|reactions|react",
+        # Some systems let a combatant with no actions still dodge, so reactions are named too.
+        (Tag.ACT, Tag.REACTION): "act|action|actions",
+        (Tag.TURN,): "turn|turns",
+    }
+)
+PHASE = FirstOf(
+    maybe("at", "at the")
+    + meaning({TurnPhase.START: "start", TurnPhase.END: "end"})
+    + maybe("of turn", "of each turn", "of their turn", "of my turn"),
+    meaning({TurnPhase.START: "each turn|per turn|a turn|every turn|each round|per round|every round"}),
+)
+# What may stand between phrases.
+GAP = FirstOf(Pattern(r"[,()]|\.(?!\w)|-(?= )|&", ",().-&"), say("and"))
+
+
+class Grammar:
+    """The rules, in one system's words. Each `Rule` gives a `Phrase` of the values that it matched."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        reserved = vocabulary.reserved
+        self.stat = AnyWord(vocabulary.stat_words)
+        self.lone_stat = AnyWord(vocabulary.lone_stat_words, alone=True)
+        self.kind = AnyWord({kind: kind for kind in vocabulary.damage_types})
+        self.amount = Arithmetic(reserved)
+        self.signed = Arithmetic(reserved, signed=True)
+        self.bonus = Arithmetic(reserved, signed=True, dice=False)
+        # A bare number ends before a signed one, as in “uses 2 +5 1d8”.
+        self.quantity = FirstOf(Pattern(r"(\d+)(?= [+-]\d)", DIGITS), self.amount)
+        unreserved = rf"(?!(?:{'|'.join(sorted(reserved))})\b)[^\W\d][\w'-]*"
+        self.name = Pattern(f"({unreserved})")
+        self.words = Pattern(f"({unreserved}(?: {unreserved})*)")
+        self.condition = FirstOf(AnyWord({name: name for name in vocabulary.conditions}, alone=True), QUOTED)
+
+    @cached_property
+    def ability(self) -> FirstOf:
+        """Any phrase of an ability."""
+        return FirstOf(
+            *self._joiners(),
+            *self._triggers(),
+            *self._prices(),
+            *self._tests(),
+            *self._effects(),
+            *self._endings(),
+            *self._targets(),
+            *self._attack(),
+            GAP,
+        )
+
+    @cached_property
+    def modifier(self) -> FirstOf:
+        """Any of the things that `gives` and `/condition define` take."""
+        return self._modifier(bare=False)
+
+    @cached_property
+    def extra_damage(self) -> FirstOf:
+        """One part of damage that stands alone, whose dice are all that comes before its type."""
+        stop = "|".join((*self.vocabulary.damage_types, "damage", "dmg"))
+        dice = Pattern(rf"(\S+(?: (?!(?:{stop})(?!\S))\S+)*)")
+        return FirstOf(DAMAGE_WORD, Rule(Kind.DAMAGE, dice + Opt(DAMAGE_WORD) + optional(self.kind)))
+
+    @cached_property
+    def short_form(self) -> FirstOf:
+        """Any phrase of an entry with one part and no names in its dice, once its punctuation is gone."""
+        # Dice run on over any space that is beside a sign, but for the one in “1d8 +3 to hit”.
+        dice = Pattern(r"(\S+(?:(?:(?<=[+-]) | (?=[+-])(?![+-]\d+ to hit(?!\S)))\S+)*)")
+        damage = FollowedBy(Pattern(r"[(\d]|d[\d%]")) + dice + optional(self.kind)
+        label = FirstOf(self.condition, Pattern(r"(\S+)"))
+        rounds = Pattern(r"=?(\d+)(?!\S)")
+        return FirstOf(
+            Rule(Kind.MORE_DAMAGE, Pattern(r"\+ (?=\S*d)", "+") + damage),
+            Pattern(r"\+ (?=[^\W\d]*d)", "+"),
+            Rule(Kind.TO_HIT, Pattern(r"([+-] ?\d+)(?!\S)", "+-")),
+            Rule(Kind.DAMAGE, damage),
+            Rule(Kind.DC, say("dc") + SIGNED_COUNT),
+            Rule(Kind.COOLDOWN, say("cooldown") + SIGNED_COUNT),
+            Rule(Kind.DURATION, say("duration") + SIGNED_COUNT),
+            Rule(Kind.ROUNDS, say("rounds") + SIGNED_COUNT),
+            Rule(Kind.SAVE, say("save") + optional(self.stat)),
+            Rule(Kind.HALF, say("half")),
+            Rule(Kind.HEAL, say("heal") + dice),
+            Rule(Kind.INFLICTS, say("inflicts") + label + optional(rounds)),
+            Rule(Kind.VALUE, say("value") + dice),
+            *self._traits(rounds, SIGNED_COUNT),
+            Rule(Kind.STAT, self.lone_stat),
+            say("to hit", "damage", "dmg"),
+        )
+
+    def _traits(self, optional_number: ParserElement, number: ParserElement) -> list[Rule]:
+        def named(*kinds: ValueKind) -> AnyWord:
+            words = self.vocabulary.trait_words
+            return AnyWord({word: key for word, key in words.items() if key.value_kind in kinds}, alone=True)
+
+        return [
+            Rule(Kind.TRAIT, named(ValueKind.FLAG)),
+            Rule(Kind.TRAIT, named(ValueKind.RATED) + Opt(optional_number + UNIT)),
+            Rule(Kind.TRAIT, named(ValueKind.NUMBER) + number + UNIT),
+        ]
+
+    def _joiners(self) -> list[Rule]:
+        on = say("on", "on a")
+        outcome = meaning(
+            {
+                Joiner.ON_HIT: "hit|fail|failure|failed save",
+                Joiner.ON_MISS: "miss|successful save",
+                Joiner.ON_CRIT: "crit|critical|critical hit",
+            }
+        )
+        roll = meaning({Joiner.ON_ROLL: "roll|roll of|natural|nat"})
+        least = Pattern(r"(\d+)(?:\+| or (?:more|higher)\b|-20\b|(?<=20)\b)")
+        return [
+            Rule(Kind.JOINER, meaning({Joiner.THEN: "then"})),
+            Rule(Kind.JOINER, on + FirstOf(outcome, roll + least), "on hit”, “on miss”, “on roll 16+"),
+            Rule(Kind.OR, say("or")),
+        ]
+
+    def _tags(self, tag: ParserElement) -> ParserElement:
+        """Read the tags of a filter: `melee`, `fire or cold`, `not magic, not radiant`."""
+        negated = FirstOf(meaning({True: "not|non|except|anything but"}), Pattern("(non)-?", None))
+        noun = Opt(say("attack", "attacks", "damage", "weapon", "weapons") + NO_SIGN + ~ADVANTAGE + ~SCALE)
+        # The number in “ranged 10” makes it a range.
+        tag = FirstOf(self.kind, tag + ~Pattern(r"(?<=ranged )\d+\b"))
+        also = meaning({"": "by|from|with"})
+        instead = FirstOf(meaning({"or": "or|and"}), Pattern("(,)", ",") + maybe("or", "and") + ~ATTACK_TAG)
+        first = Rule(Kind.FILTER, optional(also) + optional(negated) + tag + noun)
+        later = Rule(Kind.FILTER, optional(FirstOf(also, instead)) + optional(negated) + tag + noun)
+        return first + ZeroOrMore(later)
+
+    def _event(self) -> ParserElement:
+        ally = meaning({True: "ally|an ally"}) + maybe("is", "gets")
+        holder = maybe("i am", "i'm", "im", "i get", "you are", "you're", "you get")
+        own = maybe("my", "your", "their", "the", "a") + OWN_EVENT + maybe("an enemy", "a foe", "someone")
+        return FirstOf(own, FirstOf(ally, holder) + SUFFERED) + Opt(FILTERED + self._tags(ATTACK_TAG))
+
+    def _triggers(self) -> list[Rule]:
+        return [
+            Rule(Kind.PASSIVE, say("passive", "passively", "always")),
+            Rule(Kind.WHEN, say("when", "whenever") + self._event(), "when hit by melee”, “when I hit"),
+            Rule(Kind.WHEN, say("at", "at the") + ~say("i", "you") + OWN_EVENT),
+        ]
+
+    def _prices(self) -> list[ParserElement]:
+        times = meaning({"1": "once", "2": "twice"})
+        counted = Pattern(r"(\d+)(?: ?x\b| times?\b| uses?\b)?", DIGITS)
+        pool = FirstOf(self.name, QUOTED)
+        own_pool = AnyWord({name: name for name in (MP, *self.vocabulary.pools)})
+        actions: dict[str, SheetKey] = {}
+        if key := self.vocabulary.trait_words.get("actions"):
+            actions = {"action": key, "actions": key}
+        return [
+            Rule(Kind.COOLDOWN, say("cooldown", "cd") + COUNT + ROUNDS, "cooldown 3"),
+            Rule(Kind.COOLDOWN, COUNT + Pattern("-?(?:round|turn)s? cooldown") + NO_NUMBER),
+            Rule(Kind.USES, FirstOf(times, counted) + PER_PERIOD, "once per fight”, “2/day"),
+            Rule(Kind.USES, COUNT + say("use", "uses") + NO_NUMBER + ~self.stat),
+            Rule(Kind.USES, say("uses") + self.quantity + Opt(PER_PERIOD), "uses 2”, “uses 1/day"),
+            Rule(Kind.USES, meaning({Period.DAY: "daily"})),
+            Rule(Kind.COST, say("cost", "costs", "spend") + self.quantity + pool, "cost 3 mana"),
+            Rule(Kind.COST, COUNT + own_pool + NO_NUMBER),
+            Rule(Kind.COST, FollowedBy(say(MP)) + Pattern(MP) + COUNT, "mp 2"),
+            Rule(Kind.SUSTAIN, say("sustain", "sustained", "concentration")),
+            Rule(Kind.TRAIT, COUNT + AnyWord(actions) + NO_NUMBER),
+            Rule(Kind.MAIN_ACTION, say("action", "main action", "standard action", "1 action", "one action")),
+            say("as a", "as an"),
+        ]
+
+    def _targets(self) -> list[ParserElement]:
+        several = meaning({Recipient.ALLY: "allies|ally", Recipient.ENEMY: "enemies|enemy|foes"})
+        return [
+            Rule(Kind.MOST, say("targets") + maybe("up to") + COUNT + Opt(several), "targets 3"),
+            Rule(Kind.MOST, maybe("up to") + COUNT + FirstOf(several, say("targets", "target")) + NO_NUMBER),
+            Rule(Kind.BURST, say("burst", "radius") + COUNT + UNIT, "burst 2"),
+            Rule(Kind.BURST, COUNT + UNIT + say("burst", "radius") + NO_NUMBER),
+            Rule(Kind.WITHIN, say("within") + COUNT + UNIT, "allies within 5"),
+            maybe("to", "on") + WHO,
+        ]
+
+    def _tests(self) -> list[Rule]:
+        save = say("save", "saving throw")
+        percent = Pattern(r"(\d+) ?(?:%|percent\b)", DIGITS)
+        operator = Pattern("(<=|>=|!=|==?|[<>≤≥≠])")
+        worded = meaning({"<": "below|under|less than", ">": "above|over|more than", "<=": "at most", ">=": "at least"})
+        comparison = self.amount + maybe("is") + FirstOf(operator, worded) + self.quantity
+        whose = meaning(
+            {Recipient.SELF: "self|i am|i'm|i have|you are", Recipient.TARGET: "target|the target"}
+        )
+        negated = optional(meaning({True: "not|isn't"}), False)
+        state = optional(whose, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
+        on_save = ("on save", "on a save", "on success", "on a success", "on a successful save", "if saved")
+        return [
+            Rule(Kind.HALF, say("half") + DAMAGE + say(*on_save)),
+            Rule(Kind.HALF, say("for half") + DAMAGE),
+            Rule(Kind.SAVE, self.stat + save + NO_SIGN + ~self.stat),
+            Rule(Kind.SAVE, save + NO_SIGN + ~ADVANTAGE + optional(maybe("vs") + self.stat)),
+            Rule(Kind.DC, say("dc") + self.quantity, "save agi dc 13"),
+            Rule(Kind.HITS, say("hits") + COUNT + maybe("times"), "hits 2"),
+            Rule(Kind.HITS, COUNT + say("hits", "attacks") + NO_NUMBER),
+            Rule(Kind.HITS, say("hits") + meaning({"2": "twice"})),
+            Rule(Kind.AUTO, say("auto", "auto hit", "auto-hit", "autohit", "automatic", "always hits")),
+            Rule(Kind.CHANCE, say("chance") + FirstOf(percent, COUNT), "chance 50"),
+            Rule(Kind.CHANCE, percent + say("chance") + Opt(say("to", "of") + ~say("hit"))),
+            Rule(Kind.IF_QUESTION, say("if") + QUOTED),
+            Rule(Kind.IF_COMPARISON, say("if", "while") + comparison),
+            Rule(Kind.IF_CONDITION, say("if", "while") + state, 'if prone”, “if hp < 5”, “if "from behind"'),
+        ]
+
+    def _effects(self) -> list[Rule]:
+        amount, kind, whom = self.amount, optional(self.kind), Opt(WHO + maybe("for", "with", "by"))
+        heal = say("heal", "heals", "regain", "regains")
+        temp = say("temp", "temporary", "thp") + POINTS
+        give = say("gives", "give", "grants", "grant", "gains", "gain", "gets", "get")
+        restore = say("restore", "restores", "regain", "regains", "gain", "gains")
+        # An unknown word is a pool's name only if it has a sign or is part of a sum.
+        added = FirstOf(self.signed + ~say("to hit"), self._damage_start() + amount)
+        label = FirstOf(self.condition, Pattern(r"([^\W\d][\w'-]*)"))
+        rounds = optional(COUNT + ~say("uses", "use", "mp") + ~self.kind + ROUNDS)
+        creature = FirstOf(QUOTED, self.words) + optional(Pattern(r'(\{(?:"[^"]*"|[^"{}])*+\})', "{"))
+        modifiers = self.modifier + ZeroOrMore(Opt(COMMA) + maybe("and") + self.modifier)
+        forced = meaning({False: "push|pushes|knockback|knock back|knocks back", True: "pull|pulls"})
+        extra = meaning({ExtraKind.ATTACK: "attack", ExtraKind.ACTION: "action"})
+        change = meaning({Summon: "summon|summons", Become: "become|becomes"})
+        return [
+            Rule(Kind.TEMP, Opt(give + Opt(WHO)) + temp + amount + POINTS, "temp 5"),
+            Rule(Kind.TEMP, Opt(give + Opt(WHO)) + amount + temp + NO_NUMBER),
+            Rule(Kind.EXTRA, Opt(give + Opt(WHO)) + say("extra", "an extra") + extra, "extra attack"),
+            Rule(Kind.GIVES, give + Opt(WHO) + modifiers, "gives attack +2 for 3”, “gives takes half"),
+            Rule(Kind.BARE_GIVES, self._modifier(bare=True) + ZeroOrMore(Opt(COMMA) + self.modifier)),
+            Rule(Kind.RESTORE, restore + whom + amount + FirstOf(self.name, QUOTED), "restore 2 mana"),
+            Rule(Kind.HEAL, heal + whom + maybe("for") + FirstOf(amount, self.signed) + POINTS, "heal 2d4"),
+            Rule(
+                Kind.REVIVE,
+                say("revive", "revives") + whom + maybe("with", "at") + amount + POINTS,
+                "revive 5",
+            ),
+            Rule(Kind.STRIKE, say("strike", "weapon attack") + Opt(added + kind + DAMAGE)),
+            Rule(Kind.PLUS, say("plus") + added + kind + DAMAGE, "plus 1d4 fire"),
+            Rule(Kind.INFLICTS, say("inflicts", "inflict", "applies") + label + rounds, "inflicts prone 2"),
+            Rule(Kind.CLEANSE, say("cleanse", "cleanses") + Opt(say("all") | self.condition | self.name)),
+            Rule(Kind.FORCED_MOVE, forced + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
+            Rule(Kind.REROLL, say("reroll", "re-roll")),
+            Rule(Kind.CANCEL, say("cancel", "cancels") + maybe("the attack", "it")),
+            Rule(Kind.CREATURE, change + creature, 'summon "Wolf" for 5'),
+            Rule(Kind.NOTE, say("note") + QUOTED, 'note "Words for the table"'),
+            Rule(Kind.DURATION, say("duration") + COUNT + ROUNDS, "duration 3"),
+        ]
+
+    def _endings(self) -> list[Rule]:
+        lasts = say("for", "lasts", "lasts for", "lasting")
+        until = FirstOf(meaning({"used": "used", "saved": "saved|save|they save"}), self._event())
+        return [
+            Rule(Kind.VALUE, say("value") + self.amount, "value 1d4"),
+            Rule(Kind.ROUNDS, say("rounds") + COUNT, "rounds 3"),
+            Rule(Kind.FOR, lasts + FirstOf(COUNT + ROUNDS, meaning({"1": "a round|a turn"})), "for 3"),
+            Rule(Kind.FOR, lasts + say("the fight", "the rest of the fight", "the encounter")),
+            Rule(Kind.FOR, COUNT + say("round", "rounds", "turn", "turns") + NO_NUMBER),
+            Rule(Kind.UNTIL, say("until", "till") + until, "until used”, “until saved”, “until hit"),
+            Rule(Kind.STACKS, say("stacks", "stacking") + Opt(maybe("to", "up to") + COUNT + maybe("times"))),
+        ]
+
+    def _damage_start(self) -> ParserElement:
+        known = AnyWord(self.vocabulary.known_names)
+        other = r"[(\d]|d[\d%]|target(?:\.|'s)|my |half |max|damage dealt|[\w.]+(?:[-+*/×]| [-+*/×x] )[ \w(]"
+        return FollowedBy(FirstOf(known, Pattern(other)))
+
+    def _attack(self) -> list[Rule]:
+        """Read what can be told apart only by its shape: a to-hit, a stat, a trait and damage."""
+        # In “2d6 fire + int” the stat adds to the damage.
+        trailing = optional(FollowedBy(Pattern(r"[+-] ?(?!d\d)[^\W\d]")) + self.bonus + ~say("to hit"))
+        typed = optional(self.kind) + DAMAGE + trailing
+        deals = say("deals", "deal", "damage", "dmg", "inflicts", "takes", "take")
+        is_a_sum = FollowedBy(Pattern(r"[(\d]|d[\d%]|weapon damage|[\w.]+(?:[-+*/×]| [-+*/×x] )[ \w(]"))
+        aim = say("to hit", "to attack")
+        return [
+            Rule(Kind.DAMAGE, deals + self.amount + typed, "deals 2d6 fire"),
+            Rule(Kind.TO_HIT, Opt(Pattern("1?d20", "1d")) + self.bonus + aim),
+            Rule(Kind.TO_HIT, self.bonus + ~self.kind),
+            Rule(Kind.TO_HIT, FollowedBy(self.stat) + self.amount + aim),
+            Rule(Kind.MORE_DAMAGE, FollowedBy(Pattern(r"\+", "+")) + self.signed + typed),
+            Rule(Kind.DAMAGE, is_a_sum + self.amount + typed),
+            *self._traits(COUNT, COUNT),
+            Rule(Kind.DAMAGE, FollowedBy(self.stat + self.kind + NO_NUMBER) + self.amount + typed),
+            Rule(Kind.STAT, self.lone_stat),
+            Rule(Kind.DAMAGE, self._damage_start() + ~say("half") + self.amount + typed),
+            Rule(Kind.HALF, say("half") + DAMAGE),
+        ]
+
+    def _modifier(self, *, bare: bool) -> FirstOf:
+        """Read one of the things that `gives` and `/condition define` take.
+
+        With no `gives` in front they are `bare`, which leaves out those that could be part of an attack.
+        """
+        stat = AnyWord({word: (stat,) for word, stat in self.vocabulary.stat_words.items()})
+        tag = FirstOf(ATTACK_TAG, self.stat)
+        narrowed = Opt(FILTERED + self._tags(tag))
+        # The word in front in “melee attacks” and “agi saves” narrows the roll, as a filter does.
+        in_front = Rule(Kind.FILTER, FirstOf(self.kind, tag))
+        roll = ROLL if bare else FirstOf(in_front + ROLL, ROLL, stat)
+        signed = FirstOf(Pattern(r"([+-]\d+)(?= [+-]\d)", "+-"), self.signed)
+        size = FirstOf(signed, ADVANTAGE, SCALE + ~BANNED) + Opt(self.kind) + Opt(say("damage") + NO_SIGN)
+        rolled = FirstOf(in_front + ROLL, ROLL, meaning({(Tag.ATTACK,): "hit"}), stat)
+        size_first: ParserElement
+        if bare:
+            # “+5 to hit”, “+5 on hit 2d6” and “+5 deals 2d6” are attacks.
+            noun = ~say("deals", "deal", "takes", "take") + ROLL + NO_NUMBER + NO_SIGN
+            size_first = FirstOf(
+                signed + ~say("to hit") + FirstOf(say("to") + rolled, say("on") + ROLL, noun),
+                signed + FollowedBy(say("to hit for", "to hit until")) + ROLL,
+                ADVANTAGE + say("to", "on") + rolled,
+            )
+        else:
+            size_first = FirstOf(signed, ADVANTAGE) + FirstOf(maybe("to", "on") + rolled, ROLL)
+        resistance = meaning(
+            {
+                Scale.HALF: "resist|resists|resistance|resistant",
+                Scale.NONE: "immune|immunity",
+                Scale.DOUBLE: "weak|weakness|vulnerable|vulnerability",
+            }
+        )
+        resisted = (
+            maybe("to")
+            + FirstOf(say("all", "all damage"), self._tags(ATTACK_TAG))
+            + Opt(COUNT + ~say("round", "rounds", "turn", "turns"))
+        )
+        tick = meaning(
+            {False: "damage|damages|damaging|takes|take", True: "heal|heals|healing|regain|regains"}
+        )
+        any_type = optional(~PHASE + FirstOf(self.kind, self.name))
+        actions = dict(self.vocabulary.actions)
+        action = FirstOf(AnyWord({word: word for word in actions if word not in BANNED.choices}), BANNED)
+        rules = [
+            Rule(Kind.TICK, tick + self.amount + POINTS + any_type + DAMAGE + PHASE),
+            Rule(Kind.MODIFIER, roll + maybe("have", "has") + size + narrowed),
+            Rule(Kind.MODIFIER, size_first + narrowed),
+            Rule(Kind.MODIFIER, SCALE + FollowedBy(say("speed", "healing")) + ROLL),
+            Rule(Kind.RESISTANCE, resistance + resisted, "resist fire"),
+            Rule(Kind.BAN, say("no", "cannot", "can't") + FirstOf(action, QUOTED, self.name), "no move"),
+            Rule(Kind.TAUNTED, say("taunted", "taunt", "taunts")),
+            Rule(Kind.REMINDER, say("reminder") + QUOTED, 'reminder "Obey Mira"'),
+        ]
+        if not bare:
+            rules += [
+                Rule(Kind.MODIFIER, meaning({(Tag.ATTACKED,): "attacker"}) + maybe("has") + size + narrowed),
+                Rule(Kind.MODIFIER, ADVANTAGE + narrowed),
+                Rule(Kind.TICK, self._damage_start() + self.amount + optional(self.kind) + DAMAGE + PHASE),
+            ]
+        return FirstOf(*rules)
+
+
+@lru_cache(maxsize=256)
+def grammar_for(vocabulary: Vocabulary) -> Grammar:
+    """Give the grammar of a system."""
+    return Grammar(vocabulary)

@@ -1,0 +1,117 @@
+"""What the grammar makes of text: a flat list of phrases, each with its kind and its values."""
+
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+
+class PhraseKind(Enum):
+    """What a phrase says."""
+
+    JOINER = auto()
+    OR = auto()
+    WHEN = auto()
+    PASSIVE = auto()
+
+    TRAIT = auto()
+    MAIN_ACTION = auto()
+    COOLDOWN = auto()
+    SUSTAIN = auto()
+    USES = auto()
+    COST = auto()
+
+    WHO = auto()
+    MOST = auto()
+    BURST = auto()
+    WITHIN = auto()
+
+    TO_HIT = auto()
+    STAT = auto()
+    SAVE = auto()
+    DC = auto()
+    HALF = auto()
+    HITS = auto()
+    AUTO = auto()
+    CHANCE = auto()
+    IF_CONDITION = auto()
+    IF_COMPARISON = auto()
+    IF_QUESTION = auto()
+
+    DAMAGE = auto()
+    # Damage after a plus sign, which needs other damage before it.
+    MORE_DAMAGE = auto()
+    HEAL = auto()
+    INFLICTS = auto()
+    DURATION = auto()
+    STRIKE = auto()
+    PLUS = auto()
+    TEMP = auto()
+    REVIVE = auto()
+    RESTORE = auto()
+    GIVES = auto()
+    # Modifiers with no “gives” in front, such as “resist fire”.
+    BARE_GIVES = auto()
+    CLEANSE = auto()
+    FORCED_MOVE = auto()
+    EXTRA = auto()
+    REROLL = auto()
+    CANCEL = auto()
+    CREATURE = auto()
+    NOTE = auto()
+
+    VALUE = auto()
+    ROUNDS = auto()
+    FOR = auto()
+    UNTIL = auto()
+    STACKS = auto()
+
+    # These are found only inside other phrases.
+    MODIFIER = auto()
+    RESISTANCE = auto()
+    TICK = auto()
+    BAN = auto()
+    TAUNTED = auto()
+    REMINDER = auto()
+    FILTER = auto()
+
+
+class Phrase(NamedTuple):
+    """A few words that say one thing."""
+
+    kind: PhraseKind
+    # The grammar's rule for each kind says what these are.
+    values: tuple[Any, ...]
+    text: str
+    # Whether a comma, or the end of the text, comes next.
+    ends_clause: bool
+
+    @property
+    def pattern(self) -> tuple[Any, ...]:
+        """Its kind and then its values, for a `match` statement."""
+        return (self.kind, *self.values)
+
+
+EFFECT_KINDS = frozenset(
+    {
+        PhraseKind.DAMAGE,
+        PhraseKind.MORE_DAMAGE,
+        PhraseKind.HEAL,
+        PhraseKind.INFLICTS,
+        PhraseKind.STRIKE,
+        PhraseKind.PLUS,
+        PhraseKind.TEMP,
+        PhraseKind.REVIVE,
+        PhraseKind.RESTORE,
+        PhraseKind.GIVES,
+        PhraseKind.BARE_GIVES,
+        PhraseKind.CLEANSE,
+        PhraseKind.FORCED_MOVE,
+        PhraseKind.EXTRA,
+        PhraseKind.REROLL,
+        PhraseKind.CANCEL,
+        PhraseKind.CREATURE,
+        PhraseKind.NOTE,
+    }
+)
+TEST_KINDS = frozenset(
+    {PhraseKind.CHANCE, PhraseKind.IF_CONDITION, PhraseKind.IF_COMPARISON, PhraseKind.IF_QUESTION}
+)

@@ -1,0 +1,268 @@
+"""Deciding all that an ability leaves unsaid, so that neither the rules nor the read-back has to guess."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.model import effects as fx
+from bot.engine.model.amounts import DEALT, names_in
+from bot.engine.model.parts import ConditionTest, Joiner, PoolCost, Recipient
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Attack
+from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.timing import TriggerEvent
+from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
+from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
+from bot.engine.parsing.abilities.vocabulary import ACTION_TRAITS, MAGIC_TRAITS, RANGE_TRAITS, SUSTAIN
+from bot.engine.parsing.abilities.writing import formulas_in
+from bot.engine.parsing.stat_line import MP
+
+AIM_FIELDS = ("to_hit", "stat", "to_hit_formula")
+_SAVE_FIELDS = ("save", "dc", "dc_formula")
+_CONDITION_FIELDS = ("inflicts", "rounds", "value", "ending")
+
+
+def settle(name: str, drafts: Sequence[Draft]) -> Attack:
+    """Make an entry of its parts."""
+    for counted in ("uses", "cooldown"):
+        if sum(phrase.kind.name.lower() == counted for each in drafts for phrase, _ in each.undecided) > 1:
+            raise Refusal(f"“{counted}” is given twice. An entry has one, for all its parts.")
+    groups: list[list[Draft]] = []
+    for draft in drafts:
+        if not groups or draft.fields.keys() & {"when", "passive"}:
+            groups.append([])
+        groups[-1].append(draft)
+    number, entries = 0, list[Attack]()
+    for head, *rest in groups:
+        _arrange(head, rest)
+        _pass_down(head, head, None)
+        number = _number_gives(head, number)
+        entries.append(_with_event_settled(head.finished("" if entries else name)))
+    return replace(entries[0], also=tuple(entries[1:]))
+
+
+def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
+    """Hang each part on the one that it follows or replaces, and give it its price and targets."""
+    if head.is_alternative or head.joiner is not Joiner.THEN:
+        word = "or" if head.is_alternative else head.joiner
+        raise Refusal(f"A passive or a trigger stands on its own, and cannot follow “{word}”. Use “then”.")
+    if "when" in head.fields:
+        head.fields.pop("passive", None)
+    # `branch` begins the latest alternative to everything, and `last` is its latest part.
+    branch = last = head
+    local: Draft | None = None
+    before_last = earlier = EarlierTargets()
+    waiting = deque([head, *rest])
+    while waiting:
+        draft = waiting.popleft()
+        _read_loose_words(draft, head)
+        if draft.is_alternative:
+            draft.joiner, draft.least_roll = last.joiner, last.least_roll
+            if last is branch or not draft.rolls:
+                _inherit(draft, last)
+                is_local = last is not branch
+            else:
+                is_local = False
+            if is_local:
+                last.alternatives.append(local := draft)
+                earlier = before_last
+            else:
+                draft.joiner, draft.least_roll = Joiner.THEN, 0
+                head.alternatives.append(branch := draft)
+                last, local, earlier = draft, None, EarlierTargets()
+        elif draft is not head:
+            if draft.split_from:
+                _imply_joiner(draft, draft.split_from)
+            if draft.split_from and local:
+                local.parts.append(draft)
+            else:
+                branch.parts.append(last := draft)
+                local, before_last = None, earlier
+        _share_out(draft, branch, head)
+        if "passive" not in head.fields and (own := aim(draft, earlier, head.fields.get("when"))):
+            waiting.appendleft(own)
+        if draft is head and draft.targets == {"who": Recipient.TARGET} and draft.harms:
+            draft.targets = draft.targets if any(map(is_gift, draft.effects)) else {}
+        earlier = earlier.after(draft)
+    _settle_price(head)
+
+
+def _read_loose_words(draft: Draft, head: Draft) -> None:
+    """Settle the words whose meaning hangs on the rest of their part."""
+    if draft.magic_stat:
+        if draft.states_roll or "auto" in draft.fields or not (draft.damage or "inflicts" in draft.fields):
+            draft.add_trait(draft.vocabulary.trait_words["magical"])
+        else:
+            draft.set("stat", draft.magic_stat)
+    if "passive" in head.fields:
+        for place in draft.unowned:
+            test = draft.tests[place]
+            assert isinstance(test, ConditionTest)
+            draft.tests[place] = replace(test, of_self=True)
+    lasting = [place for place, each in enumerate(draft.effects) if getattr(each, "rounds", None) == 0]
+    if lasting and "duration" in draft.fields:
+        rounds = draft.fields.pop("duration")
+        for place in lasting:
+            draft.effects[place] = replace(draft.effects[place], rounds=rounds)
+    for place, phrase in reversed(draft.bare.items()):
+        gives = draft.effects[place]
+        assert isinstance(gives, fx.Gives)
+        if gives.rounds or gives.ending or "passive" in head.fields:
+            continue
+        first, *others = gives.rules.modifiers or (None,)
+        is_attack = bool(draft.damage) or draft.states_roll
+        if is_attack and first and first.tags == (Tag.ATTACK,) and first.flat and len(phrase.values) == 1:
+            if not (draft.is_aimed or draft.has_save or others or first.unless):
+                draft.fields["to_hit"] = first.flat
+                del draft.effects[place]
+                continue
+        if (
+            draft.damage
+            or draft.is_aimed
+            or (first and first.tags[0] == Tag.DAMAGE and "when" in head.fields)
+        ):
+            raise Refusal(
+                f"“{phrase.text}” would last for the whole fight. For that, put “gives” before it. "
+                "For one roll or blow, also put “until used” after it."
+            )
+
+
+def _inherit(draft: Draft, other: Draft) -> None:
+    """Give an alternative the test and targets of the part that it replaces, where they suit it."""
+    if draft.targets:
+        return
+    is_label = "inflicts" in draft.fields and not (draft.damage or draft.effects or draft.states_roll)
+    if other.who is not Recipient.SUBJECT and (other.is_friendly != draft.harms or is_label):
+        draft.targets = dict(other.targets)
+    if draft.harms and not (draft.states_roll or draft.is_friendly or "auto" in draft.fields):
+        shared = (*AIM_FIELDS, *_SAVE_FIELDS, *(("half", "auto") if draft.damage else ()))
+        draft.fields |= {name: other.fields[name] for name in shared if name in other.fields}
+
+
+def _imply_joiner(draft: Draft, before: Draft) -> None:
+    if before.rolls:
+        draft.joiner = Joiner.ON_HIT
+        return
+    draft.joiner, draft.least_roll = before.joiner, before.least_roll
+    is_gated = (before.tests or before.fields.get("asks")) and "when" not in before.fields
+    if is_gated and not draft.tests:
+        raise Refusal(
+            f"A test or a price covers only its own part, and “{draft.split_at}” begins another. "
+            f"Put “{before.joiner}” before that, and repeat the test if it applies there too."
+        )
+
+
+def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
+    """Give each word of price, range and manner to its own part or to the whole ability."""
+    for phrase, is_after_effect in draft.undecided:
+        trait = trait_in(phrase)
+        if is_price(phrase):
+            is_own = draft is not head and not (is_after_effect or draft.is_alternative)
+            (draft if is_own else head).add_price_or_trait(phrase)
+            if is_own:
+                draft.fields["asks"] = True
+            continue
+        if trait in RANGE_TRAITS:
+            is_own = bool(draft.rolls and branch.traits.keys() & RANGE_TRAITS)
+        else:
+            is_own = trait == AttackTag.AREA or (draft.rolls and trait not in MAGIC_TRAITS)
+        (branch if is_after_effect and not is_own else draft).add_price_or_trait(phrase)
+
+
+def _all(draft: Draft) -> Iterator[Draft]:
+    yield draft
+    for each in (*draft.parts, *draft.alternatives):
+        yield from _all(each)
+
+
+def _settle_price(head: Draft) -> None:
+    """Use the system's own `mp` and `sustain` where its rules will see them, and else the language's."""
+    vocabulary = head.vocabulary
+    for draft in _all(head):
+        is_first_active = draft is head and not head.fields.keys() & {"when", "passive"}
+        actions = draft.traits.keys() & ACTION_TRAITS
+        if draft.takes_main_action and (actions or not is_first_active):
+            raise Refusal("“action” is the price of an ability that names no other. Leave it out.")
+        if "when" in draft.fields and actions:
+            draft.fields["asks"] = True
+        if is_first_active and vocabulary.has_trait(SUSTAIN) and draft.fields.pop("sustained", False):
+            draft.traits[SUSTAIN] = 1
+        if not is_first_active and MP in draft.traits:
+            draft.costs.append(PoolCost(str(draft.traits.pop(MP)), MP))
+        mp = next((cost for cost in draft.costs if cost.pool == MP and cost.amount.isdecimal()), None)
+        if mp and is_first_active and vocabulary.has_trait(MP):
+            draft.costs.remove(mp)
+            draft.add_trait(vocabulary.trait_words[MP], mp.amount)
+
+
+def _pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
+    """Give later parts what they take from earlier ones. `attack` is the latest to roll, and is returned."""
+    if draft.damage and not draft.rolls:
+        draft.fields["auto"] = True
+    if draft is not head:
+        draft.traits |= {trait: head.traits[trait] for trait in head.traits.keys() & MAGIC_TRAITS}
+    is_attack = draft.rolls and not (draft.has_save or draft.uses_weapon or "auto" in draft.fields)
+    if attack and is_attack and not draft.is_aimed:
+        draft.fields |= {name: attack.fields[name] for name in AIM_FIELDS if name in attack.fields}
+    ranged_like = head if draft in head.alternatives else attack if is_attack else None
+    if ranged_like and not (
+        draft.traits.keys() & RANGE_TRAITS or draft.uses_weapon or draft.who is Recipient.SELF
+    ):
+        draft.traits |= {
+            trait: rating for trait, rating in ranged_like.traits.items() if trait in RANGE_TRAITS
+        }
+    latest = draft if is_attack else attack
+    _fold_conditions(draft)
+    for part in draft.parts:
+        latest = _pass_down(part, head, latest)
+    for alternative in draft.alternatives:
+        _pass_down(alternative, head, draft if is_attack else attack)
+    return latest
+
+
+def _fold_conditions(draft: Draft) -> None:
+    """Move `on hit inflicts` into the attack before it, where the system's own rules will see it."""
+    before = draft
+    for part in list(draft.parts):
+        is_plain = not (part.targets or part.tests or part.traits or part.alternatives or part.costs)
+        has_only_condition = part.fields.keys() <= {*_CONDITION_FIELDS} and "inflicts" in part.fields
+        can_take = (
+            before.rolls and "inflicts" not in before.fields and (before is draft or not before.alternatives)
+        )
+        if part.joiner is Joiner.ON_HIT and is_plain and has_only_condition and can_take:
+            before.fields |= part.fields
+            part.fields = {}
+            if not (part.damage or part.effects):
+                draft.parts.remove(part)
+                continue
+        before = part
+
+
+def _number_gives(draft: Draft, first: int) -> int:
+    """Number each `gives`, and return the next free number. Alternatives begin from the same one."""
+    number = first
+    for place, effect in enumerate(draft.effects):
+        if isinstance(effect, fx.Gives):
+            draft.effects[place] = replace(effect, number=number)
+            number += 1
+    for part in draft.parts:
+        number = _number_gives(part, number)
+    return max([number, *(_number_gives(each, first) for each in draft.alternatives)])
+
+
+def _with_event_settled(entry: Attack) -> Attack:
+    """`when hit` comes before the damage, so one that reads the damage waits for it."""
+    if entry.when and entry.when.event is TriggerEvent.HIT and DEALT in _names_read_first(entry):
+        return replace(entry, when=replace(entry.when, event=TriggerEvent.DAMAGED))
+    return entry
+
+
+def _names_read_first(entry: Attack) -> set[str]:
+    """List the names that an entry reads before it has dealt any damage of its own."""
+    names: set[str] = set()
+    for part in entry.all_parts():
+        names.update(name for amount in formulas_in(part) for name in names_in(amount))
+        if part.damage:
+            break
+    return names

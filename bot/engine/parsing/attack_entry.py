@@ -1,0 +1,211 @@
+"""Reading one entry of the `attacks` option, either as new typing or as stored text.
+
+New typing is first rid of stat-block idioms, and is refused if it seems to mean something else. Stored text
+is taken at its word, and so is an entry that ends “as written”.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.engine.model.effects import Creature
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Attack, Sheet, SheetRules
+from bot.engine.parsing import attack_mistakes, stat_blocks
+from bot.engine.parsing.abilities import naming
+from bot.engine.parsing.abilities.drafts import read_condition
+from bot.engine.parsing.abilities.entries import phrases_in, read_ability, read_short_form
+from bot.engine.parsing.abilities.keywords import KEYWORDS
+from bot.engine.parsing.abilities.naming import NamedText
+from bot.engine.parsing.abilities.scanning import nearest
+from bot.engine.parsing.abilities.vocabulary import Vocabulary
+from bot.engine.parsing.abilities.writing import is_short_form, write_entry, write_keywords
+from bot.engine.parsing.names import fold, valid_name
+
+AS_WRITTEN = " as written"
+_ENDS_AS_WRITTEN = re.compile(rf"{AS_WRITTEN}[ .]*$", re.IGNORECASE)
+_NO_NAME = re.compile(r",|\bd\d|\dd\d|(?<!^)[+-]\d", re.IGNORECASE)
+_ENDS_IN_BRACKETS = re.compile(r"(.*\S) ?\(([^()]+)\) ?")
+# In lower case after a name's first word, these likelier begin an ability that lacks its colon.
+_ABILITY_OPENINGS = (
+    "when",
+    "passive",
+    "gives",
+    "temp",
+    "uses",
+    "cost",
+    "costs",
+    "heals",
+    "restore",
+    "revive",
+)
+_TARGET_WORDS = ("self", "ally", "allies")
+
+
+@dataclass(frozen=True)
+class EntryReader:
+    """Reads entries for one system."""
+
+    rules: SheetRules
+    vocabulary: Vocabulary
+    # Takes a creature's name, its sheet and whether it is new typing.
+    read_creature: Callable[[str, str, bool], Creature]
+    is_typed: bool
+
+    def read(self, entry: str) -> Attack | None:
+        """Read an entry, or nothing if it has no words."""
+        if _ENDS_AS_WRITTEN.search(entry):
+            return self._literal()._read(_ENDS_AS_WRITTEN.sub("", entry))
+        return self._read(entry)
+
+    def reads_plainly(self, entry: str) -> bool:
+        """Tell whether an entry means the same typed as stored, and so needs no “as written”."""
+        with suppress(Refusal):
+            return self._read(entry) == self._literal()._read(entry)
+        return False
+
+    def _literal(self) -> "EntryReader":
+        return EntryReader(self.rules, self.vocabulary, self.read_creature, is_typed=False)
+
+    def _read(self, entry: str) -> Attack | None:
+        text = stat_blocks.translate(entry, self.rules) if self.is_typed else entry
+        if not (words := naming.bare_words(text, self.vocabulary)):
+            return None
+        to_keyword = naming.words_before_keyword(words, self.vocabulary)
+        head = naming.before_colon(text)
+        to_colon = len(naming.bare_words(head, self.vocabulary)) or to_keyword
+        if to_colon < to_keyword and self._is_more_of_name(words[to_colon]):
+            to_colon = to_keyword
+        if to_colon > to_keyword and not _NO_NAME.search(head.strip(" -*•")):
+            # “Mass Heal: 2d4” heals, and “Mass Heal: allies heal 2d4” is called Mass Heal.
+            with suppress(Refusal):
+                if (attack := self._short_form(entry, text, words, to_keyword)) and self._is_playable(attack):
+                    return attack
+        elif to_colon >= to_keyword:
+            if attack := self._short_form(entry, text, words, to_keyword):
+                return attack
+            to_colon = to_keyword
+        return self._ability(
+            entry, words[:to_colon], has_colon=len(naming.bare_words(head, self.vocabulary)) == to_colon
+        )
+
+    def _is_more_of_name(self, word: str) -> bool:
+        """Tell whether the word after a colon goes on with the name, as in “Spell: Fire Bolt +5 1d10”."""
+        if not word.istitle() or fold(word) in KEYWORDS or nearest(word, self.vocabulary, cutoff=0.8):
+            return False
+        return not _is_readable(word, self.vocabulary)
+
+    def _is_playable(self, attack: Attack) -> bool:
+        return self.rules.errors(Sheet(attacks=(attack,))) == self.rules.errors(Sheet())
+
+    def _short_form(self, entry: str, text: str, words: list[str], name_length: int) -> Attack | None:
+        name = self._tidied(naming.name_of(words[:name_length]))
+        rest = words[name_length:]
+        if self.is_typed:
+            with self._explained(name, entry):
+                stat_blocks.refuse_unplayable(text)
+                if not words[0].startswith('"'):
+                    self._check_name(name, naming.split_after(text, words[:name_length]).rest, rest)
+        if (attack := read_short_form(name, rest, self.vocabulary)) is None:
+            return None
+        # Where “magic” is a stat, it is the trait if the attack has no use for the stat.
+        has_idle_stat = attack.stat and (attack.to_hit is not None or not attack.rolls_to_hit)
+        if self.is_typed and has_idle_stat and "magic" in map(fold, rest):
+            return None
+        return self._questioned(attack)
+
+    def _check_name(self, name: str, rest: str, following: list[str]) -> None:
+        has_colon = rest.lstrip(" )").startswith(":")
+        attack_mistakes.check_name(name, [] if has_colon else following, self.rules)
+        words = name.split()
+        for place, word in enumerate(words[1:], 1):
+            is_healed = word in _TARGET_WORDS and [*words[place + 1 :], *following][:1] in (
+                ["heal"],
+                ["temp"],
+                ["gives"],
+            )
+            tail = " ".join(words[place:]) + rest
+            if (
+                not has_colon
+                and (word in _ABILITY_OPENINGS or is_healed)
+                and _is_readable(tail, self.vocabulary)
+            ):
+                raise Refusal(
+                    f"“{word}” would be only a part of the name. Put a colon after the name, as in "
+                    f'“{" ".join(words[:place])}: {word} …”. If it is all the name, put it in quotes: “"{name}"”.'
+                )
+
+    def _ability(self, entry: str, name_words: list[str], *, has_colon: bool) -> Attack:
+        text = stat_blocks.translate_ability(entry, self.rules) if self.is_typed else entry
+        named = self._named_by_colon(text) if has_colon else naming.split_after(text, name_words)
+        named = named._replace(name=self._tidied(named.name))
+        with self._explained(named.name, entry):
+            if self.is_typed:
+                stat_blocks.refuse_unplayable(named.rest)
+            attack = read_ability(
+                named, self.vocabulary, lambda name, sheet: self.read_creature(name, sheet, self.is_typed)
+            )
+        return self._questioned(attack)
+
+    def _named_by_colon(self, text: str) -> NamedText:
+        """Split at the colon. The brackets in “Ward (bonus action): …” hold keywords."""
+        head, _, rest = text.partition(":")
+        if (found := _ENDS_IN_BRACKETS.fullmatch(head)) and _is_readable(found[2], self.vocabulary):
+            head, rest = found[1], f"{found[2]}, {rest}"
+        return NamedText(naming.name_of(naming.bare_words(head, self.vocabulary)), rest)
+
+    def _tidied(self, name: str) -> str:
+        return valid_name(name, "attack's name") if self.is_typed else name
+
+    @contextmanager
+    def _explained(self, name: str, entry: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            offer = self._playable_part(entry) if self.is_typed else ""
+            raise Refusal(f"In “{name}”: {refusal}{offer}") from refusal
+
+    def _playable_part(self, entry: str) -> str:
+        """Offer what can be played of a stat block's line that cannot be read whole."""
+        shorter = stat_blocks.essentials(entry, self.rules)
+        with suppress(Refusal):
+            attack = self._literal()._read(shorter)
+            if attack and self.reads_plainly(written := write_entry(attack, self.vocabulary)):
+                return f" To play what can be played of this line, write “{written}”."
+        return ""
+
+    def _questioned(self, attack: Attack) -> Attack:
+        """Refuse new typing that is unlikely to play as it was meant."""
+        if not self.is_typed:
+            return attack
+        attack = _with_tidy_conditions(attack)
+        if mistake := attack_mistakes.first_likely_mistake(attack, self.rules):
+            likelier, as_it_is = (
+                write_keywords(each, self.vocabulary) for each in (mistake.likelier, attack)
+            )
+            both_short = is_short_form(attack, self.vocabulary) and is_short_form(
+                mistake.likelier, self.vocabulary
+            )
+            raise Refusal(
+                f"In “{attack.name}”: {mistake.problem} "
+                f"{mistake.purpose}, put “{likelier}” after the name{'' if both_short else ' and a colon'}. "
+                f"If it is right as it is, put “{as_it_is}{AS_WRITTEN}”."
+            )
+        return attack
+
+
+def _with_tidy_conditions(attack: Attack) -> Attack:
+    later = {
+        field: tuple(map(_with_tidy_conditions, getattr(attack, field)))
+        for field in ("parts", "alternatives", "also")
+    }
+    return replace(attack, inflicts=attack.inflicts and read_condition(attack.inflicts), **later)
+
+
+def _is_readable(text: str, vocabulary: Vocabulary) -> bool:
+    with suppress(Refusal):
+        return bool(phrases_in(text, vocabulary))
+    return False
