@@ -116,7 +116,9 @@ def test_a_trigger_for_an_ally_helps_that_ally(fight):
 
 def test_turns_healing_kills_and_the_start_of_the_fight_all_fire(fight):
     events = ("fight starts", "turn starts", "healed", "I kill", "turn ends")
-    counters = (f"Count {'ABCDE'[n]}: when {event}, cost 1 mana, self temp 1" for n, event in enumerate(events))
+    counters = (
+        f"Count {'ABCDE'[n]}: when {event}, cost 1 mana, self temp 1" for n, event in enumerate(events)
+    )
     table = fight("; ".join(counters) + "; Crush: auto 40")
     assert table["Mira"].pools["mana"] == 8
     table.hp("Mira", "+1")

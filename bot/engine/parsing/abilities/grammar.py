@@ -304,7 +304,9 @@ class Grammar:
         save = say("save", "saving throw")
         percent = Pattern(r"(\d+) ?(?:%|percent\b)", DIGITS)
         operator = Pattern("(<=|>=|!=|==?|[<>≤≥≠])")
-        worded = meaning({"<": "below|under|less than", ">": "above|over|more than", "<=": "at most", ">=": "at least"})
+        worded = meaning(
+            {"<": "below|under|less than", ">": "above|over|more than", "<=": "at most", ">=": "at least"}
+        )
         comparison = self.amount + maybe("is") + FirstOf(operator, worded) + self.quantity
         whose = meaning(
             {Recipient.SELF: "self|i am|i'm|i have|you are", Recipient.TARGET: "target|the target"}
