@@ -1,5 +1,7 @@
 """Turning `strike` into an attack with the weapon in hand."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from bot.engine.flow.reader import FightReader
@@ -56,7 +58,7 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
         ending=inflicts.ending,
         traits=own_traits | part.traits,
         effects=(*weapon.effects, *added),
-        parts=(*weapon.later_parts(), *_left_over(part, weapon), *part.later_parts()),
+        parts=(*takewhile(lambda each: not each.attacks_again, weapon.later_parts()), *_left_over(part, weapon), *part.later_parts()),
     )
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.model.effects import Become, Creature, Effect, Summon, is_harmful
+from bot.engine.model.effects import Become, Creature, Effect, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
 from bot.engine.model.timing import Ending, When
@@ -115,12 +115,19 @@ class Attack(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_unlimited(self) -> bool:
-        """Whether it can be made at any time on one target, as an opportunity attack or a counter must."""
-        priced = self.cooldown or self.uses or self.costs or self.sustained
-        return (
-            self.is_active
-            and self.hits == 1
-            and not (priced or self.targets or self.tests or self.alternatives)
+        """Whether it is one attack that can be made at any time, as an opportunity attack or a counter is."""
+        if self.cooldown or self.uses or self.costs or self.sustained or not self.is_active:
+            return False
+        if self.hits > 1 or self.targets or self.tests or self.alternatives:
+            return False
+        return not any(part.attacks_again for part in self.parts)
+
+    @property
+    def attacks_again(self) -> bool:
+        """Whether, as a later part, it or any alternative makes an attack roll or strikes."""
+        return any(
+            part.rolls_to_hit or any(isinstance(effect, Strike) for effect in part.effects)
+            for part in self.all_parts()
         )
 
     @property

@@ -1,3 +1,5 @@
+"""A small fight in which to try abilities."""
+
 import pytest
 
 from bot.rulesets.vadratha import VADRATHA

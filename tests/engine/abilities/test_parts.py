@@ -188,3 +188,9 @@ def test_a_part_behind_a_test_still_needs_its_range(fight):
     table = fight("Jinx: chance 50, +5 4")
     with broken("does not reach"):
         table.attack("Mira", "Orc", "Jinx", distance=9)
+
+
+def test_a_weapon_that_strikes_again_does_not_strike_for_ever(fight):
+    table = fight("Sword: moderate melee, then strike")
+    table.attack("Mira", "Orc", "Sword", dice=[1, 1])
+    assert table["Orc"].hp == 30
