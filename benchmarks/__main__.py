@@ -10,6 +10,7 @@ ALL = (
     "portraits",
     "simulate",
     "turns",
+    "abilities",
     "commands",
     "scale",
     "meanwhile",

@@ -130,6 +130,7 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     sheet = _with_form_ids(editor, name, sheet)
     who.form = CreatureForm(name, who.sheet, sheet, Timer.of(timer))
     who.sheet = forms.blended_sheet(editor, who.sheet, sheet)
+    editor.sheets_changed()
     # What was spent of the creature's pools in an earlier change stays spent.
     who.pools = sheet.pools | who.pools
     if sheet["hp"] > who.temp_hp:
@@ -156,6 +157,7 @@ def _end_form(editor: FightEditor, who: Combatant) -> None:
     _track_temp_hp(who, form)
     who.temp_hp -= form.temp_hp
     who.sheet, who.form = form.own_sheet, None
+    editor.sheets_changed()
     who.conditions = [each for each in who.conditions if Timer.of(each) != form.timer]
     editor.say(msg("{who} leaves the form of {name}", who=who, name=form.name), kind=EventKind.CONDITION)
 

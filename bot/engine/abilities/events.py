@@ -20,6 +20,9 @@ from bot.engine.model.timing import TriggerEvent
 from bot.engine.rules import health
 
 
+_AFTERWARDS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT, TriggerEvent.I_KILL, TriggerEvent.DAMAGED)
+
+
 class AbilityEvents:
     """The engine reaches these through `AbilityRules`, since they use the engine in their turn."""
 
@@ -29,7 +32,7 @@ class AbilityEvents:
 
     def interrupt(self, editor: FightEditor, attack: AttackInProgress) -> list[Step]:
         """Give the steps of the next trigger that an attack must wait for at its stage, if any."""
-        if not _has_triggers(editor) or (attack.use.progress and attack.use.progress.is_triggered):
+        if not editor.abilities_in_play.events or (attack.use.progress and attack.use.progress.is_triggered):
             return []
         return triggers.interrupting(editor, attack)
 
@@ -84,7 +87,7 @@ class AbilityEvents:
         elif who.extra_actions:
             effects.hand_out_extra_actions(editor, who.id)
         event = TriggerEvent.TURN_STARTS if phase is TurnPhase.START else TriggerEvent.TURN_ENDS
-        if who.conditions or who.sheet.triggers:
+        if who.conditions or event in editor.abilities_in_play.events:
             _run(editor, Occurrence(event, who))
 
     def entered(self, editor: FightEditor, newcomers: Sequence[Combatant]) -> None:
@@ -116,10 +119,6 @@ class GoDown(Step, frozen=True, tag="go down"):
             health.fall(editor, who)
 
 
-def _has_triggers(reader: FightReader) -> bool:
-    return any(who.sheet.triggers for who in reader.fight.combatants)
-
-
 def _run(editor: FightEditor, occurrence: Occurrence) -> None:
     lasting.end_on(editor, occurrence.subject, occurrence.event, occurrence.tags)
     steps.run(editor, *(step for _, step in triggers.fired_by(editor, occurrence)))
@@ -128,7 +127,8 @@ def _run(editor: FightEditor, occurrence: Occurrence) -> None:
 def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurrence]:
     """List all the events that an attack came to, unless nothing could be waiting for any."""
     use, roll = attack.use, attack.result
-    if not (reader[use.attacker].conditions or reader[use.target].conditions or _has_triggers(reader)):
+    can_end_something = reader[use.attacker].conditions or reader[use.target].conditions
+    if not can_end_something and reader.abilities_in_play.events.isdisjoint(_AFTERWARDS):
         return []
     events = []
     if triggers.is_attack(reader, use):

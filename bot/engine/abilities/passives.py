@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -24,14 +24,20 @@ if TYPE_CHECKING:
 OWN_NAME = "{name} (ability)"
 
 
-def acting_on(reader: FightReader, who: Combatant, against: Combatant | None) -> Iterator[Condition]:
+def acting_on(
+    reader: FightReader, who: Combatant, tags: Collection[str] | None, against: Combatant | None
+) -> Iterator[tuple[Condition, ConditionRules]]:
     """List what a combatant's own passives, and others' auras, give it as things stand."""
     for passive in who.sheet.passives:
-        yield from _given(Scope(reader, who, against or who), passive, has_target=against is not None)
-    for holder in reader.fight.combatants:
+        if tags is None or not passive.tags.isdisjoint(tags):
+            yield from _given(
+                Scope(reader, who, against or who), passive.part, has_target=against is not None
+            )
+    for holder in reader.abilities_in_play.aura_holders:
+        reader.meter.spend(1 + len(holder.sheet.auras) // 4)
         for aura in holder.sheet.auras:
-            if _reaches(reader, holder, aura, who):
-                yield from _given(Scope(reader, holder, who), aura, has_target=True)
+            if (tags is None or not aura.tags.isdisjoint(tags)) and _reaches(reader, holder, aura.part, who):
+                yield from _given(Scope(reader, holder, who), aura.part, has_target=True)
 
 
 def _reaches(reader: FightReader, holder: Combatant, aura: Attack, who: Combatant) -> bool:
@@ -41,13 +47,13 @@ def _reaches(reader: FightReader, holder: Combatant, aura: Attack, who: Combatan
     for_enemies = aura.targets.who is Recipient.ENEMIES or (not aura.targets.is_friendly and aura.harms)
     if (holder.side != who.side) != for_enemies or reader.is_out(holder):
         return False
-    if holder.hidden and not who.hidden:
+    if holder.id not in reader.present or (holder.hidden and not who.hidden):
         return False
     furthest = aura.targets.burst or reader.rules.abilities.range_of(holder.sheet, aura)
     return not furthest or (reader.distance(holder, who) or 0) <= furthest
 
 
-def _given(scope: Scope, passive: Attack, *, has_target: bool) -> Iterator[Condition]:
+def _given(scope: Scope, passive: Attack, *, has_target: bool) -> Iterator[tuple[Condition, ConditionRules]]:
     scope.reader.meter.spend(5)
     for test in passive.tests:
         if not has_target and requirements.concerns_target(test):
@@ -64,7 +70,10 @@ def _given(scope: Scope, passive: Attack, *, has_target: bool) -> Iterator[Condi
                 if would_read_secret(scope, passive):
                     return
                 rules = with_numbers(scope, rules)
-            yield Condition(name, source=scope.user.id, rules=rules, is_ability=True, author=passive.author)
+            yield (
+                Condition(name, source=scope.user.id, rules=rules, is_ability=True, author=passive.author),
+                rules,
+            )
 
 
 def with_numbers(scope: Scope, rules: ConditionRules) -> ConditionRules:

@@ -58,7 +58,11 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
         ending=inflicts.ending,
         traits=own_traits | part.traits,
         effects=(*weapon.effects, *added),
-        parts=(*takewhile(lambda each: not each.attacks_again, weapon.later_parts()), *_left_over(part, weapon), *part.later_parts()),
+        parts=(
+            *takewhile(lambda each: not each.attacks_again, weapon.later_parts()),
+            *_left_over(part, weapon),
+            *part.later_parts(),
+        ),
     )
 
 

@@ -43,12 +43,12 @@ class Occurrence(NamedTuple):
 def fired_by(reader: FightReader, occurrence: Occurrence) -> Iterator[tuple[str, RunPart]]:
     """List the ready triggers that an event fires, the subject's own first, each with a key for it."""
     subject = occurrence.subject
-    allies = [each for each in reader.fight.combatants if each.sheet.watches_allies and each is not subject]
-    if not (allies or subject.sheet.triggers) or not reader.fight.round:
+    if occurrence.event not in reader.abilities_in_play.events or not reader.fight.round:
         return
+    allies = [each for each in reader.fight.combatants if each.side == subject.side and each is not subject]
     for holder in (subject, *allies):
         reader.meter.spend(1 + len(holder.sheet.triggers) // 4)
-        if holder.side != subject.side or not reader.seen_together(holder, subject):
+        if not reader.seen_together(holder, subject):
             continue
         for index, trigger in enumerate(holder.sheet.triggers):
             when = trigger.when
@@ -118,7 +118,7 @@ def occurrences(reader: FightReader, attack: AttackInProgress, *events: TriggerE
 def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> Sequence[TriggerEvent]:
     if attack.stage is Stage.DOWNED:
         return (TriggerEvent.DOWNED,)
-    if not is_attack(reader, attack.use):
+    if attack.stage in (Stage.ROLLED, Stage.DAMAGED) or not is_attack(reader, attack.use):
         return ()
     if attack.stage is Stage.DECLARED:
         return (TriggerEvent.ATTACKED,)
@@ -132,7 +132,9 @@ def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> 
 
 def interrupting(editor: FightEditor, attack: AttackInProgress) -> list[Step]:
     """Give the steps that run the next trigger which an attack must wait for, and then resume the attack."""
-    events = _events_before_next_stage(editor, attack)
+    awaited = editor.abilities_in_play.events
+    if not (events := [each for each in _events_before_next_stage(editor, attack) if each in awaited]):
+        return []
     for occurrence in occurrences(editor, attack, *events):
         for key, step in fired_by(editor, occurrence):
             if key in attack.abilities_fired or (

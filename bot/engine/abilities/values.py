@@ -64,6 +64,10 @@ class Scope(NamedTuple):
 
     def number(self, amount: str) -> int:
         """Work out a formula that has no dice."""
+        if amount.isdecimal():
+            return int(amount)
+        if names_in(amount) == (amount,) and isinstance(value := self.value_of(amount), int):
+            return value
         return formula(self.dice(amount)).roll(lambda sides: 1)[0]
 
     def labelled(self, amount: str, breakdown: Text) -> Text:
@@ -116,10 +120,10 @@ def scope_of(reader: FightReader, use: AttackUse) -> Scope:
 
 def roll(editor: FightEditor, use: AttackUse, amount: str, *, dice_twice: bool = False) -> Roll:
     """Roll one of a part's formulas for its user."""
-    scope = scope_of(editor, use)
-    dice = scope.dice(amount)
-    rolled = editor.roll(scope.user, formula(dice).doubled().text if dice_twice else dice)
-    return rolled if dice == amount else Roll(rolled.total, scope.labelled(amount, rolled.breakdown))
+    scope = scope_of(editor, use) if names_in(amount) else None
+    dice = scope.dice(amount) if scope else amount
+    rolled = editor.roll(editor[use.attacker], formula(dice).doubled().text if dice_twice else dice)
+    return Roll(rolled.total, scope.labelled(amount, rolled.breakdown)) if scope else rolled
 
 
 def formulas_of(part: Attack) -> Iterator[str]:

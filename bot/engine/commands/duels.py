@@ -74,5 +74,6 @@ class BeginDuel(Command, frozen=True, tag="BeginDuel"):
             who.initiative = len(roster.DUEL_SIDES) - place
             editor.fight.combatants.append(who)
             editor.present[who.id] = who
+            editor.sheets_changed()
         else:
             roster.enter(editor, [who])

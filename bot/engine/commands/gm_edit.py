@@ -143,3 +143,4 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         stats = {declared.get(key, key.removeprefix("max ")): value for key, value in pairs.items()}
         sheet = with_attacks(editor.rules, with_pairs(who.sheet, stats), self.attacks)
         roster.set_sheet(who, require_playable(editor.rules, sheet), editor.user)
+        editor.sheets_changed()

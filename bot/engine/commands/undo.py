@@ -61,6 +61,7 @@ class Undo(Command, frozen=True, tag="Undo"):
         for name, value in asdict(earlier).items():
             setattr(fight, name, value)
         editor.present = {who.id: who for who in fight.combatants}
+        editor.sheets_changed()
         for member in dismissed:
             roster.dismiss_gm(editor, member)
 

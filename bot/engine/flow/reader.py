@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from collections.abc import Collection
+from bot.engine.model.timing import TriggerEvent
 from bot.engine.abilities import passives
 from bot.engine.flow.work import WorkMeter
 from bot.engine.model.amounts import multiplied
@@ -62,6 +64,13 @@ class ActiveCondition(NamedTuple):
         return self.rules.noun or self.condition.is_ability
 
 
+class AbilitiesInPlay(NamedTuple):
+    """Who has an aura, and which events anyone has a trigger for."""
+
+    aura_holders: list[Combatant]
+    events: set[TriggerEvent]
+
+
 class FightReader:
     """A fight together with its rules."""
 
@@ -73,6 +82,7 @@ class FightReader:
         # Those who act from hiding do so out of turn, even though it reveals them.
         self.ambushers: set[int] = set()
         self._reading_passives = False
+        self._abilities_in_play: AbilitiesInPlay | None = None
 
     def __getitem__(self, combatant: int) -> Combatant:
         return self.present[combatant]
@@ -158,34 +168,43 @@ class FightReader:
         """Give the maximum of each of a combatant's pools, the system's and those that it declares."""
         return {pool: most(who.sheet) for pool, most in self.rules.sheet.pools.items()} | who.sheet.pools
 
-    def passives(self, who: Combatant, against: Combatant | None = None) -> list[ActiveCondition]:
-        """List what passive abilities do to a combatant now, in its dealings with `against` if anyone."""
-        self.meter.spend(len(self.present) // 32)
-        if not who.sheet.passives:
-            for each in self.fight.combatants:
-                if each.sheet.auras:
-                    break
-            else:
-                return []
+    @property
+    def abilities_in_play(self) -> AbilitiesInPlay:
+        """What everyone's sheets hold, which every roll and event needs to know."""
+        if self._abilities_in_play is None:
+            combatants = self.fight.combatants
+            self.meter.spend(len(combatants) // 4)
+            events = {each.when.event for who in combatants for each in who.sheet.triggers if each.when}
+            self._abilities_in_play = AbilitiesInPlay([who for who in combatants if who.sheet.auras], events)
+        return self._abilities_in_play
+
+    def sheets_changed(self) -> None:
+        """Take note that someone has come in, or has a new sheet."""
+        self._abilities_in_play = None
+
+    def passives(
+        self, who: Combatant, tags: Collection[str] | None = None, against: Combatant | None = None
+    ) -> list[ActiveCondition]:
+        """List what passive abilities do to a combatant now: all of them, or those that concern some tags."""
         # A passive's formula may read a stat, which then leaves out what passives add to it.
-        if self._reading_passives:
+        if not (who.sheet.passives or self.abilities_in_play.aura_holders) or self._reading_passives:
             return []
         self._reading_passives = True
         try:
-            return [self.in_force(each) for each in passives.acting_on(self, who, against)]
+            return [ActiveCondition(*each) for each in passives.acting_on(self, who, tags, against)]
         finally:
             self._reading_passives = False
 
     def conditions_and_passives(
-        self, who: Combatant, against: Combatant | None = None
+        self, who: Combatant, tags: Collection[str], against: Combatant | None = None
     ) -> list[ActiveCondition]:
-        """List all that can change a combatant's rolls, forbid it something or affect it each turn."""
-        return self.conditions(who) + self.passives(who, against)
+        """List a combatant's conditions, and the passives that concern any of these tags."""
+        return self.conditions(who) + self.passives(who, tags, against)
 
     def modifiers(self, who: Combatant, *tags: str, against: Combatant | None = None) -> list[RollModifier]:
         """List what conditions and passives add to a roll with these tags, made at or by `against`."""
         modifiers = []
-        for active in self.conditions_and_passives(who, against):
+        for active in self.conditions_and_passives(who, tags, against):
             modifiers += [
                 active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(tags)
             ]
@@ -231,7 +250,7 @@ class FightReader:
 
     def forbidding_condition(self, who: Combatant, *tags: str) -> ActiveCondition | None:
         """Find a condition that forbids something with any of these tags."""
-        for active in self.conditions_and_passives(who):
+        for active in self.conditions_and_passives(who, tags):
             if active.rules.forbids and any(tag in tags for tag in active.rules.forbids):
                 return active
         return None

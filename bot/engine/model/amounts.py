@@ -45,6 +45,7 @@ def sample(amount: str) -> Formula:
     return formula(filled_in(amount, lambda _: 1))
 
 
+@lru_cache(maxsize=4096)
 def has_dice(amount: str) -> bool:
     """Tell whether a formula has to be rolled."""
     return WEAPON in names_in(amount) or bool(sample(amount).die)

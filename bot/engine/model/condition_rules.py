@@ -121,6 +121,15 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
         return bool(harmful) and all(harmful)
 
     @property
+    def tags(self) -> set[str]:
+        """A tag of each roll that it changes, all that it forbids, and the phases that it ticks on."""
+        tags = {modifier.tags[0] for modifier in self.modifiers} | {
+            *self.forbids,
+            *(tick.phase for tick in self.ticks),
+        }
+        return tags | {Tag.ATTACK} if self.taunts else tags
+
+    @property
     def has_formulas(self) -> bool:
         """Whether any of its amounts is more than a number."""
         return bool(self.ticks) or any(each.amount for each in self.modifiers)

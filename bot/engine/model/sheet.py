@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.model.effects import Become, Creature, Effect, Strike, Summon, is_harmful
+from bot.engine.model.effects import Become, Creature, Effect, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
 from bot.engine.model.timing import Ending, When
@@ -202,26 +203,34 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
         return [each for each in self._not_by_command if each.when]
 
     @cached_property
-    def watches_allies(self) -> bool:
-        """Whether any of its triggers waits for something to happen to an ally."""
-        return any(each.when and each.when.ally for each in self.triggers)
-
-    @cached_property
-    def passives(self) -> list[Attack]:
+    def passives(self) -> list[Passive]:
         """The parts of its passives that work on their holder."""
-        return [part for part in self._passive_parts() if not _is_aura(part)]
+        return [each for each in self._passive_parts() if not each.is_aura]
 
     @cached_property
-    def auras(self) -> list[Attack]:
+    def auras(self) -> list[Passive]:
         """The parts of its passives that work on a whole side."""
-        return [part for part in self._passive_parts() if _is_aura(part)]
+        return [each for each in self._passive_parts() if each.is_aura]
 
-    def _passive_parts(self) -> list[Attack]:
-        return [part for each in self._not_by_command if each.passive for part in (each, *each.later_parts())]
+    def _passive_parts(self) -> Iterator[Passive]:
+        for entry in self._not_by_command:
+            for part in (entry, *entry.later_parts()) if entry.passive else ():
+                given = [effect.rules for effect in part.effects if isinstance(effect, Gives)]
+                yield Passive(part, frozenset(tag for rules in given for tag in rules.tags))
 
 
-def _is_aura(part: Attack) -> bool:
-    return part.targets is not None and (part.targets.who in GROUPS or part.targets.burst > 0)
+class Passive(NamedTuple):
+    """One part of a passive ability."""
+
+    part: Attack
+    # All that it can change or forbid, so that most rolls need not look any further.
+    tags: frozenset[str]
+
+    @property
+    def is_aura(self) -> bool:
+        """Whether it works on others."""
+        targets = self.part.targets
+        return targets is not None and (targets.who in GROUPS or targets.burst > 0)
 
 
 class ValueKind(Enum):

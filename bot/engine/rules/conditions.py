@@ -246,7 +246,7 @@ def roll_for(editor: FightEditor, bearer: Combatant, condition: Condition | None
 
 def tick(editor: FightEditor, who: Combatant, phase: TurnPhase) -> None:
     """Deal the damage and healing that a combatant's conditions bring on this phase of its turn."""
-    for active in editor.conditions_and_passives(who):
+    for active in editor.conditions_and_passives(who, [phase]):
         tick_one(editor, who, active, phase)
 
 

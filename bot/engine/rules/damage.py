@@ -85,7 +85,7 @@ def bonus_from(reader: FightReader, use: AttackUse, plus: Plus) -> RollModifier:
 def as_taken(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> Sequence[DamageDealt]:
     """Apply a blow's flat changes, the system's own reductions, and then its multipliers."""
     first, reduce = parts[0], editor.rules.health.reduce
-    if not (who.conditions or first.scales or editor.passives(who, first.source)):
+    if not (who.conditions or first.scales or who.sheet.passives or editor.abilities_in_play.aura_holders):
         return reduce(editor, who, parts)
     kinds = editor.kinds_of(first.attack) if first.attack else []
     by_type = {

@@ -39,3 +39,4 @@ def in_own_form(reader: FightReader, who: Combatant) -> Iterator[None]:
     if form:
         who.form = replace(form, own_sheet=who.sheet)
         who.sheet = blended_sheet(reader, who.sheet, form.creature_sheet)
+    reader.sheets_changed()

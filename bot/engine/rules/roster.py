@@ -172,6 +172,7 @@ def add_to_order(editor: FightEditor, who: Combatant) -> None:
     """Put a combatant in the fight, last in the order until the system arranges it."""
     editor.fight.combatants.append(who)
     editor.present[who.id] = who
+    editor.sheets_changed()
 
 
 def _take_places(editor: FightEditor, newcomers: Sequence[Combatant], *, had_turn: bool = False) -> None:

@@ -34,7 +34,7 @@ _SAME_STAGE = AnswerOption("same", "No change")
 
 def apply_effects(editor: FightEditor, who: Combatant, phase: TurnPhase) -> None:
     """Apply recurring abilities, and the damage and healing of all but persistent damage."""
-    for active in editor.conditions_and_passives(who):
+    for active in editor.conditions_and_passives(who, [phase]):
         details = active.condition.system
         if isinstance(details, Recurring) and details.phase is phase:
             recurring.take_effect(editor, who, active.condition)
