@@ -67,7 +67,10 @@ RULINGS = (
         "on anyone's turn, and are always optional.",
     ),
     RuleEntry(
-        "Reactions", "You have a reaction before your first turn, unless the GM marks you unaware.", RULING
+        "Reactions",
+        "You have a reaction before your first turn, unless the GM marks you unaware. Each free ability "
+        "works once a turn, and a triggered one provokes nothing.",
+        RULING,
     ),
     RuleEntry(
         "Start of turn",
@@ -128,7 +131,8 @@ RULINGS = (
     RuleEntry(
         "Multiple attack penalty",
         "We assume −5 on a turn's second attack roll and −10 after that, or −4 and −8 if agile. Attacks of "
-        "Opportunity and other off-turn attacks neither take it nor add to it.",
+        "Opportunity and other off-turn attacks neither take it nor add to it. Each of an ability's "
+        "attack rolls counts.",
         RULING,
     ),
     RuleEntry(
@@ -157,7 +161,8 @@ RULINGS = (
     RuleEntry(
         "Degrees of success",
         "We assume that 10 over or under is critical, that a natural 20 or 1 shifts the result one degree, "
-        "and that a critical hit doubles its damage. A save is simply passed or failed after the shift.",
+        "and that a critical hit doubles its damage. A save is simply passed or failed after the shift. "
+        "A defence raised after the roll can lower the degree.",
         RULING,
     ),
     RuleEntry(

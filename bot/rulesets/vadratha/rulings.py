@@ -126,8 +126,9 @@ RULINGS = (
     RuleEntry("Opportunity attack", "Spend your Reaction to attack an enemy who leaves your melee range."),
     RuleEntry(
         "Opportunity attack",
-        "It is a melee attack with what is in hand. With no map, attack off-turn an enemy who has moved or "
-        "fled since your turn began. A map offers it instead. Being shoved provokes none.",
+        "It is one melee attack with what is in hand, and has no other price. With no map, attack off-turn "
+        "an enemy who has moved or fled since your turn began. A map offers it instead. Being shoved "
+        "provokes none.",
         RULING,
     ),
     RuleEntry(
@@ -170,6 +171,18 @@ RULINGS = (
         "Resolve",
         "HP stops at 0 and nobody dies automatically. NPCs roll Resolve only if marked “named”. Kept wounds "
         "keep the count of downings.",
+        RULING,
+    ),
+    RuleEntry(
+        "Resolve",
+        "Only “revive” brings back the downed, and the downing still counts. One that a “when downed” "
+        "ability prevents does not.",
+        RULING,
+    ),
+    RuleEntry(
+        "Stats",
+        "What an ability adds to a stat counts for rolls, AC, the damage floor, piercing and Shove, but not "
+        "for HP.",
         RULING,
     ),
     RuleEntry(
