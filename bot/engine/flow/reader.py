@@ -54,9 +54,8 @@ class ActiveCondition(NamedTuple):
         times = condition.number if modifier.per_value else condition.stacks
         flat, advantage = modifier.flat * times, modifier.advantage * times
         dice = modifier.amount if times == 1 or not modifier.amount else multiplied(modifier.amount, times)
-        return RollModifier(
-            self.as_text(), flat, advantage, condition.name, dice, modifier.type, modifier.scale
-        )
+        label, once = self.as_text(), self.rules.until_used
+        return RollModifier(label, flat, advantage, condition.name, dice, modifier.type, modifier.scale, once)
 
     @property
     def noun(self) -> bool:

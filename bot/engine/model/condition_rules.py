@@ -111,6 +111,8 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
     taunts: bool = False
     # A member's own words, shown on the bearer's turn. Only `gives` keeps them apart from the summary.
     reminders: tuple[str, ...] = ()
+    # However it was put on, it ends with the first attack roll, check or save that it changes.
+    until_used: bool = False
 
     @property
     def is_harmful(self) -> bool:

@@ -22,6 +22,8 @@ class RollModifier(Struct, frozen=True, omit_defaults=True):
     # On damage: the type that it adds to.
     type: str = ""
     scale: Scale | None = None
+    # Its condition's own rules say that this uses it up.
+    ends_condition: bool = False
 
     @property
     def changes_roll(self) -> bool:

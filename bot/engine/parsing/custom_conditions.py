@@ -61,6 +61,12 @@ def read_effect(text: str, systems: Collection[Ruleset]) -> ConditionRules:
     return replace(rules, summary=summary)
 
 
+def read_built_in(line: str, damage_types: tuple[str, ...]) -> ConditionRules:
+    """Read the rules of a system's own condition, as `gives` would. It may end with `until used`."""
+    vocabulary, effect = Vocabulary((), (), damage_types, "", (), (), ()), line.removesuffix(" until used")
+    return replace(read_rules(_phrases(effect, vocabulary), vocabulary), until_used=effect != line)
+
+
 def _without_reminders(text: str, vocabulary: Vocabulary) -> tuple[list[str], list[str]]:
     """Part the rules from the reminders. One with no quotes runs on as far as the next rule."""
     clauses, reminders = list[str](), list[str]()

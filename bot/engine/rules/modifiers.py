@@ -48,12 +48,11 @@ def scaled(amount: int, modifiers: Iterable[RollModifier]) -> tuple[int, Text]:
 
 def use_up(who: Combatant, modifiers: Iterable[RollModifier]) -> list[str]:
     """End and name a combatant's conditions that last until used, and gave one of these modifiers."""
-    if not any(each.ending for each in who.conditions):
+    if not who.conditions:
         return []
-    names = {modifier.condition for modifier in modifiers}
-    used = [
-        each.name for each in who.conditions if each.ending and each.ending.until_used and each.name in names
-    ]
+    until_used = {each.name for each in who.conditions if each.ending and each.ending.until_used}
+    names = {each.condition for each in modifiers if each.ends_condition or each.condition in until_used}
+    used = [each.name for each in who.conditions if each.name in names]
     who.conditions = [each for each in who.conditions if each.name not in used]
     return used
 
@@ -63,7 +62,7 @@ def use_up_for_attack(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequenc
     attacker = editor[uses[0].attacker]
     for use in uses:
         use_up(editor[use.target], use.modifiers)
-    if not any(each.ending for each in attacker.conditions):
+    if not any(each.ending or editor.in_force(each).rules.until_used for each in attacker.conditions):
         return uses
     bonuses = [on_damage(editor, use) for use in uses]
     used = use_up(attacker, [modifier for use in uses for modifier in use.modifiers])

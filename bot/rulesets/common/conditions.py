@@ -6,19 +6,14 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from bot.engine.flow.editor import FightEditor
-from bot.engine.model.condition_rules import (
-    ConditionModifier,
-    ConditionRules,
-    RuleBasis,
-    Scale,
-    Tick,
-    TurnPhase,
-)
+from bot.engine.model.condition_rules import ConditionRules, RuleBasis, Tick, TurnPhase
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.tags import AttackTag
+from bot.engine.parsing.custom_conditions import read_built_in
 from bot.engine.rules import conditions
+from bot.rulesets.common.vocabulary import ANY_DAMAGE_TYPE
 
 # The trait of an ability that has to be spoken.
 VERBAL = "verbal"
@@ -41,52 +36,47 @@ class CommonCondition(StrEnum):
     FRIGHTENED = "frightened"
 
 
-_ATTACK_DISADVANTAGE = ConditionModifier((Tag.ATTACK,), advantage=-1)
-_ATTACKERS_ADVANTAGE = ConditionModifier((Tag.ATTACKED,), advantage=1)
-_HALF_SPEED = ConditionModifier((Tag.SPEED,), scale=Scale.HALF)
+def defined_as(line: str, summary: str, **more: object) -> ConditionRules:
+    """Define a condition in the ability language. `more` sets the fields that the language cannot."""
+    return replace(read_built_in(line, ANY_DAMAGE_TYPE), summary=summary, **more)
+
 
 _RULES = {
-    CommonCondition.STUNNED: ConditionRules(
+    CommonCondition.STUNNED: defined_as(
+        "no actions, no turn, attackers advantage",
         "Loses their turns, cannot react, and is attacked with advantage.",
-        (_ATTACKERS_ADVANTAGE,),
-        forbids=(Tag.ACT, Tag.REACTION, Tag.TURN),
     ),
-    CommonCondition.POISONED: ConditionRules(
+    CommonCondition.POISONED: defined_as(
+        "attack disadvantage, check disadvantage",
         "Attacks and checks have disadvantage. Any value is poison damage as each turn starts.",
-        (_ATTACK_DISADVANTAGE, ConditionModifier((Tag.CHECK,), advantage=-1)),
         ticks=(Tick(TurnPhase.START, type="poison"),),
     ),
-    CommonCondition.BURNING: ConditionRules(
+    CommonCondition.BURNING: defined_as(
+        f"damage {DEFAULT_TICK} fire start",
         f"Takes its value in fire damage, or else {DEFAULT_TICK}, as each turn starts.",
-        ticks=(Tick(TurnPhase.START, DEFAULT_TICK, "fire"),),
     ),
-    CommonCondition.BLEEDING: ConditionRules(
+    CommonCondition.BLEEDING: defined_as(
+        f"damage {DEFAULT_TICK} bleed start",
         f"Takes its value in bleed damage, or else {DEFAULT_TICK}, as each turn starts.",
-        ticks=(Tick(TurnPhase.START, DEFAULT_TICK, "bleed"),),
     ),
-    CommonCondition.PRONE: ConditionRules(
+    CommonCondition.PRONE: defined_as(
+        "speed half, attack disadvantage, attackers advantage by melee, attackers disadvantage by ranged",
         "Has half speed and attacks with disadvantage, until they Stand Up. Attackers have advantage in "
         "melee, and disadvantage at range.",
-        (
-            _HALF_SPEED,
-            _ATTACK_DISADVANTAGE,
-            ConditionModifier((Tag.ATTACKED, AttackTag.MELEE), advantage=1),
-            ConditionModifier((Tag.ATTACKED, AttackTag.RANGED), advantage=-1),
-        ),
     ),
-    CommonCondition.BLINDED: ConditionRules(
+    CommonCondition.BLINDED: defined_as(
+        "attack disadvantage, attackers advantage",
         "Attacks with disadvantage, and is attacked with advantage.",
-        (_ATTACK_DISADVANTAGE, _ATTACKERS_ADVANTAGE),
     ),
-    CommonCondition.SLOWED: ConditionRules("Has half speed.", (_HALF_SPEED,)),
-    CommonCondition.ROOTED: ConditionRules("Cannot move.", forbids=(Tag.MOVE,)),
+    CommonCondition.SLOWED: defined_as("speed half", "Has half speed."),
+    CommonCondition.ROOTED: defined_as("no move", "Cannot move."),
     CommonCondition.SILENCED: ConditionRules(
         "Cannot use magical or verbal abilities. A magical weapon still works.",
         forbids=(AttackTag.MAGIC, VERBAL),
     ),
-    CommonCondition.FRIGHTENED: ConditionRules(
+    CommonCondition.FRIGHTENED: defined_as(
+        "attack disadvantage",
         "Attacks with disadvantage, and will not go nearer to what they fear.",
-        (_ATTACK_DISADVANTAGE,),
         reminder=True,
     ),
 }

@@ -19,7 +19,7 @@ from bot.engine.model.state import Combatant, Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules import conditions
 from bot.engine.rules.condition_set import ConditionSet
-from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, defined_as, replaceable
 from bot.rulesets.runes import condition_notation, mounts
 from bot.rulesets.runes.state import (
     AILMENTS,
@@ -80,8 +80,8 @@ _TABLE: dict[str, ConditionRules] = {
         "Heals this much as each turn ends, after persistent damage, unless suppressed.", noun=True
     ),
     RunesCondition.SUPPRESSED: ConditionRules("Any regeneration is switched off.", basis=RULING),
-    RunesCondition.UNAWARE: ConditionRules(
-        "Has no reaction until their turn starts.", forbids=(Tag.REACTION,), basis=RULING
+    RunesCondition.UNAWARE: defined_as(
+        "no reaction", "Has no reaction until their turn starts.", basis=RULING
     ),
     RunesCondition.MINION: ConditionRules(
         "Shares the turn of its master, named as the source.", basis=RULING

@@ -148,25 +148,29 @@ SHEET = SheetRules(
         Preset(
             "Guardian",
             "hp 24, ac 18, speed 4, perception 4, athletics 6, fortitude 7, reflex 3, will 4",
-            "Sword +7 1d8+4 slashing; Glaive +7 1d8+2 slashing reach; Javelin +5 1d6+4 piercing thrown 4",
+            "Sword +7 1d8+4 slashing; Glaive +7 1d8+2 slashing reach; Javelin +5 1d6+4 piercing thrown 4; "
+            "Raise shield: self gives defence +2 for 1",
         ),
         Preset(
             "Archer",
             "hp 20, ac 16, perception 7, stealth 5, athletics 3, fortitude 4, reflex 7, will 4",
-            "Longbow +7 1d8+2 piercing projectile 12 volley; Knife +6 1d4+2 piercing agile",
+            "Longbow +7 1d8+2 piercing projectile 12 volley; Knife +6 1d4+2 piercing agile; "
+            "Twin shot: hits 2, strike, cooldown 1",
         ),
         Preset(
             "Rogue",
             "hp 18, ac 17, speed 6, perception 5, stealth 8, acrobatics 7, fortitude 3, reflex 8, will 4",
             "Dagger +7 1d4+4 piercing melee thrown 2 agile; "
-            "Gash +7 1d6+4 slashing actions 2 inflicts persistent bleed value 1d4",
+            "Gash +7 1d6+4 slashing actions 2 inflicts persistent bleed value 1d4; "
+            "Nimble dodge: when hit, reaction, self gives defence +2 until used",
         ),
         Preset(
             "Runecaster",
             "hp 16, ac 14, perception 4, arcana 7, fortitude 3, reflex 4, will 7",
             "Firebolt +7 2d6 fire range 6 somatic verbal; Staff +3 1d6 bludgeoning; "
             "Dread save will dc 16 range 6 verbal inflicts frightened value 2 cooldown 1; "
-            "Mend heal 1d8+3 melee somatic verbal cooldown 2",
+            "Mend heal 1d8+3 melee somatic verbal cooldown 2; "
+            "Runic ward: somatic, range 6, uses 2, ally temp 1d4+arcana/2",
         ),
     ),
     foe=Preset(

@@ -15,7 +15,7 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
-from bot.engine.rules import budget, checks, conditions, damage
+from bot.engine.rules import budget, checks, damage
 from bot.engine.rules.attack_rules import AttackRules, require_no_wall
 from bot.rulesets.common import aiming
 from bot.rulesets.common.defence import FixedDefence, fixed_defence
@@ -97,8 +97,8 @@ class VadrathaAttacks(AttackRules):
         return use
 
     def gather_modifiers(self, editor: FightEditor, use: AttackUse) -> AttackUse:
-        """Choose the stat and gather the modifiers. This uses up the target's Brace."""
-        who, target, attack = editor[use.attacker], editor[use.target], use.attack
+        """Choose the stat and gather the modifiers."""
+        who, attack = editor[use.attacker], use.attack
         stat = _choose_stat(who, self.stat_choices(attack), use.stat)
         modifiers = [aiming.to_hit(who, attack, stat), *use.modifiers]
         if gear.is_ranged(attack) and (mold := gear.mold_of(attack)):
@@ -106,7 +106,6 @@ class VadrathaAttacks(AttackRules):
         if _is_stopped_by_shield(editor, use):
             return use
         modifiers += aiming.from_both_sides(editor, use, stat)
-        conditions.remove(editor, target, VadrathaCondition.BRACED, quietly=True)
         return replace(use, stat=stat, modifiers=tuple(modifiers))
 
     def triggers(self, reader: FightReader, attack: AttackInProgress) -> Sequence[Trigger]:

@@ -1,19 +1,19 @@
 """The table of conditions, and the two rules that tie one condition to another."""
 
 from bot.engine.flow.editor import FightEditor
-from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
+from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.state import Combatant, Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules.condition_set import ConditionSet
-from bot.rulesets.common.conditions import CommonCondition, common_conditions
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, defined_as
 from bot.rulesets.common.surrender import FLED
 from bot.rulesets.vadratha import grappling
-from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaCondition, VadrathaTag
+from bot.rulesets.vadratha.state import WAYS_TO_BE_DOWN, VadrathaCondition
 
 CONDITIONS: dict[str, ConditionRules] = {
-    VadrathaCondition.BRACED: ConditionRules(
+    VadrathaCondition.BRACED: defined_as(
+        "attackers disadvantage until used",
         "The next attack roll against them has disadvantage.",
-        (ConditionModifier((Tag.ATTACKED,), advantage=-1),),
         earned=True,
     ),
     VadrathaCondition.SHIELDED: ConditionRules(
@@ -22,10 +22,9 @@ CONDITIONS: dict[str, ConditionRules] = {
     VadrathaCondition.HOLDING: ConditionRules(
         "When the trigger comes, use React or act off-turn. It costs the Reaction.", earned=True
     ),
-    VadrathaCondition.GRAPPLED: ConditionRules(
+    VadrathaCondition.GRAPPLED: defined_as(
+        "no move, no gestures, attack disadvantage",
         "Cannot move or cast with gestures, and attacks with disadvantage. Escape takes the Main Action.",
-        (ConditionModifier((Tag.ATTACK,), advantage=-1),),
-        forbids=(Tag.MOVE, VadrathaTag.GESTURES),
     ),
     VadrathaCondition.GRAPPLING: ConditionRules(
         "Holding someone: each Movement Action goes half as far.", earned=True

@@ -178,19 +178,27 @@ SHEET = SheetRules(
         Preset(
             "Knight",
             "str 4, agi 1, vit 3, armour heavy, shield heavy",
-            "Sword moderate melee; Dagger light melee",
+            "Sword moderate melee; Dagger light melee; "
+            "Shield bash: bonus, melee, save agi dc 8+str, inflicts prone, cooldown 2",
         ),
         Preset(
             "Berserker",
             "str 5, agi 1, vit 3, int -1, armour moderate",
-            "Greataxe heavy melee; Hatchet light melee",
+            "Greataxe heavy melee; Hatchet light melee; "
+            "Rage: bonus, uses 1, self temp 2*vit, gives deals +2 with melee for 3",
         ),
         Preset(
             "Duellist",
             "str 1, agi 5, vit 2, armour light, shield light",
-            "Rapier light melee; Sling light ranged",
+            "Rapier light melee; Sling light ranged; "
+            "Parry: when hit by melee, reaction, uses 2, self gives defence +3 until used",
         ),
-        Preset("Ranger", "agi 4, vit 2, wis 2, armour light", "Bow moderate ranged; Knife light melee"),
+        Preset(
+            "Ranger",
+            "agi 4, vit 2, wis 2, armour light",
+            "Bow moderate ranged; Knife light melee; "
+            "Pinning shot: strike, on hit inflicts slowed 1, cooldown 2",
+        ),
     ),
     foe=Preset("Bandit", "str 2, agi 1, hp 12, ac 10, armoured", "Axe moderate melee"),
 )

@@ -46,7 +46,6 @@ WAYS_TO_BE_DOWN = (VadrathaCondition.DOWNED, VadrathaCondition.STABLE, VadrathaC
 class VadrathaTag(StrEnum):
     """What a condition can forbid, beside the tags of every system."""
 
-    GESTURES = "gestures"
     LEAP = "leap"
     USE_CONSUMABLE = "use consumable"
 

@@ -27,7 +27,16 @@ def test_a_range_with_no_number_has_no_limit():
 
 @pytest.mark.parametrize(
     ("to_hit", "face", "hp"),
-    [(0, 18, 20), (0, 19, 16), (10, 18, 16), (10, 19, 12), (-11, 20, 20), (-10, 20, 16), (27, 1, 20), (28, 1, 16)],
+    [
+        (0, 18, 20),
+        (0, 19, 16),
+        (10, 18, 16),
+        (10, 19, 12),
+        (-11, 20, 20),
+        (-10, 20, 16),
+        (27, 1, 20),
+        (28, 1, 16),
+    ],
 )
 def test_a_parry_can_lower_a_hit_by_one_degree(to_hit, face, hp):
     # A natural 20 hits while it is less than 10 under, and a natural 1 while it is at least 10 over.

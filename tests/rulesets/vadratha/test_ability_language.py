@@ -137,7 +137,8 @@ def test_neither_a_trigger_nor_a_priced_ability_is_offered_on_a_map():
 
 
 @pytest.mark.parametrize(
-    "entry", ["hits 2, +9 3, ranged 9", "self temp 1, then target auto 3, ranged 9", "if hp > 1, +9 3, ranged 9"]
+    "entry",
+    ["hits 2, +9 3, ranged 9", "self temp 1, then target auto 3, ranged 9", "if hp > 1, +9 3, ranged 9"],
 )
 def test_a_heavy_shield_stops_every_shot_of_an_ability(entry):
     engine = fight("str 4, shield heavy", arms=f"Volley: {entry}")

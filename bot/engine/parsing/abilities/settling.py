@@ -164,7 +164,8 @@ def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
                 draft.fields["asks"] = True
             continue
         if trait in RANGE_TRAITS:
-            is_own = bool(draft.rolls and branch.traits.keys() & RANGE_TRAITS)
+            # A first part that is for its user has no use for a range.
+            is_own = bool(draft.rolls and branch.traits.keys() & RANGE_TRAITS) or branch.who is Recipient.SELF
         else:
             is_own = trait == AttackTag.AREA or (draft.rolls and trait not in MAGIC_TRAITS)
         (branch if is_after_effect and not is_own else draft).add_price_or_trait(phrase)
