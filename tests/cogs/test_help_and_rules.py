@@ -27,7 +27,7 @@ def words(card):
 def example(page, command):
     """Read the options out of a page's example of a command."""
     typed = re.search(f"`/{command} (name:[^`]*)`", page)[1]
-    return dict(re.findall(r"(\w+):(.*?)(?= \w+:|$)", typed))
+    return dict(re.findall(r"(\w+):(.*?)(?= \w+:\S|$)", typed))
 
 
 @every_system
@@ -53,7 +53,7 @@ async def test_help_names_only_commands_and_options_that_exist(driver):
     }
     pages = "\n".join(words(help_card(RULESETS["vadratha"], topic)) for topic in TOPICS)
     for command, options in re.findall(r"`/([a-z ]+?)((?: \w+:[^`]*)?)`", pages):
-        assert set(re.findall(r" (\w+):", options)) <= known[command], command
+        assert set(re.findall(r" (\w+):\S", options)) <= known[command], command
 
 
 @every_system
