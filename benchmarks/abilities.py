@@ -1,4 +1,4 @@
-"""Time an attack and a turn where ten combatants hold five abilities each: `python -m benchmarks.abilities`."""
+"""Time attacks and turns with five abilities for each combatant: `python -m benchmarks.abilities`."""
 
 import asyncio
 from statistics import median

@@ -19,7 +19,6 @@ from bot.engine.model.state import Combatant, RepeatedSave
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.rules import health
 
-
 _AFTERWARDS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT, TriggerEvent.I_KILL, TriggerEvent.DAMAGED)
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from collections.abc import Collection
-from bot.engine.model.timing import TriggerEvent
 from bot.engine.abilities import passives
 from bot.engine.flow.work import WorkMeter
 from bot.engine.model.amounts import multiplied
@@ -20,6 +19,7 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
 from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.timing import TriggerEvent
 
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
