@@ -8,14 +8,14 @@ from discord import app_commands
 from bot.engine.commands.duels import Duellist
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Stakes
-from bot.services.fights import duels, views
+from bot.services.fights import duels
 from bot.ui.cards.duels import challenge_card, whole_sheets
-from bot.ui.cards.fights import public_card
 from bot.ui.components import Card, Colour, Reply, text, text_of
 from bot.ui.controls.fights import AcceptDuelButton, DeclineDuelButton, DuelPresetMenu, DuelSheetsPage
 from bot.ui.dispatch.access import posting_warning
 from bot.ui.dispatch.context import InteractionContext, name_for
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
+from bot.ui.dispatch.fight_cards import result_card
 from bot.ui.options import SYSTEM_HELP, SYSTEMS
 
 
@@ -86,7 +86,7 @@ class DuelCog(Cog):
             # A new message, because an edit notifies nobody.
             moved = Card([text("-# This challenge is shown again below.")], Colour.QUIET)
             return Reply(_card(context, result, lead), update=moved)
-        card = await public_card(views.public_result(result, None))
+        card = await result_card(context.app, result, None)
         return Reply(card, update=_settled(context, accepted), aside=posting_warning(context.interaction))
 
     @on_component(DeclineDuelButton)

@@ -12,14 +12,11 @@ from bot.engine.model.condition_rules import DEAD, ConditionModifier, ConditionR
 from bot.engine.model.effects import Cleanse, Gives
 from bot.engine.model.messages import Words, joined, msg
 from bot.engine.model.state import Combatant, Condition
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import ROLLED_EACH_TIME, Tag
 from bot.engine.model.timing import Ending, TriggerEvent
 from bot.engine.parsing.names import fold
 from bot.engine.readback import summarise
 from bot.engine.rules import abilities, checks, conditions
-
-# Their dice are rolled each time they apply. The others are read by rules that roll nothing.
-_ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
 
 
 def give(editor: FightEditor, use: AttackUse, effect: Gives) -> None:
@@ -36,7 +33,7 @@ def give(editor: FightEditor, use: AttackUse, effect: Gives) -> None:
 
 
 def _rolled_once(editor: FightEditor, use: AttackUse, modifier: ConditionModifier) -> ConditionModifier:
-    if not modifier.amount or any(tag in modifier.tags for tag in _ROLLED_EACH_TIME):
+    if not modifier.amount or any(tag in modifier.tags for tag in ROLLED_EACH_TIME):
         return modifier
     rolled = editor.roll(editor[use.attacker], modifier.amount)
     editor.say(

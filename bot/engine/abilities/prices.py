@@ -8,12 +8,10 @@ from bot.engine.abilities.values import Scope, pool_label
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.amounts import HP
-from bot.engine.model.effects import Extra
 from bot.engine.model.messages import Count, Message, Text, joined, msg
 from bot.engine.model.parts import Period, PoolCost
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import FREE
 from bot.engine.rules import conditions
 
 _NO_USES = {
@@ -21,16 +19,6 @@ _NO_USES = {
     Period.ROUND: "{who} has no uses of {ability} left this round.",
     Period.DAY: "{who} has no uses of {ability} left today.",
 }
-
-
-def works_once_a_turn(part: Attack) -> bool:
-    """Tell whether an ability could otherwise be repeated for ever, being free or paying for itself."""
-    if FREE in part.traits:
-        return True
-    if not (part.effects or part.parts or part.alternatives):
-        return False
-    following = replace(part, also=()).all_parts()
-    return any(isinstance(effect, Extra) for each in following for effect in each.effects)
 
 
 def uses_left(reader: FightReader, who: Combatant, part: Attack) -> int | None:
@@ -61,7 +49,7 @@ def obstacles(reader: FightReader, who: Combatant, part: Attack) -> Iterator[Mes
         yield msg(rule, attack=part, turns=Count(wait, "turn"))
     if part.uses and not uses_left(reader, who, part):
         yield msg(_NO_USES[part.uses.period], who=who, ability=part)
-    if (who.id, part.id) in reader.fight.used_this_turn and works_once_a_turn(part):
+    if (who.id, part.id) in reader.fight.used_this_turn and part.works_once_a_turn:
         yield msg("{ability} works once a turn, and {who} has used it.", ability=part, who=who)
     for pool, needed in _costs(reader, who, part).items():
         if needed > (left := _available(who, pool)):
@@ -95,7 +83,7 @@ def pay(editor: FightEditor, who: Combatant, part: Attack) -> None:
         if not who.done:
             turn_starts += 1
         who.cooldowns[part.id] = turn_starts
-    if works_once_a_turn(part):
+    if part.works_once_a_turn:
         editor.fight.used_this_turn.append((who.id, part.id))
     if part.sustained:
         editor.rules.abilities.sustain(editor, who, part)

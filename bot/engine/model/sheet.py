@@ -11,9 +11,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.model.effects import Become, Creature, Effect, Gives, Strike, Summon, is_harmful
+from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
+from bot.engine.model.tags import FREE
 from bot.engine.model.timing import Ending, When
 
 
@@ -137,6 +138,16 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         if self.effects or self.parts or self.targets or self.tests or self.alternatives or self.hits > 1:
             return False
         return not (self.auto or self.uses or self.costs or self.to_hit_formula or self.dc_formula)
+
+    @property
+    def works_once_a_turn(self) -> bool:
+        """Whether it could otherwise be repeated for ever, being free or paying for itself."""
+        if FREE in self.traits:
+            return True
+        if not (self.effects or self.parts or self.alternatives):
+            return False
+        following = replace(self, also=()).all_parts()
+        return any(isinstance(effect, Extra) for each in following for effect in each.effects)
 
     @property
     def harms_target(self) -> bool:

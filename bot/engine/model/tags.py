@@ -37,3 +37,5 @@ class AttackTag(StrEnum):
 
 # The trait of an ability that takes no action, which every system has.
 FREE = "free"
+# Dice added to these are rolled each time they apply. The others are read by rules that roll nothing.
+ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)

@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+# Of the save that ends an effect which came with none.
+DEFAULT_DC = 10
+
 
 class TriggerEvent(StrEnum):
     """Something that an ability can wait for. Each value is how it is typed."""

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from bot.engine.model.effects import Extra
-from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest
+from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest, Period
 from bot.engine.model.sheet import Attack, Sheet
-from bot.engine.model.timing import TriggerEvent, When
+from bot.engine.model.timing import DEFAULT_DC, TriggerEvent, When
+from bot.engine.parsing.stat_line import stat_label
 from bot.engine.readback import prices
 from bot.engine.readback.amounts import with_average
 from bot.engine.readback.parts import PartWording, makes_attack_roll
@@ -57,6 +57,9 @@ class _SoFar:
 
     has_attacked: bool = False
     latest_was_save: bool = False
+    has_rolled_d20: bool = False
+    # The latest save, as in “VIT against DC 13”.
+    save: str = ""
     # Whom they last reached and last harmed, other than by `self`.
     reached: str = ""
     harmed: str = ""
@@ -82,8 +85,12 @@ class _AbilityWording:
         if first.when and first.asks:
             yield "asks first"
         action = prices.action_taken(self.rules, first) if first.is_active or first.asks else "automatic"
-        limit = ["once a turn"] if _works_once_a_turn(first) else []
+        limit = ["once a turn"] if first.works_once_a_turn else []
         yield ", ".join([action, *self._price(first), *limit])
+        if first.sustained:
+            yield f"its effects end if {USER} goes down or sustains another"
+        if any(part.uses and part.uses.period is Period.DAY for part in replace(first, also=()).all_parts()):
+            yield "each fight counts as a new day"
 
     def _price(self, part: Attack) -> list[str]:
         return list(prices.beside_the_action(self.rules, part, partial(with_average, self.rules, self.sheet)))
@@ -92,7 +99,7 @@ class _AbilityWording:
         """Give a part with its own later parts, or each of its alternatives by number."""
         if part is not self.first and part.asks:
             price = self._price(part)
-            if self.rules.abilities.cost_of(part) != self.rules.abilities.main_cost:
+            if any(trait in part.traits for trait in self.rules.abilities.action_traits):
                 price.insert(0, prices.action_taken(self.rules, part))
             opening = _after(opening, f"if {USER} chooses to ({', '.join(price)})")
         if not part.alternatives:
@@ -111,11 +118,16 @@ class _AbilityWording:
         # As it is played, a part holds all that follow it, which can be what makes it an attack roll.
         played = replace(part, parts=(*part.parts, *following), passive=self.first.passive)
         rolls, so_far = makes_attack_roll(self.rules, played), self.so_far
-        harms = rolls or replace(part, parts=(), alternatives=()).harms
+        harms = rolls or part.harms_target
         earlier = (harms and so_far.harmed) or so_far.reached
         whom = recipient_of(self.rules, self.sheet, played, self.first.when, earlier)
         tests = " and ".join(self._test(test, whom, earlier) for test in part.tests)
-        first_words, *rest = PartWording(self.rules, self.sheet, played, whom, self.first.when).sentences()
+        if part.save:
+            dc = with_average(self.rules, self.sheet, part.dc_formula) if part.dc_formula else part.dc
+            so_far.save = f"{stat_label(part.save)} against DC {dc}"
+        save = so_far.save or f"{stat_label(self.rules.sheet.default_save)} against DC {DEFAULT_DC}"
+        wording = PartWording(self.rules, self.sheet, played, whom, self.first.when, save)
+        first_words, *rest = wording.sentences()
         yield _after(opening, _after(tests, first_words))
         yield from rest
         yield from self.rules.abilities.explain_traits(self.sheet, played)
@@ -138,7 +150,14 @@ class _AbilityWording:
             case Joiner.ON_CRIT:
                 return "if this attack is a critical hit"
             case Joiner.ON_ROLL:
-                die = "this attack's die" if so_far.has_attacked else "a d20, rolled once for this ability,"
+                die = (
+                    "this attack's die"
+                    if so_far.has_attacked
+                    else "that d20"
+                    if so_far.has_rolled_d20
+                    else "a d20"
+                )
+                so_far.has_rolled_d20 = True
                 return f"if {die} shows {part.least_roll} or more"
         return "then"
 
@@ -157,20 +176,15 @@ class _AbilityWording:
         return f"if {USER} answers yes to “{test.words}”"
 
 
-def _works_once_a_turn(first: Attack) -> bool:
-    parts = replace(first, also=()).all_parts()
-    return prices.FREE in first.traits or any(
-        isinstance(each, Extra) for part in parts for each in part.effects
-    )
-
-
 def _trigger(when: When) -> str:
-    return f"whenever {event(when, 'an ally' if when.ally else USER)}{_MOMENTS.get(when.event, '')}"
+    return f"when {event(when, 'an ally' if when.ally else USER)}{_MOMENTS.get(when.event, '')}"
 
 
 def _after(opening: str, words: str) -> str:
     if opening == "then":
         return f"then {words}"
+    if opening.startswith("if ") and words.startswith("if "):
+        return f"{opening} and {words}"
     if opening == "passive":
         return f"passive: {words}"
     return f"{opening}, {words}" if opening else words

@@ -40,12 +40,17 @@ def in_words(rules: Ruleset, amount: str) -> str:
         return amount
     spaced = _OPERATOR.sub(r" \1 ", amount).replace("*", "×").replace("/", "÷")
     any_name = rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})(?![\w.])"
-    return re.sub(any_name, lambda found: name_in_words(rules, found[0]), spaced)
+    return re.sub(any_name, lambda found: _owned(rules, found[0]), spaced)
+
+
+def _owned(rules: Ruleset, name: str) -> str:
+    words = name_in_words(rules, name)
+    return f"the user's {words}" if name in (HP, MAX_HP) else words
 
 
 def with_average(rules: Ruleset, sheet: Sheet, amount: str, noun: str = "") -> str:
     """Write a formula and its noun, then its average or its value, unless that depends on the fight."""
-    words = as_typed(in_words(rules, amount), noun)
+    words = _with_noun(rules, amount, noun)
     known = {name: _value_on_sheet(rules, sheet, name) for name in names_in(amount)}
     if "" in known.values() or amount.lstrip("+-").isdigit():
         return words
@@ -59,6 +64,15 @@ def with_average(rules: Ruleset, sheet: Sheet, amount: str, noun: str = "") -> s
     if not worked_out.die:
         return f"{words} (now {math.trunc(mean)})"
     return f"{words} (under 1)" if 0 < mean < 1 else f"{words} (about {math.trunc(mean)})"
+
+
+def _with_noun(rules: Ruleset, amount: str, noun: str) -> str:
+    words = in_words(rules, amount)
+    # A long name beside the noun would read as “max HP ÷ 2 HP”.
+    has_long_name = any(name in _NAMES or name.startswith(OF_TARGET) for name in names_in(amount))
+    if noun and has_long_name and not amount.startswith(("+", "-")):
+        return f"{noun} equal to {words}"
+    return as_typed(words, noun)
 
 
 def _is_stat(rules: Ruleset, name: str) -> bool:

@@ -27,12 +27,15 @@ _ON_THE_ATTACK = {
 }
 
 
+def _strikes(part: Attack) -> bool:
+    return any(isinstance(effect, effects.Strike) for effect in part.effects)
+
+
 def makes_attack_roll(rules: Ruleset, part: Attack) -> bool:
     """Tell whether a part rolls to hit, with its own dice or with the weapon in hand."""
-    strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
     # A later part may be only a roll, for the `on hit` that follows it.
     aimed = part.to_hit is not None or bool(part.stat or part.to_hit_formula)
-    return rules.attacks.rolls_to_hit(part) or ((strikes or aimed) and not (part.auto or part.save))
+    return rules.attacks.rolls_to_hit(part) or ((_strikes(part) or aimed) and not (part.auto or part.save))
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,15 @@ class PartWording:
     whom: Mention
     # The trigger that the part belongs to.
     when: When | None
+    # The save that `until saved` repeats, as in “VIT against DC 10”.
+    save: str
 
     def sentences(self) -> Iterator[str]:
         """Give the roll or save, if there is one, and what comes of it."""
         part = self.part
         if part.save:
-            dc = self._amount(part.dc_formula) if part.dc_formula else part.dc
-            yield f"{self.whom()} saves with {stat_label(part.save)} against DC {dc}"
+            times = f" {part.hits} times" if part.hits > 1 else ""
+            yield f"{self.whom()} saves{times} with {self.save}"
             if outcome := self._outcome():
                 yield f"on a failure, {outcome}"
             if part.half:
@@ -64,7 +69,7 @@ class PartWording:
             yield self._outcome() or f"is used on {self.whom()}"
         if part.duration and not part.inflicts:
             bearer = self.whom() if part.benign else USER
-            yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer)}"
+            yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer, self.save)}"
 
     def _amount(self, amount: str, noun: str = "") -> str:
         return with_average(self.rules, self.sheet, amount, noun)
@@ -74,7 +79,7 @@ class PartWording:
 
     def _attack_roll(self) -> str:
         part, abilities = self.part, self.rules.abilities
-        strikes = any(isinstance(effect, effects.Strike) for effect in part.effects)
+        strikes = _strikes(part)
         kind = "" if strikes else "ranged " if abilities.is_ranged(part) else "melee "
         attacks = f"{part.hits} {kind}attacks" if part.hits > 1 else with_article(f"{kind}attack")
         words = f"makes {attacks} on {self.whom()}{' with the weapon in hand' if strikes else ''}"
@@ -104,15 +109,15 @@ class PartWording:
             amounts = listed(self._damage(each.dice, each.type) for each in damage)
             yield f"deals {amounts}" + ("" if is_tested else f" to {self.whom()}{self._unrolled()}")
         if part.heal:
-            healed = USER if part.damage else self.whom()
+            healed = USER if part.damage or _strikes(part) else self.whom()
             # People expect a heal with a duration to repeat.
             is_whole_ability = part.name and part.is_active and not (is_tested or self._recurs())
-            once = ", once" if is_whole_ability and not (part.effects or part.inflicts) else ""
+            once = ", once" if is_whole_ability and not (part.effects or part.inflicts or part.parts) else ""
             yield f"heals {healed} for {self._amount(part.heal)}{once}"
         if part.inflicts:
             value = f" with a value of {self._amount(part.value)}" if part.value else ""
             on_whom = "" if is_tested else f" on {self.whom()}"
-            length = lasting(part.rounds or part.duration, part.ending, self.whom.briefly)
+            length = lasting(part.rounds or part.duration, part.ending, self.whom.briefly, self.save)
             yield f"inflicts “{part.inflicts}”{value}{on_whom} {length}".strip()
 
     def _recurs(self) -> bool:
@@ -127,7 +132,11 @@ class PartWording:
         changes += [f"is reminded “{words}”" for words in gives.rules.reminders]
         bearer = self.whom()
         length = lasting(
-            gives.rounds, gives.ending, self.whom.briefly, "" if self.part.passive else _WHOLE_FIGHT
+            gives.rounds,
+            gives.ending,
+            self.whom.briefly,
+            self.save,
+            "" if self.part.passive else _WHOLE_FIGHT,
         )
         return f"{bearer} {listed(changes, most=len(changes))}" + (f", {length}" if length else "")
 
@@ -145,7 +154,7 @@ class PartWording:
                 pool = name_in_words(self.rules, effect.pool)
                 return f"restores {self._amount(effect.amount, pool)} to {self.whom()}"
             case effects.Cleanse():
-                what = f"“{effect.name}”" if effect.name else "what enemies have put on them"
+                what = f"“{effect.name}”" if effect.name else "what their enemies have put on them"
                 return f"rids {self.whom()} of {what}"
             case effects.ForcedMove():
                 verb, way = ("pulls", "closer") if effect.pulls else ("pushes", "away")
@@ -163,16 +172,16 @@ class PartWording:
 
     def _creature(self, effect: effects.Summon | effects.Become) -> str:
         if isinstance(effect, effects.Summon):
-            length = lasting(effect.rounds, effect.ending, "it", _WHOLE_FIGHT)
+            length = lasting(effect.rounds, effect.ending, "it", self.save, _WHOLE_FIGHT)
             return f"summons “{effect.creature.name}” on the user's side {length}"
-        length = lasting(effect.rounds, effect.ending, self.whom.briefly, _WHOLE_FIGHT)
-        return f"turns {self.whom()} into “{effect.creature.name}” {length}"
+        length = lasting(effect.rounds, effect.ending, self.whom.briefly, self.save, _WHOLE_FIGHT)
+        gains = "taking its attacks and stated numbers, and its HP as temporary HP"
+        return f"turns {self.whom()} into “{effect.creature.name}” {length} ({gains})"
 
     def _strike(self, strike: effects.Strike) -> str:
         whom = "" if makes_attack_roll(self.rules, self.part) or self.part.save else f" to {self.whom()}"
         if WEAPON in names_in(strike.amount):
-            as_type = strike.damage_type and f"as {strike.damage_type}"
-            return f"deals {self._amount(strike.amount, as_type)}{whom}"
+            return f"deals {self._damage(strike.amount, strike.damage_type)}{whom}"
         added = f" plus {self._damage(strike.amount, strike.damage_type)}" if strike.amount else ""
         return f"deals {self._amount(WEAPON)}{added}{whom}"
 

@@ -67,14 +67,14 @@ def event(when: When, who: str) -> str:
     return _EVENTS[when.event].format(who=who, attack=attack, source=source)
 
 
-def lasting(rounds: int, ending: Ending | None, bearer: str, otherwise: str = "") -> str:
-    """Say how long an effect lasts, or give `otherwise` if nothing is stated to end it."""
+def lasting(rounds: int, ending: Ending | None, bearer: str, save: str, otherwise: str = "") -> str:
+    """Say how long an effect lasts, or give `otherwise` if nothing ends it. `save` is the one to repeat."""
     ends = [f"for {counted(rounds, 'round')}"] if rounds else []
     ending = ending or Ending()
     if ending.until_used:
         ends.append("until it has changed one roll or blow")
     if ending.until_saved:
-        ends.append(f"until {bearer} passes a save at the end of a turn")
+        ends.append(f"until {bearer} saves with {save} as a turn of theirs ends")
     if ending.until:
         ends.append(f"until {event(ending.until, bearer)}")
     stacking = f"(stacking up to {counted(ending.stacks, 'time')})" if ending.stacks else ""

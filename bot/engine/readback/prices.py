@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bot.engine.model.parts import Period
 from bot.engine.model.sheet import Attack
+from bot.engine.model.tags import FREE
 from bot.engine.model.text import counted, listed
 from bot.engine.readback.amounts import AmountWriter, as_typed, in_words, name_in_words
 
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
-
-FREE = "free"
 
 
 def price_of(rules: Ruleset, attack: Attack) -> str:
@@ -52,7 +50,7 @@ def beside_the_action(rules: Ruleset, part: Attack, write: AmountWriter) -> Iter
         yield write(cost.amount, name_in_words(rules, cost.pool))
     if part.uses:
         noun = "use" if part.uses.amount == "1" else "uses"
-        yield write(part.uses.amount, f"{noun} a {Period(part.uses.period)}")
+        yield write(part.uses.amount, f"{noun} a {part.uses.period}")
     if part.cooldown:
         yield f"cooldown {counted(part.cooldown, 'round')}"
     if part.sustained:

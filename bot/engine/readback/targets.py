@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from bot.engine.model.effects import Strike
 from bot.engine.model.parts import Recipient, Targets
 from bot.engine.model.sheet import Attack, Sheet
@@ -48,7 +46,8 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
     """
     targets = part.targets or Targets(Recipient.SELF if part.passive else Recipient.TARGET)
     within = _within(rules, sheet, part)
-    reach = within or " at any range"
+    # A strike reaches as far as its weapon does.
+    reach = within if within or any(isinstance(each, Strike) for each in part.effects) else " at any range"
     if targets.burst:
         centre = f"{earlier or 'a target'}{reach}" if rules.abilities.is_ranged(part) else USER
         return Mention(_in_burst(part, targets, f"within {distance(rules, targets.burst)} of {centre}"), EACH)
@@ -68,9 +67,8 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
 def _in_burst(part: Attack, targets: Targets, where: str) -> str:
     if targets.who in (Recipient.ENEMY, Recipient.ENEMIES) or (part.passive and part.harms):
         return f"every enemy {where}"
-    # The parts that follow have no bearing on whom this one is for.
-    if replace(part, parts=(), alternatives=()).harms:
-        return f"everyone else {where}, friend or foe,"
+    if part.harms_target:
+        return f"everyone {where} (allies too, but not {USER})"
     return f"every ally {where}"
 
 
@@ -95,6 +93,5 @@ def _other_party(when: When | None) -> str:
 
 
 def _within(rules: Ruleset, sheet: Sheet, part: Attack) -> str:
-    if (furthest := rules.abilities.range_of(sheet, part)) is not None:
-        return f" within {distance(rules, furthest)}"
-    return " in the weapon's range" if any(isinstance(each, Strike) for each in part.effects) else ""
+    furthest = rules.abilities.range_of(sheet, part)
+    return "" if furthest is None else f" within {distance(rules, furthest)}"

@@ -18,13 +18,10 @@ from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Words, msg, series
 from bot.engine.model.state import Combatant, Condition, Prompt, RepeatedSave
 from bot.engine.model.tags import Tag
-from bot.engine.model.timing import Ending
+from bot.engine.model.timing import DEFAULT_DC, Ending
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import checks, conditions, health
-
-# Of the save that ends an effect which came with none.
-DEFAULT_DC = 10
 
 
 def require_nothing_wasted(editor: FightEditor, use: AttackUse, *, rolls: bool, deals_damage: bool) -> None:

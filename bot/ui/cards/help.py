@@ -63,7 +63,7 @@ def _gm(rules: Ruleset) -> str:
     return """### Running a fight
 - `/init add` takes a `count`, and `hidden` for an ambush. `/bestiary save` keeps an NPC for later.
 - `/gm view` shows you every number, and `/gm simulate` says whether the fight is fair.
-- `/gm set` edits anyone, as in `stats:hp 5`. `/gm check` asks for a check or save.
+- `/gm set` edits anyone, as in `stats:hp 5`. `/gm check` asks for a check or save, outside a fight too.
 - `/gm skip` moves past an absent player, and `/gm assign` hands their character on.
 - `/gm pause`, `/gm turn`, `/gm reveal`, `/gm remove` and `/gm cogm` run the table.
 - When a rule stops you, press **Do it anyway**. Every override is public.
@@ -79,7 +79,9 @@ def _dice(rules: Ruleset) -> str:
 - `1d20+{rules.sheet.stats[0].name}` uses your character's stat.
 - `adv` or `dis` after a roll {_ADVANTAGE[rules.checks.advantage(_defaults(rules))]} in {rules.title}.
 - `visibility` keeps a roll private, or for the GM. `/macro save` names a roll.
-- `/odds dice:2d6+3 target:10` gives the exact chance."""
+- `/odds dice:2d6+3 target:10` gives the exact chance.
+- `/check` rolls your character's stat by the rules here, and `/contest` rolls it against another member's.
+- `/luck` sets your fight dice beside fair ones."""
 
 
 def _defaults(rules: Ruleset) -> dict[str, str]:
@@ -136,7 +138,8 @@ def _duels(rules: Ruleset) -> str:
 - Sheets are locked. An undo, a declared bonus or a change of HP needs your opponent's consent.
 - `mode:honour` keeps only the turn order, and needs no sheets.
 - `/act action:{rules.concession.name}` gives up.
-- Afterwards, `/init log` has every die and the key to check them."""
+- Afterwards, `/init log` has every die and the key to check them.
+- `/ladder` ranks the server's duellists."""
 
 
 def _map(rules: Ruleset) -> str:

@@ -6,6 +6,8 @@ dice, a save, a condition, a duration, a cooldown and traits: sheets have long b
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.ability_errors.amounts import amount_errors
 from bot.engine.parsing.ability_errors.lasting import lasting_errors, passive_errors
@@ -25,10 +27,6 @@ def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack) -> Iterator[str]
     parts = list(attack.all_parts())
     if len(parts) > MAX_PARTS:
         yield f"It has {len(parts)} parts, and the limit is {MAX_PARTS}. Split it into two abilities."
-    if sum(bool(part.uses) for part in parts) > 1:
-        yield "An ability has one count of uses. Keep one “uses”, or make two abilities."
-    if sum(bool(part.cooldown) for part in parts) > 1:
-        yield "An ability has one cooldown. Keep one “cooldown”, or make two abilities."
     for first in (attack, *attack.also):
         if first.passive:
             yield from passive_errors(rules, first)
@@ -36,4 +34,4 @@ def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack) -> Iterator[str]
         yield from amount_errors(rules, sheet, part, is_first=part is attack)
         yield from lasting_errors(part)
     for first in (attack, *attack.also):
-        yield from order_errors(rules, first)
+        yield from order_errors(rules, replace(first, also=()))

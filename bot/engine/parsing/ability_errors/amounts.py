@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from bot.dice import DiceError
 from bot.engine.model import effects
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, has_dice, names_in
-from bot.engine.model.parts import Chance, Comparison, PoolCost
+from bot.engine.model.parts import Comparison, PoolCost
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
 from bot.engine.parsing.attack_mistakes import can_be_positive
@@ -67,15 +67,15 @@ def amount_errors(rules: Ruleset, sheet: Sheet, part: Attack, *, is_first: bool)
     for cost in part.costs:
         yield from _cost_errors(pools, cost)
     for effect in part.effects:
-        if isinstance(effect, effects.Restore):
-            yield from _restore_errors(pools, effect)
+        if isinstance(effect, effects.Restore) and effect.pool not in pools:
+            yield _missing_pool(pools, effect.pool)
     for price in _prices(part):
         if has_dice(price) or any(name.startswith(OF_TARGET) for name in names_in(price)):
             yield f"A price is known beforehand, so it cannot be “{price}”. Give a number or a stat."
     yield from _test_errors(part)
     # New typing of these is questioned instead, since old sheets may hold any dice there.
     exempt = {part.heal, part.value, *(damage.dice for damage in part.damage)} if is_first else set()
-    # A cursed weapon has `plus -1`, and a glancing blow has `strike -2`.
+    # `plus` and `strike` are left out, since a cursed weapon or a glancing blow takes damage off.
     amounts = (*(damage.dice for damage in part.damage), *_quantities(part), *_prices(part))
     for amount in amounts:
         if (names_in(amount) or amount not in exempt) and not _can_be_positive(amount):
@@ -117,20 +117,11 @@ def _cost_errors(pools: dict[str, int], cost: PoolCost) -> Iterator[str]:
         )
 
 
-def _restore_errors(pools: dict[str, int], restore: effects.Restore) -> Iterator[str]:
-    if restore.pool == HP:
-        yield f"“restore” refills a pool. For HP, write “heal {restore.amount}”."
-    elif restore.pool not in pools:
-        yield _missing_pool(pools, restore.pool)
-
-
 def _test_errors(part: Attack) -> Iterator[str]:
     for amount in (part.to_hit_formula, part.dc_formula):
         if amount and has_dice(amount.removeprefix("+")):
             yield f"A to-hit or a DC takes numbers and stats, but no dice, so it cannot be “{amount}”."
     for test in part.tests:
-        if isinstance(test, Chance) and not 0 < test.percent <= 100:
-            yield "A chance is a percentage from 1 to 100, as in “chance 50”."
         if isinstance(test, Comparison):
             sides = (test.left, test.right)
             if not any(names_in(side) or has_dice(side) for side in sides):

@@ -9,7 +9,7 @@ from bot.engine.model.amounts import has_dice
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
 from bot.engine.model.parts import Chance, Comparison, Joiner, Recipient, TableQuestion
 from bot.engine.model.sheet import Attack
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import ROLLED_EACH_TIME, Tag
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.rules.ruleset import Ruleset
 
@@ -19,9 +19,6 @@ EVENTS_WITH_NO_ATTACK = (
     TriggerEvent.TURN_ENDS,
     TriggerEvent.FIGHT_STARTS,
 )
-_SCALABLE = (Tag.DAMAGE, Tag.TAKES, Tag.HEALING, Tag.SPEED)
-# A passive may add dice to these, since they are rolled afresh each time.
-_ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
 _UNPICKED = (Recipient.SELF, Recipient.ALLIES, Recipient.ENEMIES)
 _AS_A_TRIGGER = "Or use a trigger in place of “passive”, such as “when turn starts” or “when I hit”."
 
@@ -66,10 +63,6 @@ def _gives_errors(given: ConditionRules, ending: Ending) -> Iterator[str]:
 
 def _modifier_errors(modifier: ConditionModifier) -> Iterator[str]:
     tag, *filters = modifier.tags
-    if modifier.scale and tag not in _SCALABLE:
-        yield f"“{modifier.scale}” works on deals, takes, healing and speed. Give a number, as in “{tag} +2”."
-    if modifier.advantage and tag in _SCALABLE:
-        yield "Only a d20 roll has advantage or disadvantage. Give a number, as in “deals +2”."
     if tag in (Tag.SPEED, Tag.CHECK, Tag.HEALING) and (named := [*filters, *modifier.unless]):
         yield f"“{tag}” comes with no attack, so “{named[0]}” cannot narrow it. Leave that out."
 
@@ -106,7 +99,7 @@ def _passive_gives_errors(gives: effects.Gives) -> Iterator[str]:
     if gives.rounds or gives.ending:
         yield "A passive never ends. Drop the ending, or write “when fight starts” in place of “passive”."
     for modifier in gives.rules.modifiers:
-        rolled_once = modifier.tags[0] not in _ROLLED_EACH_TIME
+        rolled_once = modifier.tags[0] not in ROLLED_EACH_TIME
         if rolled_once and modifier.amount and has_dice(modifier.amount.removeprefix("+")):
             yield (
                 f"A passive has no moment at which to roll “{modifier.amount}” for {modifier.tags[0]}. "

@@ -33,6 +33,8 @@ class _Earlier:
     has_damaged: bool
     has_attacked: bool = False
     has_tested: bool = False
+    # Harm that needs no roll counts as a hit.
+    has_harmed: bool = False
     reached_several: bool = False
     # How many times an `on ...` part would happen here, and how many attacks one target has met so far.
     repeats: int = 1
@@ -51,8 +53,11 @@ def order_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
 
 def _changes_own_hit(first: Attack) -> bool:
     """Tell whether a trigger on its holder's hit has to come before that hit's damage."""
-    own = (effect for part in (first, *first.parts, *first.alternatives) for effect in part.effects)
-    return any(isinstance(effect, effects.Plus | effects.Reroll) for effect in own)
+    return any(
+        isinstance(effect, effects.Reroll) or (isinstance(effect, effects.Plus) and not part.rolls_to_hit)
+        for part in first.all_parts()
+        for effect in part.effects
+    )
 
 
 def _choice_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[str]:
@@ -66,17 +71,24 @@ def _choice_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[
         yield from _part_errors(rules, option, so_far)
         for later in option.parts:
             yield from _choice_errors(rules, later, so_far)
-    for name in ("has_damaged", "has_attacked", "has_tested", "reached_several", "repeats", "attacks"):
+    for name in (
+        "has_damaged",
+        "has_attacked",
+        "has_tested",
+        "has_harmed",
+        "reached_several",
+        "repeats",
+        "attacks",
+    ):
         setattr(earlier, name, max(getattr(each, name) for each in endings))
 
 
 def _joiner_errors(part: Attack, earlier: _Earlier) -> Iterator[str]:
     if part.joiner is Joiner.THEN:
         return
-    if part.joiner is Joiner.ON_ROLL:
-        if not 1 <= part.least_roll <= 20:
-            yield "“on roll” takes a face of the d20, as in “on roll 16+”."
-    elif not earlier.has_tested:
+    has_hit = earlier.has_harmed and part.joiner is Joiner.ON_HIT
+    # With no attack roll to look at, `on roll` rolls a d20 of its own.
+    if not (earlier.has_tested or has_hit or part.joiner is Joiner.ON_ROLL):
         own_attack = part.joiner.replace("on", "when I")
         yield (
             f"“{part.joiner}” follows this ability's own attack roll or save, and none comes before it. "
@@ -115,8 +127,6 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
     is_attack = rolls or bool(part.save)
     if part.hits > 1 and not (is_attack or damages):
         yield "“hits” repeats an attack, and this part makes none. Give it damage, as in “+5 1d6, hits 2”."
-    if part.half and not part.save:
-        yield "“half” is for a passed save, as in “save dc 13 2d6 half”. For a miss, write “on miss”."
     earlier.repeats *= part.hits
     earlier.attacks += earlier.repeats if is_attack or part.hits > 1 else 0
     if part.hits > MAX_HITS or earlier.attacks > MAX_ATTACKS_ON_ONE_TARGET:
@@ -127,6 +137,7 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
     earlier.has_damaged |= damages
     earlier.has_attacked |= rolls
     earlier.has_tested |= is_attack
+    earlier.has_harmed |= part.harms_target and part.joiner is Joiner.THEN
     earlier.reached_several |= _is_group(part.targets) or AttackTag.AREA in part.traits
 
 
