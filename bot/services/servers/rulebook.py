@@ -60,8 +60,12 @@ class Rulebook:
 
     @property
     def titles(self) -> list[str]:
-        """The name of every topic."""
-        return sorted((passages[0].topic for passages in self._topics.values()), key=fold)
+        """Every topic, with the server's own first and ability words last, since few can be suggested."""
+        firsts = (passages[0] for passages in self._topics.values())
+        ordered = sorted(
+            firsts, key=lambda each: (each.kind == ABILITY_WORD, each.basis is not None, fold(each.topic))
+        )
+        return [each.topic for each in ordered]
 
     def look_up(self, typed: str) -> list[Passage]:
         """Give all that is said about a topic, and then about each condition that it brings about."""

@@ -6,7 +6,7 @@ from bot.dice import Advantage
 from bot.engine.map.grid import Shape
 from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.text import listed
-from bot.engine.parsing.stat_line import sheet_keys
+from bot.engine.parsing.stat_line import POOL, sheet_keys
 from bot.engine.readback.glossary import example_for
 from bot.engine.rules.ruleset import Ruleset
 from bot.ui.components import Card, choice, menu, text
@@ -89,12 +89,15 @@ def _defaults(rules: Ruleset) -> dict[str, str]:
 
 
 def _words(keys: Iterable[SheetKey]) -> str:
-    return ", ".join(
-        f"`{key.name} {'/'.join(key.choices)}`"
-        if key.value_kind is ValueKind.CHOICE
-        else f"`{key.name}{_VALUES.get(key.value_kind, '')}`"
-        for key in keys
-    )
+    return ", ".join(f"`{key.name}{_value_of(key)}`" for key in keys)
+
+
+def _value_of(key: SheetKey) -> str:
+    if key.value_kind is ValueKind.CHOICE:
+        return f" {'/'.join(key.choices)}"
+    if key.value_kind is ValueKind.POOL:
+        return " NAME N" if key.name == POOL else " N"
+    return _VALUES.get(key.value_kind, "")
 
 
 def _sheets(rules: Ruleset) -> str:
