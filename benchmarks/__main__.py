@@ -11,6 +11,7 @@ ALL = (
     "simulate",
     "turns",
     "abilities",
+    "menus",
     "commands",
     "scale",
     "meanwhile",

@@ -9,6 +9,7 @@ import pytest
 from discord import AppCommandOptionType, app_commands
 
 from bot.dice import errors, formulas
+from bot.engine.abilities import creatures
 from bot.engine.commands import base, joining, undo
 from bot.engine.commands.attack import MAX_ATTACKS_PER_COMMAND
 from bot.engine.flow import fight_size, work
@@ -50,6 +51,7 @@ LIMITS = {
     "Characters that one member brings to a fight without approval": joining.MAX_CHARACTERS_EACH,
     "Players' characters in a fight, with those who have left": roster.MAX_COMBATANTS,
     "Attacks in one command, counting each attacker against each target": MAX_ATTACKS_PER_COMMAND,
+    "Creatures that one combatant has summoned": creatures.MAX_SUMMONS_EACH,
     "Conditions on a combatant": conditions.MAX_CONDITIONS,
     "Steps in one undo": undo.MAX_STEPS,
     "Cells on a side of the map": grid.MAX_SIDE,

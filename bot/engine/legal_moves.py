@@ -103,10 +103,21 @@ class LegalMoves:
 
     def allows(self, action: Action) -> bool:
         """Tell whether an action can be taken in some way."""
-        if not action.target and self._can_take(action, None):
-            return True
-        takes_target = bool(action.target) or "target" in action.accepts
-        return takes_target and next(self.action_targets(action), None) is not None
+        if not action.target:
+            if self._can_take(action, None):
+                return True
+            if "target" not in action.accepts or self._target_changes_nothing(action):
+                return False
+        return next(self.action_targets(action), None) is not None
+
+    def _target_changes_nothing(self, action: Action) -> bool:
+        """Tell whether an action is refused in the very same words with its optional target as without."""
+        other = self._lineup(friendly=False)[0]
+        alone, aimed = (
+            self._refusal(Act(action.name, target, self.who.id, _amounts(action)[-1]))
+            for target in (None, other.id)
+        )
+        return alone is not None and alone == aimed and not (action.note or action.notes)
 
     def action_targets(self, action: Action) -> Iterator[Combatant]:
         """List those whom an action can be aimed at, the likeliest first."""

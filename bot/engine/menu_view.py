@@ -27,11 +27,11 @@ class MenuCombatant(NamedTuple):
 
 
 class TriggerOrder(Enum):
-    """A standing order for a trigger. Each value is how a button says it."""
+    """A standing order for a trigger."""
 
-    ASK = "Ask me"
-    TAKE = "Always"
-    PASS = "Never"
+    ASK = "ask"
+    TAKE = "take"
+    PASS = "pass"
 
 
 class MenuAttack(NamedTuple):

@@ -157,8 +157,7 @@ def action_names(moves: LegalMoves) -> tuple[str, ...]:
 
 
 def _trigger_order(who: Combatant, ability: Attack) -> TriggerOrder:
-    order = who.standing_orders.get(triggers.topic_of(ability), "")
-    return {steps.TAKE: TriggerOrder.TAKE, steps.PASS: TriggerOrder.PASS}.get(order, TriggerOrder.ASK)
+    return TriggerOrder(who.standing_orders.get(triggers.topic_of(ability), steps.ALWAYS_ASK))
 
 
 def trigger_view(reader: FightReader, who: Combatant, ability: Attack) -> TriggerView:

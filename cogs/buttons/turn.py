@@ -221,9 +221,7 @@ class TurnButtonsCog(Cog):
         playing = _Playing(context, snapshot, pressed.who)
         ability = _by_hash(pressed.attack, playing.who.sheet.attacks, lambda each: each.name)
         if order := TriggerOrder.__members__.get(pressed.order):
-            return await play(
-                context, SetTriggerOrder(pressed.who, ability.id, order.name.lower()), pressed.fight
-            )
+            return await play(context, SetTriggerOrder(pressed.who, ability.id, order.value), pressed.fight)
         view = menus.trigger_view(playing.reader, playing.who, ability)
         return context.panel(pickers.trigger_panel(view, playing.acting))
 

@@ -145,3 +145,23 @@ def test_any_state_that_play_can_reach_is_simulated_or_has_no_two_sides(system, 
     else:
         with refused("two sides"):
             forecast.simulate(engine.fight, engine.rules, {})
+
+
+@every_system
+def test_creatures_forms_triggers_and_choices_are_played_to_the_end(system):
+    abilities = (
+        'Pack: when fight starts, summon "Wolf" {hp 3 | Bite +3 1d4} for 2',
+        'Fury: when damaged, uses 1, become "Bear" {hp 4 | Claw +5 1d8} for 2',
+        "Arc: +5 1d6 fire or +7 1d4",
+        "Hide: passive, gives defence +1",
+    )
+    engine = pair(("hp 15", "; ".join(abilities)), ("hp 15", "Club +3 1d6"), system)
+    engine.next()
+    result = simulate(engine, fights=10)
+    assert result.wins["first"] > result.wins["second"]
+    assert (result.stalemates, result.downs[engine["Wolf"].id] > 0) == (0, True)
+
+
+def test_a_trigger_that_asks_is_taken_and_an_ability_with_no_target_is_used():
+    first = ("hp 5", "Nova: self temp 1, then enemies auto 3; Block: when attacked, reaction, cancel")
+    assert simulate(pair(first, ("hp 9", "Zap: auto 9")), fights=3).wins == {"first": 3, "second": 0}

@@ -59,6 +59,7 @@ TurnButton = AttackButton | ActButton | ReactButton | MoveButton
 
 _TYPE_THE_REST = "For anything not listed, type /attack or /act."
 _TEXT_ROOM = 3000
+_ORDERS = {TriggerOrder.ASK: "Ask me", TriggerOrder.TAKE: "Always", TriggerOrder.PASS: "Never"}
 
 
 class Acting(NamedTuple):
@@ -154,7 +155,7 @@ def _choice_button(chosen: MenuChoice, acting: Acting) -> Button:
     if chosen.kind is ChoiceKind.ACTION:
         return button(chosen.name, ActionControl(*acting, name))
     if chosen.order:
-        label = f"{chosen.name}: {chosen.order.value.lower()}"
+        label = f"{chosen.name}: {_ORDERS[chosen.order].lower()}"
         return button(label, TriggerButton(acting.fight, acting.who, name), ButtonStyle.primary)
     style = ButtonStyle.danger if chosen.kind is ChoiceKind.HARMFUL_ABILITY else ButtonStyle.success
     return button(chosen.name, AbilityButton(*acting, name), style)
@@ -182,11 +183,11 @@ def trigger_panel(view: TriggerView, acting: Acting) -> Card:
     control = partial(TriggerButton, acting.fight, acting.who, name_hash(view.name))
     buttons = [
         button(
-            order.value,
+            label,
             control(order.name),
             ButtonStyle.primary if order is view.order else ButtonStyle.secondary,
         )
-        for order in TriggerOrder
+        for order, label in _ORDERS.items()
     ]
     prompt = (
         f"Use **{escape(view.name)}** whenever it is ready?\n-# {clip(escape(view.read_back), _TEXT_ROOM)}"
