@@ -80,6 +80,13 @@ def test_a_kept_wound_counts():
     assert check.roll(CheckTerms("sight")).told.breakdown == "Automatic while Blinded"
 
 
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+def test_a_passive_ability_counts(rules):
+    sheet = read_sheet(rules, rules.sheet.presets[0].stats, "Knack: passive, gives check +2")
+    check = StandaloneCheck.outside_fight(rules, {}, "Mira", sheet, None, lambda sides: 9)
+    assert "+ 2 Knack" in check.roll(CheckTerms(rules.sheet.stats[0].name)).told.breakdown
+
+
 def test_a_full_card_of_long_names_and_rolls_fits_discord():
     told = EventText(EventKind.PASS, "_" * 64 + " passes the Acrobatics check", "d20 [1] + " * 30)
     rolls = {2**62 + number: told for number in range(calls.MAX_ROLLERS)}

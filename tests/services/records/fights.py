@@ -15,8 +15,8 @@ async def saved(app, member, name):
     return (await app.characters.create(caller(member), (name, RULES, SHEET)))[0].id
 
 
-async def begin_duel(app, first=ANA, second=BEN, characters=(None, None), honour=False):
-    duellists = Duellist(first, "Ana", SHEET, characters[0]), Duellist(second, "Ben", SHEET, characters[1])
+async def begin_duel(app, first=ANA, second=BEN, characters=(None, None), honour=False, sheet=SHEET):
+    duellists = Duellist(first, "Ana", sheet, characters[0]), Duellist(second, "Ben", sheet, characters[1])
     await app.fights.open(caller(second), Fight(RULES.key, 1), BeginDuel(duellists, Stakes.SPAR, honour))
 
 

@@ -4,23 +4,27 @@ import json
 from unittest.mock import patch
 
 import pytest
+from sqlalchemy import select
 
 from bot.engine.commands import act, joining
 from bot.engine.commands.gm_combatants import Assign, Kill, Remove
 from bot.engine.commands.gm_turns import Pause
+from bot.engine.commands.hp_and_conditions import ChangeHp
 from bot.engine.commands.lifecycle import ABANDONED_AFTER, EndFight
 from bot.engine.commands.undo import Undo
 from bot.engine.model.refusals import Refusal
+from bot.engine.parsing.sheets import read_sheet
 from bot.services.privacy.deleted_channels import delete_channel
 from bot.services.privacy.erasure import erase
 from bot.services.privacy.export import export
 from bot.services.records import results
 from bot.services.records.character_record import record_of
 from bot.services.records.ladder import standings
+from bot.storage import tables
 from bot.storage.backup import back_up, restore_from
 from bot.storage.database import StorageUnavailable
 from tests.drivers.services import ANA, BEN, CHANNEL, GM, GUILD, caller, do, finish, running_app, traces
-from tests.services.records.fights import begin_duel, begin_fight, concede, saved
+from tests.services.records.fights import RULES, begin_duel, begin_fight, concede, saved
 
 
 @pytest.fixture
@@ -99,6 +103,19 @@ async def test_a_record_outlasts_its_fight_and_the_opponents_data(app, duel):
     assert await standings(app, GUILD) == []
     assert await records(app) == ["Duels: 1 won"]
     assert await traces(app, BEN) == {}
+
+
+@pytest.mark.parametrize("wolf_leaves", [False, True])
+async def test_a_summoned_creature_changes_nothing_in_a_duels_result(app, wolf_leaves):
+    sheet = read_sheet(RULES, "str 1", 'Call: summon "Wolf" {hp 7, ac 11 | Bite +3 1d4} for 5')
+    await begin_duel(app, characters=(app.ana, app.ben), sheet=sheet)
+    [summoner] = (await app.fights.running(caller(GM))).reader.awaited()
+    await do(app, summoner.owner, act.Act("Call"))
+    if wolf_leaves:
+        await do(app, GM, ChangeHp("Wolf", "-9"), staff=True)
+    await concede(app, BEN if summoner.owner == ANA else ANA)
+    assert sorted(await records(app)) == ["Duels: 1 lost", "Duels: 1 won"]
+    assert len(await app.db.rows(select(tables.results))) == 2
 
 
 async def test_a_record_comes_back_from_a_backup(tmp_path):
