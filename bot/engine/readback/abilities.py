@@ -18,7 +18,7 @@ from bot.engine.readback import prices
 from bot.engine.readback.amounts import with_average
 from bot.engine.readback.parts import PartWording, makes_attack_roll
 from bot.engine.readback.phrases import event, sentence
-from bot.engine.readback.targets import USER, Mention, recipient_of
+from bot.engine.readback.targets import USER, Mention, other_party, recipient_of
 
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
@@ -76,6 +76,7 @@ class _AbilityWording:
 
     def sentences(self) -> Iterator[str]:
         first = self.first
+        self.so_far.reached = other_party(first.when)
         opening = "passive" if first.passive else _trigger(first.when) if first.when else ""
         yield from self._choice(first, opening, ())
         if self.rules.abilities.is_magic(first):

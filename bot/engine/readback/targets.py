@@ -23,6 +23,7 @@ _PICKED = {
     Recipient.ALLY: ("an ally", "allies"),
     Recipient.ENEMY: ("an enemy", "enemies"),
 }
+_NOBODY_ELSE = (TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
 _OWN_ATTACKS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
 
@@ -49,7 +50,8 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
     # A strike reaches as far as its weapon does.
     reach = within if within or any(isinstance(each, Strike) for each in part.effects) else " at any range"
     if targets.burst:
-        centre = f"{earlier or 'a target'}{reach}" if rules.abilities.is_ranged(part) else USER
+        afar = f"{earlier} (if{within})" if earlier and within else earlier or f"a target{reach}"
+        centre = afar if rules.abilities.is_ranged(part) else USER
         return Mention(_in_burst(part, targets, f"within {distance(rules, targets.burst)} of {centre}"), EACH)
     if targets.who in (Recipient.ALLIES, Recipient.ENEMIES):
         side = f"every ally{within} ({USER} too)" if targets.is_friendly else f"every enemy{within}"
@@ -80,16 +82,19 @@ def _already_known(targets: Targets, when: When | None, earlier: str) -> str:
         case Recipient.SUBJECT:
             return "that ally" if when and when.ally else USER
         case Recipient.OTHER_PARTY:
-            return _other_party(when)
+            return other_party(when)
         case Recipient.TARGET if not targets.most:
             return earlier
     return ""
 
 
-def _other_party(when: When | None) -> str:
-    if when and when.event in _OWN_ATTACKS:
+def other_party(when: When | None) -> str:
+    """Name whoever brought a trigger's event about, or was on the receiving end. Some events have nobody."""
+    if when is None or when.event in _NOBODY_ELSE:
+        return ""
+    if when.event in _OWN_ATTACKS:
         return "the one attacked"
-    return "the healer" if when and when.event is TriggerEvent.HEALED else "the attacker"
+    return "the healer" if when.event is TriggerEvent.HEALED else "the attacker"
 
 
 def _within(rules: Ruleset, sheet: Sheet, part: Attack) -> str:

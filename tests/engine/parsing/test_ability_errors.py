@@ -25,6 +25,8 @@ USELESS = {
     "attacker auto 2": "Write “enemy”",
     "when turn starts, attacker auto 2": "Write “enemy”",
     "self +5 1d4": "write “self auto 1d4”",
+    "when I kill, strike": "Write “enemy”",
+    "self revive 5": "Begin with “when downed”",
     "self push 5": "move someone else",
     "when turn starts by melee, heal 1": "“melee” cannot narrow it",
     "self gives attack +1 until healed by fire": "“fire” cannot narrow it",
@@ -87,6 +89,8 @@ NEAR_MISSES = (
     "heal 2, cost 10 mana",
     "passive, gives deals +1d4",
     "strike, plus 1",
+    "when I kill, enemy strike",
+    "when ally damaged, revive 1",
 )
 
 

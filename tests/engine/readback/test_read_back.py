@@ -91,6 +91,8 @@ def test_each_system_supplies_its_own_reach_and_action(system, reach, action):
             "gives that ally 2 temporary HP. Asks first. Reaction.",
         ),
         ("when hit by melee, attacker auto 2", "deals 2 damage to the attacker"),
+        ("when hit, if target prone, self temp 2", "if the attacker is “prone”, gives the user"),
+        ("when hit, ranged 9, burst 2, auto 1", "within 2 blocks of the attacker (if within 9 blocks)"),
         ("when healed, attacker temp 2", "gives the healer 2 temporary HP"),
         ("self gives attack +2", "+2 to attacks, for the rest of the fight"),
         ("self gives attack +str for 2", "+STR (now 4) to attacks, for 2 rounds"),

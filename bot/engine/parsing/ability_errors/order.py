@@ -21,6 +21,8 @@ _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
 _REROLLABLE = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, *_OWN_HITS)
 _CANCELLABLE = (TriggerEvent.ATTACKED, TriggerEvent.HIT, TriggerEvent.MISSED)
 _AFTER_DAMAGE = (TriggerEvent.DAMAGED, TriggerEvent.DOWNED, TriggerEvent.I_KILL, *_OWN_HITS)
+# In some systems the dying still take turns.
+_WHILE_DOWN = (TriggerEvent.DOWNED, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS)
 _ALONE = (None, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
 
 
@@ -148,9 +150,13 @@ def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[
             "“attacker” is the other party to a trigger such as “when hit”, and here there is none. "
             "Write “enemy”, or begin with such a trigger."
         )
+    if who is Recipient.OTHER_PARTY and earlier.event is TriggerEvent.I_KILL and (rolls or part.damage):
+        yield "After “when I kill”, the one that you attacked is already down. Write “enemy” to pick another."
     if who is Recipient.SELF or (who is Recipient.SUBJECT and not earlier.for_ally):
         if rolls:
             yield "Nobody rolls to hit themselves. To take damage, write “self auto 1d4” or “cost 2 hp”."
+        if earlier.event not in _WHILE_DOWN and any(isinstance(each, effects.Revive) for each in part.effects):
+            yield "“revive” works only at 0 HP. Begin with “when downed”, or write “ally revive”."
         if any(isinstance(effect, effects.ForcedMove) for effect in part.effects):
             yield "“push” and “pull” move someone else. To move further, write “gives speed +2 for 1”."
 
