@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.timing import DEFAULT_DC, TriggerEvent, When
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.readback import prices
-from bot.engine.readback.amounts import with_average
+from bot.engine.readback.amounts import Averages
 from bot.engine.readback.parts import PartWording, makes_attack_roll
 from bot.engine.readback.phrases import event, sentence
 from bot.engine.readback.targets import USER, Mention, other_party, recipient_of
@@ -39,7 +38,8 @@ _MOMENTS = {
 
 def read_back(rules: Ruleset, sheet: Sheet, attack: Attack) -> str:
     """Say what an entry on this sheet does, with all that was assumed and its average effect."""
-    pieces = (_AbilityWording(rules, sheet, each).sentences() for each in (attack, *attack.also))
+    amount = Averages(rules, sheet)
+    pieces = (_AbilityWording(rules, sheet, amount, each).sentences() for each in (attack, *attack.also))
     text = " Also: ".join(" ".join(map(sentence, sentences)) for sentences in pieces)
     return " ".join([text, *map(sentence, _creatures(attack))])
 
@@ -71,6 +71,7 @@ class _AbilityWording:
 
     rules: Ruleset
     sheet: Sheet
+    amount: Averages
     first: Attack
     so_far: _SoFar = field(default_factory=_SoFar)
 
@@ -94,7 +95,7 @@ class _AbilityWording:
             yield "each fight counts as a new day"
 
     def _price(self, part: Attack) -> list[str]:
-        return list(prices.beside_the_action(self.rules, part, partial(with_average, self.rules, self.sheet)))
+        return list(prices.beside_the_action(self.rules, part, self.amount))
 
     def _choice(self, part: Attack, opening: str, following: tuple[Attack, ...]) -> Iterator[str]:
         """Give a part with its own later parts, or each of its alternatives by number."""
@@ -124,10 +125,10 @@ class _AbilityWording:
         whom = recipient_of(self.rules, self.sheet, played, self.first.when, earlier)
         tests = " and ".join(self._test(test, whom, earlier) for test in part.tests)
         if part.save:
-            dc = with_average(self.rules, self.sheet, part.dc_formula) if part.dc_formula else part.dc
+            dc = self.amount(part.dc_formula) if part.dc_formula else part.dc
             so_far.save = f"{stat_label(part.save)} against DC {dc}"
         save = so_far.save or f"{stat_label(self.rules.sheet.default_save)} against DC {DEFAULT_DC}"
-        wording = PartWording(self.rules, self.sheet, played, whom, self.first.when, save)
+        wording = PartWording(self.rules, self.sheet, self.amount, played, whom, self.first.when, save)
         first_words, *rest = wording.sentences()
         yield _after(opening, _after(tests, first_words))
         yield from rest
@@ -172,7 +173,7 @@ class _AbilityWording:
                 who = USER if test.of_self else other if whom.briefly == USER else whom.briefly
                 return f"if {who} {'is not' if test.negated else 'is'} “{test.name}”"
             case Comparison():
-                left, right = (with_average(self.rules, self.sheet, side) for side in (test.left, test.right))
+                left, right = (self.amount(side) for side in (test.left, test.right))
                 return f"if {left} {_OPERATORS[test.operator]} {right}"
         return f"if {USER} answers yes to “{test.words}”"
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bot.dice import DiceError, formula
+from bot.dice.formulas import Formula
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, names_in
 from bot.engine.model.sheet import Sheet
 from bot.engine.parsing.stat_line import stat_label
@@ -15,6 +16,9 @@ from bot.engine.parsing.stat_line import stat_label
 if TYPE_CHECKING:
     from bot.engine.rules.ruleset import Ruleset
 
+# The average of kept, exploding or divided dice takes thousands of rolls to estimate. A sheet full of them
+# would hold up other channels, so one ability has only this many estimated.
+MAX_ESTIMATES = 2
 _NAMES = {HP: "HP", MAX_HP: "max HP", "mp": "MP", WEAPON: "weapon damage", DEALT: "damage dealt"}
 _OPERATOR = re.compile(r"(?<=[\w)%!])([-+*/])")
 
@@ -48,22 +52,41 @@ def _owned(rules: Ruleset, name: str) -> str:
     return f"the user's {words}" if name in (HP, MAX_HP) else words
 
 
-def with_average(rules: Ruleset, sheet: Sheet, amount: str, noun: str = "") -> str:
-    """Write a formula and its noun, then its average or its value, unless that depends on the fight."""
-    words = _with_noun(rules, amount, noun)
-    known = {name: _value_on_sheet(rules, sheet, name) for name in names_in(amount)}
-    if "" in known.values() or amount.lstrip("+-").isdigit():
-        return words
-    try:
-        worked_out = formula(filled_in(amount.removeprefix("+"), known.__getitem__))
-    except DiceError:
-        # With this sheet's numbers in place of its names, it is past a limit of the dice.
-        return words
-    # Only a modifier, which begins with its sign, can come to less than 0.
-    mean = worked_out.mean if amount.startswith(("+", "-")) else max(worked_out.mean, 0)
-    if not worked_out.die:
-        return f"{words} (now {math.trunc(mean)})"
-    return f"{words} (under 1)" if 0 < mean < 1 else f"{words} (about {math.trunc(mean)})"
+class Averages:
+    """Writes the formulas of one ability with what they come to for one sheet."""
+
+    def __init__(self, rules: Ruleset, sheet: Sheet) -> None:
+        self._rules = rules
+        self._sheet = sheet
+        self._estimated: set[str] = set()
+
+    def __call__(self, amount: str, noun: str = "") -> str:
+        """Write a formula and its noun, then its average or its value, unless that depends on the fight."""
+        words = _with_noun(self._rules, amount, noun)
+        worked_out = None if amount.lstrip("+-").isdigit() else self._on_sheet(amount)
+        if worked_out is None or not self._can_afford_mean(worked_out):
+            return words
+        # Only a modifier, which begins with its sign, can come to less than 0.
+        mean = worked_out.mean if amount.startswith(("+", "-")) else max(worked_out.mean, 0)
+        if not worked_out.die:
+            return f"{words} (now {math.trunc(mean)})"
+        return f"{words} (under 1)" if 0 < mean < 1 else f"{words} (about {math.trunc(mean)})"
+
+    def _on_sheet(self, amount: str) -> Formula | None:
+        known = {name: _value_on_sheet(self._rules, self._sheet, name) for name in names_in(amount)}
+        if "" in known.values():
+            return None
+        try:
+            return formula(filled_in(amount.removeprefix("+"), known.__getitem__))
+        except DiceError:
+            # With this sheet's numbers in place of its names, it is past a limit of the dice.
+            return None
+
+    def _can_afford_mean(self, dice: Formula) -> bool:
+        is_estimated = dice.has_operators or bool(dice.die and "/" in dice.text)
+        if is_estimated and len(self._estimated) < MAX_ESTIMATES:
+            self._estimated.add(dice.text)
+        return not is_estimated or dice.text in self._estimated
 
 
 def _with_noun(rules: Ruleset, amount: str, noun: str) -> str:

@@ -12,7 +12,7 @@ from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
 from bot.engine.model.timing import When
 from bot.engine.parsing.stat_line import stat_label
-from bot.engine.readback.amounts import name_in_words, with_average
+from bot.engine.readback.amounts import Averages, name_in_words
 from bot.engine.readback.modifiers import predicates
 from bot.engine.readback.phrases import distance, lasting, with_article
 from bot.engine.readback.targets import USER, Mention
@@ -44,6 +44,7 @@ class PartWording:
 
     rules: Ruleset
     sheet: Sheet
+    amount: Averages
     part: Attack
     whom: Mention
     # The trigger that the part belongs to.
@@ -71,11 +72,8 @@ class PartWording:
             bearer = self.whom() if part.benign else USER
             yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer, self.save)}"
 
-    def _amount(self, amount: str, noun: str = "") -> str:
-        return with_average(self.rules, self.sheet, amount, noun)
-
     def _damage(self, amount: str, damage_type: str) -> str:
-        return self._amount(amount, f"{damage_type} damage".strip())
+        return self.amount(amount, f"{damage_type} damage".strip())
 
     def _attack_roll(self) -> str:
         part, abilities = self.part, self.rules.abilities
@@ -84,7 +82,7 @@ class PartWording:
         attacks = f"{part.hits} {kind}attacks" if part.hits > 1 else with_article(f"{kind}attack")
         words = f"makes {attacks} on {self.whom()}{' with the weapon in hand' if strikes else ''}"
         if part.to_hit_formula:
-            return f"{words}, at {self._amount('+' + part.to_hit_formula.removeprefix('+'), 'to hit')}"
+            return f"{words}, at {self.amount('+' + part.to_hit_formula.removeprefix('+'), 'to hit')}"
         if part.to_hit is not None:
             return f"{words}, at {part.to_hit:+} to hit"
         if strikes and not part.stat:
@@ -113,9 +111,9 @@ class PartWording:
             # People expect a heal with a duration to repeat.
             is_whole_ability = part.name and part.is_active and not (is_tested or self._recurs())
             once = ", once" if is_whole_ability and not (part.effects or part.inflicts or part.parts) else ""
-            yield f"heals {healed} for {self._amount(part.heal)}{once}"
+            yield f"heals {healed} for {self.amount(part.heal)}{once}"
         if part.inflicts:
-            value = f" with a value of {self._amount(part.value)}" if part.value else ""
+            value = f" with a value of {self.amount(part.value)}" if part.value else ""
             on_whom = "" if is_tested else f" on {self.whom()}"
             length = lasting(part.rounds or part.duration, part.ending, self.whom.briefly, self.save)
             yield f"inflicts “{part.inflicts}”{value}{on_whom} {length}".strip()
@@ -128,7 +126,7 @@ class PartWording:
         return f" with no roll to hit{times}"
 
     def _gives(self, gives: effects.Gives) -> str:
-        changes = predicates(gives.rules, self._amount)
+        changes = predicates(gives.rules, self.amount)
         changes += [f"is reminded “{words}”" for words in gives.rules.reminders]
         bearer = self.whom()
         length = lasting(
@@ -147,12 +145,12 @@ class PartWording:
             case effects.Plus():
                 return self._plus(effect)
             case effects.TempHp():
-                return f"gives {self.whom()} {self._amount(effect.amount, 'temporary HP')}"
+                return f"gives {self.whom()} {self.amount(effect.amount, 'temporary HP')}"
             case effects.Revive():
-                return f"brings {self.whom()} back from 0 HP with {self._amount(effect.amount, 'HP')}"
+                return f"brings {self.whom()} back from 0 HP with {self.amount(effect.amount, 'HP')}"
             case effects.Restore():
                 pool = name_in_words(self.rules, effect.pool)
-                return f"restores {self._amount(effect.amount, pool)} to {self.whom()}"
+                return f"restores {self.amount(effect.amount, pool)} to {self.whom()}"
             case effects.Cleanse():
                 what = f"“{effect.name}”" if effect.name else "what their enemies have put on them"
                 return f"rids {self.whom()} of {what}"
@@ -183,7 +181,7 @@ class PartWording:
         if WEAPON in names_in(strike.amount):
             return f"deals {self._damage(strike.amount, strike.damage_type)}{whom}"
         added = f" plus {self._damage(strike.amount, strike.damage_type)}" if strike.amount else ""
-        return f"deals {self._amount(WEAPON)}{added}{whom}"
+        return f"deals {self.amount(WEAPON)}{added}{whom}"
 
     def _plus(self, plus: effects.Plus) -> str:
         damage = self._damage(plus.amount, plus.damage_type)

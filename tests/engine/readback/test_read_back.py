@@ -1,5 +1,7 @@
 """The sentences in which an ability is read back."""
 
+import re
+
 import pytest
 
 from bot.engine.model.refusals import Refusal
@@ -116,6 +118,11 @@ def test_each_system_supplies_its_own_reach_and_action(system, reach, action):
 )
 def test_each_word_is_said(effect, words):
     assert words in said(effect)
+
+
+def test_only_a_few_averages_that_take_many_rolls_to_find_are_given():
+    words = said("temp 4d6kh3, then temp 2d20kh1, then temp 3d6!, then temp 4d6kh3, then temp 2d6")
+    assert re.findall(r"about (\d+)", words) == ["12", "13", "12", "7"]
 
 
 @every_system

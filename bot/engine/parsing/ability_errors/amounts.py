@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 
 from bot.dice import DiceError
 from bot.engine.model import effects
@@ -131,10 +132,11 @@ def _test_errors(part: Attack) -> Iterator[str]:
                 )
 
 
+@lru_cache(maxsize=4096)
 def _can_be_positive(amount: str) -> bool:
     """Try generous values for the names, since a sheet's own numbers change as it is played and edited."""
     names = names_in(amount)
-    for raised in {names, (), *((name,) for name in names)}:
+    for raised in dict.fromkeys([names, (), *((name,) for name in names)]):
         values = {name: _PLENTY if name in raised else 0 for name in names}
         try:
             if can_be_positive(filled_in(amount, values.__getitem__)):

@@ -155,7 +155,9 @@ def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[
     if who is Recipient.SELF or (who is Recipient.SUBJECT and not earlier.for_ally):
         if rolls:
             yield "Nobody rolls to hit themselves. To take damage, write “self auto 1d4” or “cost 2 hp”."
-        if earlier.event not in _WHILE_DOWN and any(isinstance(each, effects.Revive) for each in part.effects):
+        if earlier.event not in _WHILE_DOWN and any(
+            isinstance(each, effects.Revive) for each in part.effects
+        ):
             yield "“revive” works only at 0 HP. Begin with “when downed”, or write “ally revive”."
         if any(isinstance(effect, effects.ForcedMove) for effect in part.effects):
             yield "“push” and “pull” move someone else. To move further, write “gives speed +2 for 1”."
