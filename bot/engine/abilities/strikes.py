@@ -10,6 +10,7 @@ from bot.engine.model.effects import Plus, Strike
 from bot.engine.model.parts import Joiner, Recipient, Targets
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
+from bot.engine.model.tags import AttackTag
 
 
 def strike_in(part: Attack) -> Strike | None:
@@ -24,7 +25,11 @@ def attacks(reader: FightReader, part: Attack) -> bool:
 
 def weapon_for(reader: FightReader, user: Combatant, part: Attack) -> Attack | None:
     """Give the weapon that a part strikes with, if it strikes and there is one."""
-    return reader.rules.abilities.weapon_in_hand(reader, user) if strike_in(part) else None
+    rules = reader.rules.abilities
+    weapon = rules.weapon_in_hand(reader, user) if strike_in(part) else None
+    if weapon and AttackTag.MELEE in part.traits and not rules.is_melee(weapon):
+        return None
+    return weapon
 
 
 def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
@@ -36,6 +41,9 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
     if strike is None or weapon is None:
         return part
     damage, added = weapon.damage, [each for each in part.effects if isinstance(each, Plus)]
+    if not damage and (part.auto or part.save):
+        # A system supplies a weapon's dice only to an attack roll.
+        damage = tuple(reader.rules.abilities.damage_of(user.sheet, weapon))
     if WEAPON in names_in(strike.amount):
         damage = (Damage(strike.amount, strike.damage_type or (damage[0].type if damage else "")),)
     elif strike.amount:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
-from bot.engine.model.tags import FREE
+from bot.engine.model.tags import FREE, WEAPON_TRAITS
 from bot.engine.model.timing import Ending, When
 
 
@@ -154,6 +154,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Whether this part is one to use on an enemy."""
         if self.targets and self.targets.is_friendly:
             return False
+        if not WEAPON_TRAITS.isdisjoint(self.traits):
+            return True
         aimed = self.to_hit is not None or self.stat or self.to_hit_formula
         return bool(self.damage or self.save or self.inflicts or aimed or any(map(is_harmful, self.effects)))
 

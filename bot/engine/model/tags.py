@@ -39,3 +39,5 @@ class AttackTag(StrEnum):
 FREE = "free"
 # Dice added to these are rolled each time they apply. The others are read by rules that roll nothing.
 ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
+# In a system that has them, one of these is an attack in itself, with dice that the system supplies.
+WEAPON_TRAITS = frozenset({"light", "moderate", "heavy"})

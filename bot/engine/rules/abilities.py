@@ -87,7 +87,7 @@ def inflicted(editor: FightEditor, use: AttackUse) -> Condition:
     if value != attack.value:
         # A value that counts must be a bare number, and a name must not take it past the limit.
         dice = formula(value)
-        if not dice.die or dice.mean > MAX_VALUE:
+        if not dice.die or not 0 < dice.mean <= MAX_VALUE:
             value = str(min(max(int(dice.mean), 1), MAX_VALUE))
     condition = conditions.from_name(editor, name, target, user, rounds, value)
     return _tied_to_ability(editor, use, condition, attack.ending)

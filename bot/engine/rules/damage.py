@@ -53,7 +53,11 @@ def roll(
             by_type.setdefault(bonus.type or first_type, []).append(bonus)
     dealt = []
     for kind, changes in by_type.items():
-        breakdown = joined([joined(breakdowns.get(kind, ()), " + "), *changes], " ")
+        if kind in breakdowns:
+            breakdown = joined([joined(breakdowns[kind], " + "), *changes], " ")
+        else:
+            first = msg("{amount} {label}", amount=changes[0].flat, label=changes[0].label)
+            breakdown = joined([first, *changes[1:]], " ")
         amount = max(totals.get(kind, 0) + sum(bonus.flat for bonus in changes), 0)
         dealt.append(DamageDealt(amount, kind, breakdown, attacker, attack=use.attack, scales=scales))
     return dealt

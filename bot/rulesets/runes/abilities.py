@@ -76,6 +76,8 @@ class RunesAbilities(AbilityRules):
             step = attack.traits[trait]
             free = step * (1 + weapons.increments_ignored(attack))
             yield f"{trait.capitalize()}: −1 to hit for every {counted(step, 'hex', 'hexes')} past {free}."
+        if self.is_ranged(attack) and self.is_melee(attack):
+            yield "Within reach, it is a melee attack."
         if casting := weapons.traits_among(attack, weapons.CASTING):
             yield f"A spell, with {listed(casting)} casting."
         if attack.is_active and (provoking := weapons.provoking_traits(attack)):

@@ -53,6 +53,11 @@ _POISON_KEYS = (
 )
 
 
+def proper_name(typed: str) -> str:
+    """Give the folded name of the condition that a word means."""
+    return _KINDS_OF_PERSISTENT.get(fold(typed)) or _SYNONYMS.get(fold(typed), fold(typed))
+
+
 def read(typed: Condition) -> Condition:
     """Read what follows a name: `frightened 2`, `sick dc 17`, `spider poison will dc 18 every 2`."""
     if persistent := _read_persistent(typed):

@@ -128,6 +128,10 @@ def fades(condition: Condition) -> bool:
 class RunesConditionSet(ConditionSet):
     """Conditions with a count, and with details such as a DC typed after the name."""
 
+    def proper_name(self, typed: str) -> str:
+        """Give the name that a synonym stands for, such as `persistent fire` for `burning`."""
+        return condition_notation.proper_name(typed)
+
     def read(self, typed: Condition) -> Condition:
         """Read a name and its details. A poison with a name of its own has the rules of any other."""
         condition = condition_notation.read(typed)

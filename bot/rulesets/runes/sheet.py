@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.engine.abilities.strikes import strike_in
-from bot.engine.model.amounts import filled_in
+from bot.engine.model.amounts import names_in
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
@@ -67,8 +67,10 @@ def _recurring_errors(attack: Attack) -> Iterator[str]:
 
 def _condition_errors(attack: Attack, condition: str) -> Iterator[str]:
     """Try reading the condition that an attack puts on, since a hit is too late to refuse it."""
+    # A value with names is worked out on the hit, and is then at least 1.
+    value = "1" if names_in(attack.value) else attack.value
     try:
-        condition_notation.read(Condition(condition, value=filled_in(attack.value, lambda _: 1)))
+        condition_notation.read(Condition(condition, value=value))
     except Refusal as refusal:
         advice = "" if attack.value else " In an attack, a value is written as “value 1d6”."
         yield f"In “{attack.name}”: {refusal}{advice}"

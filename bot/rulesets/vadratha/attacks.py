@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage, Trigger
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.model.amounts import WEAPON, filled_in, names_in
 from bot.engine.model.attacks import AttackRoll, AttackUse, DamageDealt, Outcome
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Count, Text, msg
@@ -44,9 +43,7 @@ class VadrathaAttacks(AttackRules):
         """List what a combatant can attack with, starting with what is in hand."""
         default = _default_attack(reader, who)
         attacks = self.with_unarmed(who.sheet.attacks)
-        return sorted(
-            attacks, key=lambda attack: (attack is not default, attack.benign and not gear.mold_of(attack))
-        )
+        return sorted(attacks, key=lambda attack: (attack is not default, attack.benign))
 
     def stat_choices(self, attack: Attack) -> Sequence[str]:
         """List the stats that an attack may be made with. A stated to-hit uses none."""
@@ -78,7 +75,7 @@ class VadrathaAttacks(AttackRules):
             cost = opportunity.settle_cost(editor, first)
         if gear.mold_of(first.attack):
             _wield(editor, who, first.attack)
-        tags = [Tag.ATTACK] if gear.mold_of(first.attack) or not first.attack.benign else []
+        tags = [] if first.attack.benign else [Tag.ATTACK]
         budget.pay(editor, who, cost, *tags)
         if VadrathaSituation.MOVED in first.situation:
             movement.declare_moved(editor, who, first.situation[VadrathaSituation.MOVED])
@@ -237,19 +234,11 @@ def _damage_dice(reader: FightReader, use: AttackUse) -> Sequence[Damage]:
     who, attack = reader[use.attacker], use.attack
     if not gear.damage_die(attack):
         return attack.damage
-    strength = current_stat(reader, who, "str") if use.stat == "str" else 0
-    if not attack.damage:
-        return gear.damage_dice(attack, strength)
-    weapon = reader.rules.abilities.weapon_in_hand(reader, who)
-    if weapon is None or weapon.damage:
+    weapon = gear.in_hand(who)
+    if weapon and weapon.id == attack.id and weapon.damage not in ((), attack.damage):
+        # This strike's `weapon` is the damage that the weapon states.
         return attack.damage
-    die = gear.damage_dice(weapon, strength)[0].dice
-    return [
-        Damage(filled_in(each.dice, lambda name: die if name == WEAPON else name), each.type)
-        if WEAPON in names_in(each.dice)
-        else each
-        for each in attack.damage
-    ]
+    return gear.damage_dice(attack, current_stat(reader, who, "str") if use.stat == "str" else 0)
 
 
 def _block_with_shield(editor: FightEditor, attack: AttackInProgress) -> AttackInProgress:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.amounts import WEAPON, filled_in, names_in
 from bot.engine.model.messages import Message, msg
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
@@ -110,10 +111,18 @@ def stat_choices(attack: Attack) -> tuple[str, ...]:
 def damage_dice(attack: Attack, strength: int) -> tuple[Damage, ...]:
     """Give the damage dice. The STR behind a melee die raises its lowest result, and leaves the highest."""
     die = damage_die(attack)
-    if attack.damage or not die:
+    if not die:
         return attack.damage
     floor = 0 if is_ranged(attack) else min(strength, die // 2)
-    return (Damage(f"1d{die - floor}+{floor}" if floor > 0 else f"1d{die}"),)
+    own = f"1d{die - floor}+{floor}" if floor > 0 else f"1d{die}"
+    if not attack.damage:
+        return (Damage(own),)
+    return tuple(
+        Damage(filled_in(each.dice, lambda name: own if name == WEAPON else name), each.type)
+        if WEAPON in names_in(each.dice)
+        else each
+        for each in attack.damage
+    )
 
 
 def moved_too_far(who: Combatant, mold: Mold) -> Message | None:

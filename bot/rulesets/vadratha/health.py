@@ -15,6 +15,7 @@ from bot.engine.model.tags import Tag
 from bot.engine.rules import checks, conditions, damage, health
 from bot.engine.rules.health_rules import HealthRules
 from bot.engine.rules.tables import ActionUse
+from bot.rulesets.common.conditions import CommonCondition
 from bot.rulesets.common.death import makes_death_rolls
 from bot.rulesets.vadratha.state import VadrathaCondition, current_stat
 
@@ -24,6 +25,8 @@ RESOLVE = "resolve"
 # How often a combatant has been downed. It is a pool so that it carries over with kept wounds.
 DOWNINGS = "downings"
 _LOST_WHEN_DOWNED = (VadrathaCondition.BRACED, VadrathaCondition.SHIELDED, VadrathaCondition.HOLDING)
+# The downed can do nothing about these, which would leave them no chance to stay stable.
+_HURT_EACH_TURN = (CommonCondition.BURNING, CommonCondition.BLEEDING, CommonCondition.POISONED)
 _SUCCUMB = AnswerOption("die", "Succumb", fatal=True)
 _HOLD_ON = AnswerOption("live", "Hold on")
 
@@ -48,6 +51,10 @@ class VadrathaHealth(HealthRules):
             return
         for lost in _LOST_WHEN_DOWNED:
             conditions.remove(editor, who, lost, quietly=True)
+        for name in _HURT_EACH_TURN:
+            # A server's own definition is left as it is.
+            if (found := conditions.find_stored(who, name)) and not (found.rules or found.author):
+                conditions.remove(editor, who, name, quietly=True)
         who.pools[DOWNINGS] = who.pools.get(DOWNINGS, 0) + 1
         if who.pools[DOWNINGS] > 1 or editor.has(who, VadrathaCondition.STABLE):
             message = msg("{who} is downed a second time", who=who)

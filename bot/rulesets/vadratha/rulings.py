@@ -176,7 +176,7 @@ RULINGS = (
     RuleEntry(
         "Resolve",
         "Only “revive” brings back the downed, and the downing still counts. One that a “when downed” "
-        "ability prevents does not.",
+        "ability prevents does not. Going down ends Burning, Bleeding and Poisoned.",
         RULING,
     ),
     RuleEntry(

@@ -118,7 +118,9 @@ def _attack_errors(attack: Attack) -> Iterator[str]:
 
 def _only_helps(attack: Attack) -> bool:
     """Tell whether an entry's first part would heal or strengthen the one whom it is used on."""
-    return replace(attack, parts=(), alternatives=()).benign and not attack.damage
+    if attack.targets and attack.targets.is_friendly:
+        return True
+    return bool(attack.heal or attack.duration) and not (attack.damage or attack.inflicts)
 
 
 def _likely_mistakes(attack: Attack) -> Iterator[LikelyMistake]:

@@ -160,3 +160,16 @@ def test_when_downed_comes_before_dying_however_the_hp_were_lost(way):
     else:
         engine.do(EditCombatant("Mira", "hp 0"))
     assert (engine["Mira"].hp, engine.conditions("Mira")) == (5, set())
+
+
+def test_a_synonym_works_wherever_a_condition_is_named():
+    engine = fight(attacks="Brand: inflicts burning, then if target burning, auto 5; Douse: cleanse burning")
+    engine.attack("Mira", "Orc", "Brand")
+    assert (engine["Orc"].hp, engine.conditions("Orc")) == (45, {"persistent fire"})
+    engine.act("Mira", "Douse", "Orc")
+    assert not engine.conditions("Orc")
+
+
+def test_a_value_that_a_stat_takes_below_1_is_1():
+    engine = fight("arcana -4", "Brand: inflicts persistent fire value 1d4+arcana")
+    assert "Persistent Fire 1" in engine.attack("Mira", "Orc", "Brand")

@@ -209,3 +209,35 @@ def test_a_push_on_a_map_breaks_a_grapple():
     engine.act("Ana", "Grapple", "Orc", dice=[20, 1])
     engine.attack("Ana", "Orc", "Gust")
     assert engine.conditions("Orc") == engine.conditions("Ana") == set()
+
+
+@pytest.mark.parametrize(("test", "dice"), [("auto", []), ("save agi dc 30", [10])])
+def test_a_strike_with_no_attack_roll_still_has_the_molds_die(test, dice):
+    engine = fight("str 2", f"{SWORD}; Sure: {test}, strike 1")
+    engine.attack("Ana", "Orc", "Sure", dice=[*dice, (6, 1)])
+    assert engine["Orc"].hp == 99 - (1 + 2 + 1)
+
+
+def test_a_molds_own_damage_can_build_on_its_die():
+    engine = fight("str 2", "Axe: moderate melee, weapon+3; Chop: strike weapon*2")
+    engine.attack("Ana", "Orc", dice=[15, (6, 1)])
+    engine.until("Ana", 2)
+    engine.attack("Ana", "Orc", "Chop", dice=[15, (6, 1)])
+    assert engine["Orc"].hp == 99 - 6 - 12
+
+
+def test_a_melee_strike_cannot_be_made_with_a_bow():
+    with refused("no weapon in hand"):
+        fight("", f"{BOW}; Bash: melee, strike 1d4").attack("Ana", "Orc", "Bash")
+
+
+def test_a_mold_whose_later_parts_help_its_user_still_needs_a_target():
+    with refused("needs a target"):
+        fight("", "Leech: light melee, on hit self heal dealt/2").act("Ana", "Leech")
+
+
+def test_going_down_ends_what_would_hurt_each_turn():
+    engine = fight()
+    engine.add_condition("Orc", "burning")
+    engine.hp("Orc", "-99")
+    assert engine.conditions("Orc") == {"downed"}

@@ -28,12 +28,13 @@ from bot.engine.model.parts import (
 )
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, SheetKey, ValueKind
+from bot.engine.model.tags import WEAPON_TRAITS
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.abilities.formulas import LOOSE_SIGN, limit_value, read_amount, read_formula
 from bot.engine.parsing.abilities.modifiers import quoted_words, read_filter, read_rules
 from bot.engine.parsing.abilities.phrases import EFFECT_KINDS, Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
-from bot.engine.parsing.abilities.vocabulary import PRICE_TRAITS, WEAPON_TRAITS, Vocabulary
+from bot.engine.parsing.abilities.vocabulary import PRICE_TRAITS, Vocabulary
 from bot.engine.parsing.names import fold, valid_name
 from bot.engine.parsing.stat_line import MP, take_number
 

@@ -18,8 +18,6 @@ ACTION_TRAITS = frozenset({"free", "reaction", "bonus", "minor", "move", "ritual
 PRICE_TRAITS = ACTION_TRAITS | {MP, SUSTAIN}
 RANGE_TRAITS = frozenset({"melee", "reach", "ranged", "range", "thrown", "projectile"})
 MAGIC_TRAITS = frozenset({"magical", "spell"})
-# One of these is an attack in itself, with dice that the system supplies.
-WEAPON_TRAITS = frozenset({"light", "moderate", "heavy"})
 
 # Other ways to type a trait, each with the traits that it can stand for.
 _USUAL_WORDINGS = {
