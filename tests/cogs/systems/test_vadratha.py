@@ -121,3 +121,27 @@ async def test_an_attack_can_be_typed_as_the_cards_word_it(driver):
     hit = (await driver.slash(driver.ana, "attack", dice=[10, (6, 3)], **typed)).public
     assert "d20 [10] + 1 AGI = 11" in hit
     assert "3 blocks" in hit
+
+
+async def test_the_duellist_parries_with_a_button(driver):
+    await face_off(driver, "Duellist")
+    await driver.slash(driver.ana, "init next")
+    blow = await driver.slash(driver.gm, "attack", target="Ana", dice=[10])
+    assert "Ana turns the hit into a miss" in await driver.click(driver.ana, blow.public, "Parry")
+
+
+async def test_the_knight_knocks_a_foe_prone_who_then_stands_up(driver):
+    await face_off(driver)
+    bash = await driver.slash(driver.ana, "attack", target="Ogre", using="Shield bash", dice=[11])
+    assert "Ogre is now Prone" in bash
+    await driver.slash(driver.ana, "init next")
+    assert "Ogre stands up" in await driver.slash(driver.gm, "act", action="Stand Up")
+
+
+async def test_a_server_can_define_its_own_stunned(driver):
+    defined = await driver.slash(driver.admin, "condition define", name="Stunned", effect="attack -3")
+    assert "Vadratha" not in defined
+    await face_off(driver)
+    await driver.slash(driver.gm, "condition add", target="Ana", name="stunned")
+    assert "− 3 stunned" in await driver.slash(driver.ana, "attack", target="Ogre", dice=[2])
+    assert "Loses their turns" not in await driver.slash(driver.ana, "rules", topic="Stunned")
