@@ -53,7 +53,10 @@ class Rulebook:
 
     def __init__(self, rules: Ruleset, settings: ServerSettings, fight: Fight | None = None) -> None:
         self.rules = rules
-        self.passages = [*_built_in(rules), *_from_settings(rules, settings, fight), *_ability_words(rules)]
+        own = list(_from_settings(rules, settings, fight))
+        replaced = {each.topic for each in own if each.kind == CONDITION}
+        built_in = (each for each in _built_in(rules) if each.kind != CONDITION or each.topic not in replaced)
+        self.passages = [*built_in, *own, *_ability_words(rules)]
         self._topics: dict[str, list[Passage]] = defaultdict(list)
         for passage in self.passages:
             self._topics[_key(passage.topic)].append(passage)
