@@ -3,8 +3,6 @@
 import asyncio
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.attack_line import write_keywords
@@ -179,7 +177,7 @@ class AbilityBuilderCog(Cog):
             ability = await _read(context, draft, typed["name"], " ".join(typed["line"].splitlines()))
 
         def apply(now: Draft) -> Draft:
-            sheet = ability_edits.with_pools(now.rules, replace(now.sheet, pools={}), typed.get("pools", ""))
+            sheet = ability_edits.with_only_pools(now.rules, now.sheet, typed["pools"])
             return _with_ability(now, sheet, ability, sent.ability)
 
         return await _put(

@@ -88,6 +88,9 @@ COMMANDS = {
     "say": Row(OWNER, {"text": "Hello", "speaker": "Mira"}),
     "say: as an NPC": Row(GMS, {"text": "Hello", "speaker": "Bandito"}),
     "say: as the hidden": Row(set(), {"text": "Hello", "speaker": "skul"}),
+    "character keep": Row(OWNER, room="asked"),
+    # The fight already has the saved abilities, so everyone is refused.
+    "character update": Row(set(), {"name": "Mira"}),
     "character wounds": Row(OWNER, room="ended"),
     "character rest": Row(OWNER, {"name": "quill"}),
     "bestiary save": Row(ANYONE, {"name": "Rat", "stats": "hp 2"}),
@@ -146,6 +149,7 @@ COMMANDS = {
 
 FIGHT, TURN, AS_MIRA = "{strike[0]}", "{strike[0]}:{strike[1]}", "{strike[0]}:{strike[1]}:{strike[2]}"
 ARMED, DRAFTED, SHEET = f"{AS_MIRA}:{{strike[3]}}:", "{build_save[0]}:0", "{approve[0]}:{approve[1]}"
+DRAFTED_ABILITY = f"{{build_save[0]}}:{name_hash('zap')}"
 ON_CARDS = {
     "join": Row(MEMBERS - OWNER, "{answer[0]}", "asked"),
     "next": Row(PLAYER, TURN),
@@ -190,6 +194,21 @@ ON_PANELS = {
     "build_from": Row(OWNER, DRAFTED, sent={"chosen": "Knight"}),
     **{verb: Row(OWNER, DRAFTED) for verb in ("build_page", "build_form", "build_save")},
     "build_typed": Row(OWNER, DRAFTED, sent={"fields": {"name": "New", "stats": "str 1", "attacks": ""}}),
+    "abilities": Row(OWNER, DRAFTED),
+    "templates": Row(OWNER, "{build_save[0]}", sent={"chosen": "stand"}),
+    "template": Row(OWNER, "{build_save[0]}:stand:0:0", sent={"chosen": "1"}),
+    **{verb: Row(OWNER, "{build_save[0]}:stand:0") for verb in ("template_add", "template_form")},
+    "ability_pick": Row(OWNER, "{build_save[0]}", sent={"chosen": str(name_hash("zap"))}),
+    "ability": Row(OWNER, f"{DRAFTED_ABILITY}:0"),
+    **{verb: Row(OWNER, DRAFTED_ABILITY) for verb in ("ability_form", "ability_remove")},
+    "ability_typed": Row(
+        OWNER, DRAFTED_ABILITY, sent={"fields": {"name": "Z", "line": "heal 2", "pools": ""}}
+    ),
+    "edit_abilities": Row(OWNER, "{approve[1]}"),
+    "update_abilities": Row(set(), "{mira[0]}"),
+    "sheet": Row(OWNER, "{approve[1]}:0:0"),
+    "npc": Row(OWNER, f"vadratha:{name_hash(NPC.lower())}:0"),
+    "request_details": Row(MEMBERS, "{allow[0]}:0"),
     "preset": Row(MEMBERS, f"{FIGHT}:0:party"),
     "roster: with secrets": Row(MEMBERS, f"{FIGHT}:1:0"),
     "conditions": Row(MEMBERS, f"{FIGHT}:0:0"),

@@ -127,7 +127,9 @@ class PermissionsFixture(DiscordDriver):
             "contest_accept": (
                 await self._in("idle", self.ben, "contest", opponent=owner, stat="str")
             ).public,
-            "build_save": (await self.slash(owner, "character create", name=DRAFT)).private,
+            "build_save": (
+                await self.slash(owner, "character create", name=DRAFT, attacks="Zap +1 1d4")
+            ).private,
             "approve": (await self.slash(self.admin, "gm approve", member=owner)).private,
         }
         pending = shown.pop("approve")

@@ -72,3 +72,11 @@ def with_pools(rules: Ruleset, sheet: Sheet, typed: str) -> Sheet:
     if read.choices or read.numbers.keys() - rules.sheet.pools.keys():
         raise Refusal("Give each pool a name and a size, with commas between pools: “mana 10, ki 3”.")
     return replace(sheet, numbers=sheet.numbers | read.numbers, pools=sheet.pools | read.pools)
+
+
+def with_only_pools(rules: Ruleset, sheet: Sheet, typed: str) -> Sheet:
+    """Put typed pools in the place of all that a sheet has."""
+    numbers = {
+        key: number for key, number in sheet.numbers.items() if not (number and key in rules.sheet.pools)
+    }
+    return with_pools(rules, replace(sheet, numbers=numbers, pools={}), typed)

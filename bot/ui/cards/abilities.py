@@ -6,7 +6,6 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.dice import escape
-from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.parsing.attack_line import MAX_ATTACKS, write_keywords
 from bot.engine.parsing.names import MAX_NAME, fold
@@ -74,7 +73,7 @@ def abilities_card(
     rules, sheet = draft.rules, draft.sheet
     entries = ["\n".join(ability_lines(rules, sheet, each)) for each in sheet.attacks]
     if turn_to:
-        opening = f"**{escape(turn_to.name)}** "
+        opening = f"**{escape(turn_to.name)}**"
         page = next((at for at, words in enumerate(paginate(entries, _LIST_ROOM)) if opening in words), 0)
     listing = text_page(entries or ["Nothing yet."], page, partial(AbilitiesPage, draft.id), _LIST_ROOM)
     facts = [f"{len(sheet.attacks)} of {MAX_ATTACKS}", *pool_sizes(rules, sheet)]
@@ -146,8 +145,6 @@ def ability_card(draft: Draft, ability: Attack, page: int = 0) -> Card:
 
 def ability_form(draft: Draft, replacing: int, name: str = "", line: str = "") -> Form:
     """Offer one ability as text. `replacing` is the key of the one that it changes, or 0 for a new one."""
-    if size(line) > MAX_FORM_TEXT:
-        raise Refusal("That ability is too long for a form. Replace or rename it with /character ability.")
     pools = ", ".join(pool_sizes(draft.rules, draft.sheet))
     return Form(
         "Ability",

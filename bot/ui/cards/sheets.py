@@ -10,6 +10,8 @@ from bot.dice import escape
 from bot.engine.model.messages import Renderer
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
+from bot.engine.parsing.abilities.vocabulary import vocabulary_of
+from bot.engine.parsing.abilities.writing import is_short_form
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.sheets import label_notes, read_sheet
 from bot.engine.parsing.stat_line import write_stats
@@ -62,12 +64,15 @@ def pool_sizes(rules: Ruleset, sheet: Sheet) -> list[str]:
 
 
 def _typed_line(rules: Ruleset, ability: Attack) -> str:
-    return f"**{escape(ability.name)}** {escape(write_keywords(ability, rules.sheet))}"
+    # People copy these lines, and only the short form can do without a colon.
+    colon = "" if is_short_form(ability, vocabulary_of(rules.sheet)) else ":"
+    return f"**{escape(ability.name)}**{colon} {escape(write_keywords(ability, rules.sheet))}"
 
 
 def ability_lines(rules: Ruleset, sheet: Sheet, ability: Attack) -> list[str]:
     """Write an attack or ability as it is typed, and under that what it will do."""
-    return [_typed_line(rules, ability), f"> {escape(read_back(rules, sheet, ability))}"]
+    # The empty line ends the quotation, which the browser demo would otherwise carry on.
+    return [_typed_line(rules, ability), f"> {escape(read_back(rules, sheet, ability))}\n"]
 
 
 def sheet_lines(name: str, rules: Ruleset, sheet: Sheet, *, explained: bool = True) -> list[str]:
