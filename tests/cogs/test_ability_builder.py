@@ -43,7 +43,9 @@ async def test_a_template_is_adjusted_with_menus_across_a_restart_and_saved_with
 async def test_someone_with_no_character_is_led_to_one_that_keeps_their_ability(driver, system):
     ana = driver.ana
     await driver.slash(driver.gm, "init start", system=system)
-    typed = await driver.slash(ana, "character ability", effect="Ward: self temp 3, cost 1 ki", pool="ki 2")
+    typed = await driver.slash(
+        ana, "character ability", effect="Ward: self temp 3, cost 1 ki", pool="Rage 3 ki 2"
+    )
     preset = RULESETS[system].sheet.presets[0].name
     panel = (await driver.select(ana, typed.private, "Or start from a preset", preset)).private
     assert "pool ki 2" in await driver.click(ana, panel, "Save")

@@ -159,4 +159,6 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
             else:
                 parts.append(msg("changes {ability}" if old else "gains {ability}", ability=name))
         parts += [msg("loses {ability}", ability=old) for old in changes.removed]
+        if changes.pools:
+            parts.append("has new pools")
         return joined(parts, ", ")

@@ -1,5 +1,7 @@
 """Changing one ability on a sheet, or the pools that abilities are paid from."""
 
+import re
+
 from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
@@ -7,6 +9,8 @@ from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.names import fold, pick_whole, plain, valid_name
 from bot.engine.parsing.sheets import read_entries, read_sheet, with_entries
 from bot.engine.rules.ruleset import Ruleset
+
+_BETWEEN_POOLS = re.compile(r"[,;]|(?<=\d) ")
 
 
 def read_ability(rules: Ruleset, name: str, line: str) -> Attack:
@@ -66,7 +70,8 @@ def require_working(rules: Ruleset, sheet: Sheet, ability: Attack) -> None:
 
 def with_pools(rules: Ruleset, sheet: Sheet, typed: str) -> Sheet:
     """Add or resize pools, which are typed as in “mana 10, ki 3”."""
-    pools = [each.strip().removeprefix("pool ") for each in fold(typed).split(",") if each.strip()]
+    typed = typed.replace("\n", ",")
+    pools = [each.strip().removeprefix("pool ") for each in _BETWEEN_POOLS.split(fold(typed)) if each.strip()]
     stats = [each if each.split()[0] in rules.sheet.pools else f"pool {each}" for each in pools]
     read = read_sheet(rules, ", ".join(stats))
     if read.choices or read.numbers.keys() - rules.sheet.pools.keys():
