@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine.model.amounts import WEAPON, names_in
 from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
@@ -131,6 +132,11 @@ class Attack(Struct, frozen=True, omit_defaults=True):
             part.rolls_to_hit or any(isinstance(effect, Strike) for effect in part.effects)
             for part in self.all_parts()
         )
+
+    @property
+    def borrows_weapon(self) -> bool:
+        """Whether its damage uses the name `weapon`, so that it cannot be the weapon in hand itself."""
+        return any(WEAPON in names_in(part.dice) for part in self.damage)
 
     @property
     def is_simple(self) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import names_in
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionRules
 from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import SheetKey
 from bot.engine.model.state import Condition
 from bot.engine.parsing.abilities.grammar import GAP, grammar_for
 from bot.engine.parsing.abilities.modifiers import read_rules
@@ -61,9 +62,9 @@ def read_effect(text: str, systems: Collection[Ruleset]) -> ConditionRules:
     return replace(rules, summary=summary)
 
 
-def read_built_in(line: str, damage_types: tuple[str, ...]) -> ConditionRules:
+def read_built_in(line: str, stats: tuple[SheetKey, ...], damage_types: tuple[str, ...]) -> ConditionRules:
     """Read the rules of a system's own condition, as `gives` would. It may end with `until used`."""
-    vocabulary, effect = Vocabulary((), (), damage_types, "", (), (), ()), line.removesuffix(" until used")
+    vocabulary, effect = Vocabulary(stats, (), damage_types, "", (), (), ()), line.removesuffix(" until used")
     return replace(read_rules(_phrases(effect, vocabulary), vocabulary), until_used=effect != line)
 
 

@@ -86,7 +86,7 @@ class AbilityRules:
         """Give what `strike` attacks with."""
         attacks = reader.rules.attacks
         weapons = (each for each in attacks.known(reader, who) if attacks.rolls_to_hit(each))
-        return next((each for each in weapons if each.is_unlimited), None)
+        return next((each for each in weapons if each.is_unlimited and not each.borrows_weapon), None)
 
     def can_pay_action(self, reader: FightReader, who: Combatant, part: Attack) -> bool:
         """Tell whether a trigger's holder could pay the action that it takes. A free one takes none."""

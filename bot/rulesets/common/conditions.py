@@ -9,6 +9,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.model.condition_rules import ConditionRules, RuleBasis, Tick, TurnPhase
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import SheetKey
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag
 from bot.engine.parsing.custom_conditions import read_built_in
@@ -19,6 +20,8 @@ from bot.rulesets.common.vocabulary import ANY_DAMAGE_TYPE
 VERBAL = "verbal"
 # What Burning and Bleeding deal unless they are given a value.
 DEFAULT_TICK = "1d4"
+# The stats that built-in conditions change.
+_STATS = (SheetKey("str"), SheetKey("dex"))
 
 
 class CommonCondition(StrEnum):
@@ -38,7 +41,7 @@ class CommonCondition(StrEnum):
 
 def defined_as(line: str, summary: str, **more: object) -> ConditionRules:
     """Define a condition in the ability language. `more` sets the fields that the language cannot."""
-    return replace(read_built_in(line, ANY_DAMAGE_TYPE), summary=summary, **more)
+    return replace(read_built_in(line, _STATS, ANY_DAMAGE_TYPE), summary=summary, **more)
 
 
 _RULES = {

@@ -74,7 +74,8 @@ class EncountersAbilities(AbilityRules):
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
         """Give the weapon last attacked with, or else the first."""
-        basic = [each for each in reader.rules.attacks.known(reader, who) if weapons.is_basic(each)]
+        known = reader.rules.attacks.known(reader, who)
+        basic = [each for each in known if weapons.is_basic(each) and not each.borrows_weapon]
         return min(basic, key=lambda each: each.id != state_of(who).last_used, default=None)
 
     def casting_tags(self, attack: Attack) -> Sequence[str]:
@@ -98,7 +99,6 @@ class EncountersAbilities(AbilityRules):
     def before_later_attack(self, editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
         """Spend the shot of a weapon that an ability strikes with. Its own price has been paid."""
         state, attack = state_of(editor[uses[0].attacker]), uses[0].attack
-        state.last_used = attack.id
         is_strike = attack.id != uses[0].ability_id
         if is_strike and EncountersTrait.RELOAD in attack.traits:
             if attack.id in state.unloaded:

@@ -73,7 +73,7 @@ class EncountersAttacks(AttackRules):
                 editor.add_broken_rule(weapons.needs_reload(who, attack))
             else:
                 state.unloaded.append(attack.id)
-        if attack.rolls_to_hit:
+        if attack.rolls_to_hit and not attack.borrows_weapon:
             state.last_used = attack.id
         return uses
 
@@ -95,7 +95,6 @@ class EncountersAttacks(AttackRules):
         )
         if who.conditions or target.conditions or use.situation:
             modifiers += tuple(_circumstances(editor, use))
-            conditions.remove(editor, who, EncountersCondition.HELPED, quietly=True)
             if MOUNT.partner_of(editor, target) is who:
                 mounting.thrash(editor, who)
         return replace(use, modifiers=modifiers)

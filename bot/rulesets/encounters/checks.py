@@ -1,6 +1,6 @@
 """The d20, with advantage as a flat 3, and the defences that it is rolled against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from bot.dice import Advantage
 from bot.engine.flow.editor import FightEditor
@@ -8,7 +8,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.messages import Text, joined
-from bot.engine.model.rolls import Roll, RollModifier
+from bot.engine.model.rolls import Roll
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
@@ -29,12 +29,6 @@ class EncountersChecks(CheckRules):
         """Count advantage once, unless the house rule says that it stacks."""
         stacks = house_rules.get("advantage_stacks") == "yes"
         return Advantage.STACKED_THREE if stacks else Advantage.FLAT_THREE
-
-    def roll(self, editor: FightEditor, who: Combatant, modifiers: Sequence[RollModifier]) -> Roll:
-        """Roll a check or a save, using up any Help that went into it."""
-        if any(modifier.condition == EncountersCondition.HELPED for modifier in modifiers):
-            conditions.remove(editor, who, EncountersCondition.HELPED, quietly=True)
-        return super().roll(editor, who, modifiers)
 
 
 def defence_aimed_at(attack: Attack) -> str:

@@ -4,31 +4,26 @@ from bot.engine.model.condition_rules import (
     ConditionModifier,
     ConditionRules,
     RuleBasis,
-    Scale,
     Tick,
     TurnPhase,
     with_flags,
 )
 from bot.engine.model.tags import Tag
-from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, defined_as, replaceable
 from bot.rulesets.encounters.state import (
     EncountersActionKind,
     EncountersCondition,
     EncountersTag,
-    EncountersTrait,
     Skill,
 )
 
-_ATTACKED_WITH_ADVANTAGE = ConditionModifier((Tag.ATTACKED,), advantage=1)
-_ATTACKS_WITH_DISADVANTAGE = ConditionModifier((Tag.ATTACK,), advantage=-1)
-_HALF_SPEED = ConditionModifier((Tag.SPEED,), scale=Scale.HALF)
 _HELPLESS = (Tag.ACT, Tag.TURN)
 
 # The conditions that the rule text lists.
 WRITTEN: dict[str, ConditionRules] = {
-    EncountersCondition.BURNED: ConditionRules(
+    EncountersCondition.BURNED: defined_as(
+        "damage 1d4 fire start",
         "Takes fire damage as each turn starts. Drop Prone, Douse or becoming Wet puts it out.",
-        ticks=(Tick(TurnPhase.START, "1d4", "fire"),),
     ),
     EncountersCondition.FROZEN: ConditionRules(
         "Held fast in ice, doing nothing. A slashing or bludgeoning blow is critical, and frees them.",
@@ -37,16 +32,16 @@ WRITTEN: dict[str, ConditionRules] = {
     EncountersCondition.MUDDIED: ConditionRules(
         "Has one action a turn, and gains nothing from being Invisible. Douse cleans it off."
     ),
-    EncountersCondition.WINDSWEPT: ConditionRules(
+    EncountersCondition.WINDSWEPT: defined_as(
+        "speed half",
         "Deafened and Silenced, with half the movement.",
-        (_HALF_SPEED,),
         implies=(EncountersCondition.DEAFENED, EncountersCondition.SILENCED),
     ),
-    EncountersCondition.BLINDED: ConditionRules(
+    EncountersCondition.BLINDED: defined_as(
+        "attack disadvantage, attackers advantage",
         "Fails Sight checks. Attacks with disadvantage, and is attacked with advantage.",
-        (_ATTACKS_WITH_DISADVANTAGE, _ATTACKED_WITH_ADVANTAGE),
-        forbids=(Skill.SIGHT,),
         basis=RuleBasis.RULING,
+        forbids=(Skill.SIGHT,),
     ),
     EncountersCondition.BLOODIED: ConditionRules("At half HP or less, and it shows."),
     EncountersCondition.CHARMED: ConditionRules(
@@ -55,8 +50,8 @@ WRITTEN: dict[str, ConditionRules] = {
     EncountersCondition.DERANGED: ConditionRules(
         "Must attack the nearest creature, ally or enemy.", reminder=True
     ),
-    EncountersCondition.DIZZIED: ConditionRules(
-        "Has one action a turn and no Reaction, and drops a sustained spell.", forbids=(Tag.REACTION,)
+    EncountersCondition.DIZZIED: defined_as(
+        "no reactions", "Has one action a turn and no Reaction, and drops a sustained spell."
     ),
     EncountersCondition.DROWNING: ConditionRules(
         "Deafened, Silenced and Suffocating. Rolls Endurance each turn, and can only struggle towards air.",
@@ -79,21 +74,20 @@ WRITTEN: dict[str, ConditionRules] = {
         out=True,
         basis=RuleBasis.RULING,
     ),
-    EncountersCondition.ENRAGED: ConditionRules(
-        "Has disadvantage to hit anyone but the source of the rage.", taunts=True
+    EncountersCondition.ENRAGED: defined_as(
+        "taunted", "Has disadvantage to hit anyone but the source of the rage."
     ),
-    EncountersCondition.FLANKED: ConditionRules(
+    EncountersCondition.FLANKED: defined_as(
+        "attack disadvantage",
         "Attacks with disadvantage, and cannot use Full Defense.",
-        (_ATTACKS_WITH_DISADVANTAGE,),
-        (EncountersTag.FULL_DEFENSE,),
+        forbids=(EncountersTag.FULL_DEFENSE,),
     ),
     EncountersCondition.FRIGHTENED: ConditionRules(
         "Must spend all movement fleeing the source, or until out of its sight.", reminder=True
     ),
-    EncountersCondition.GRAPPLED: ConditionRules(
+    EncountersCondition.GRAPPLED: defined_as(
+        "attackers advantage, no move",
         "Cannot take movement actions, and is attacked, tripped and disarmed with advantage.",
-        (_ATTACKED_WITH_ADVANTAGE,),
-        forbids=(Tag.MOVE,),
     ),
     EncountersCondition.LACERATED: ConditionRules(
         "Bleeds as each turn starts, for the average of the die that cut them.",
@@ -109,42 +103,41 @@ WRITTEN: dict[str, ConditionRules] = {
     EncountersCondition.PRONE: ConditionRules(
         "Attacks and escapes with disadvantage, and is attacked with advantage. Stand takes half a move.",
         (
-            _ATTACKS_WITH_DISADVANTAGE,
-            _ATTACKED_WITH_ADVANTAGE,
+            ConditionModifier((Tag.ATTACK,), advantage=-1),
+            ConditionModifier((Tag.ATTACKED,), advantage=1),
             ConditionModifier((EncountersTag.ESCAPE,), advantage=-1),
         ),
     ),
     EncountersCondition.REND: ConditionRules(
         "Their AC drops by the armour bonus on their sheet, or by the value given."
     ),
-    EncountersCondition.SILENCED: ConditionRules(
-        "Cannot use verbal spells or abilities, speak or use telepathy.", forbids=(EncountersTrait.VERBAL,)
+    EncountersCondition.SILENCED: defined_as(
+        "no verbal", "Cannot use verbal spells or abilities, speak or use telepathy."
     ),
-    EncountersCondition.SLEEPING: ConditionRules(
+    EncountersCondition.SLEEPING: defined_as(
+        "attackers advantage",
         "Cannot act, and is attacked with advantage. Damage wakes them.",
-        (_ATTACKED_WITH_ADVANTAGE,),
-        _HELPLESS,
         basis=RuleBasis.RULING,
+        forbids=_HELPLESS,
     ),
-    EncountersCondition.SLOWED: ConditionRules(
-        "Has half the movement, and cannot Dash.", (_HALF_SPEED,), forbids=(EncountersTag.DASH,)
+    EncountersCondition.SLOWED: defined_as(
+        "speed half", "Has half the movement, and cannot Dash.", forbids=(EncountersTag.DASH,)
     ),
-    EncountersCondition.STUNNED: ConditionRules(
+    EncountersCondition.STUNNED: defined_as(
+        "attackers advantage",
         "Cannot act or flank, and is attacked with advantage. A flier falls.",
-        (_ATTACKED_WITH_ADVANTAGE,),
-        _HELPLESS,
+        forbids=_HELPLESS,
     ),
     EncountersCondition.SUFFOCATING: ConditionRules(
         "Once out of breath, rolls Endurance each turn or falls asleep."
     ),
-    EncountersCondition.SURPRISED: ConditionRules(
+    EncountersCondition.SURPRISED: defined_as(
+        "attackers advantage",
         "Until their next turn starts: cannot act or flank, and is attacked with advantage.",
-        (_ATTACKED_WITH_ADVANTAGE,),
         forbids=(Tag.ACT,),
     ),
-    EncountersCondition.WEAKENED: ConditionRules(
-        "Their attacks and spells deal half damage. Ongoing damage is unchanged.",
-        (ConditionModifier((Tag.DAMAGE,), scale=Scale.HALF),),
+    EncountersCondition.WEAKENED: defined_as(
+        "deals half", "Their attacks and spells deal half damage. Ongoing damage is unchanged."
     ),
     EncountersCondition.WET: ConditionRules(
         "Has Weakness to lightning unless immune to it, and gains nothing from being Invisible."
@@ -156,9 +149,9 @@ _ADDED: dict[str, ConditionRules] = {
     EncountersCondition.FULL_DEFENSE: ConditionRules(
         "Behind a raised shield, for +3 AC.", (ConditionModifier((Tag.DEFENCE, EncountersTag.AC), flat=3),)
     ),
-    EncountersCondition.HELPED: ConditionRules(
+    EncountersCondition.HELPED: defined_as(
+        "attack advantage, check advantage until used",
         "Has advantage on their next attack or check.",
-        (ConditionModifier((Tag.ATTACK,), advantage=1), ConditionModifier((Tag.CHECK,), advantage=1)),
         basis=RuleBasis.RULING,
     ),
     EncountersCondition.SUSTAINING: ConditionRules(
@@ -171,9 +164,9 @@ _ADDED: dict[str, ConditionRules] = {
     EncountersCondition.DISARMED: ConditionRules(
         "Has dropped a weapon. Pick Up takes a Minor Action.", basis=RuleBasis.RULING
     ),
-    EncountersCondition.INVISIBLE: ConditionRules(
+    EncountersCondition.INVISIBLE: defined_as(
+        "attack advantage, attackers disadvantage",
         "Attacks with advantage and is attacked with disadvantage, unless Muddied or Wet.",
-        (ConditionModifier((Tag.ATTACK,), advantage=1), ConditionModifier((Tag.ATTACKED,), advantage=-1)),
         basis=RuleBasis.RULING,
     ),
     EncountersCondition.STABLE: ConditionRules(

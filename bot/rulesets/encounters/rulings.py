@@ -69,7 +69,7 @@ _OUR_RULINGS = {
     "Advantage": "Advantages and disadvantages cancel one for one. Without stacking, what is left counts "
     "once.",
     "Spells": "You sustain one at a time, from the turn after casting. If a turn ends without it, the spell "
-    "and its conditions end.",
+    "ends, with its conditions, creatures and forms.",
     "Saving throw": "A homebrew save is d20 + its stat, CON unless named, and passes by meeting the DC.",
     "Opportunity attack": "With no map, attack off-turn an enemy who has moved since your turn began. A "
     "map offers it instead. Being shoved provokes none.",
@@ -84,8 +84,11 @@ _OUR_RULINGS = {
     "Mounting": "The creature must be two or more sizes larger, and getting on takes 5 ft. Movement is "
     "halved once. Staying on is a check against its AC; failing, or having no Reaction, leaves you Prone. A "
     "climber who cannot act loses their grip.",
-    "Damage": "Add dice and modifier, double for a critical, halve for Weakened, then apply the target's "
-    "trait, rounding down each time. Each type is worked out by itself. Ice counts as water.",
+    "Damage": "Add dice and modifier, double for a critical, make abilities' flat changes, halve for "
+    "Weakened, then apply the target's trait, rounding down each time. Each type is worked out by itself. "
+    "Ice counts as water.",
+    "Abilities": "A “strike” uses the weapon last attacked with, and spends its shot. A “plus” is part of "
+    "the attack, but “on hit” damage is not doubled, and sets off no Weakness.",
     "Absorption": "It outranks Immunity and Wet, and heals up to the maximum. An absorbed condition heals "
     "by its damage, or does nothing if it has none.",
     "Resistance": "The second roll has the same modifiers. A condition that came with no attack roll just "
@@ -105,7 +108,7 @@ _OUR_RULINGS = {
     "Lacerated and Poisoned": "The amount is one die's average, rounded down: the value's die, else the "
     "attack's, else a d4. A plain number is used as it is. Bleeding has no damage type.",
     "Blinded": "We read total concealment as disadvantage to attack, and advantage to be attacked.",
-    "Deafened": "A verbal ability that grants a bonus is lost on them. Healing still works.",
+    "Deafened": "A verbal ability that grants a bonus is lost on them. Healing and cures still work.",
     "Sleeping": "Helpless means advantage against them, and damage wakes them. The GM is asked about Prone.",
     "Rend": "The whole armour bonus goes, or less if given a value. The shield's part stays.",
     "Slowed": "With Windswept it quarters speed. It bars Dash but not Shift.",

@@ -204,17 +204,20 @@ SHEET = SheetRules(
         Preset(
             "Guardian",
             "hp 34, ac 16, armour 4, shield, speed 25, str 3, con 2, endurance 4, climbing 2",
-            "Longsword +5 1d8+3 slashing; Hammer +5 1d6+3 bludgeoning",
+            "Longsword +5 1d8+3 slashing; Hammer +5 1d6+3 bludgeoning; "
+            "Challenge: minor, verbal, ranged 30, cooldown 2, save wis dc 12, inflicts enraged for 1",
         ),
         Preset(
             "Skirmisher",
             "hp 26, ac 14, armour 1, speed 35, str 1, dex 3, acrobatics 5, climbing 4, jumping 4",
-            "Sabre +5 1d6+3 slashing crit 19; Dirk +5 1d4 piercing offhand",
+            "Sabre +5 1d6+3 slashing crit 19; Dirk +5 1d4 piercing offhand; "
+            "Parry: when hit by melee, reaction, self gives defence +3 until used",
         ),
         Preset(
             "Hunter",
             "hp 26, ac 14, armour 2, speed 30, dex 3, wis 2, sight 4, hearing 4, endurance 2",
-            "Crossbow +5 1d10+3 piercing ranged 100 reload; Knife +3 1d4+1 slashing inflicts lacerated 2",
+            "Crossbow +5 1d10+3 piercing ranged 100 reload; Knife +3 1d4+1 slashing inflicts lacerated 2; "
+            "Mark: minor, ranged 100, uses 2, gives takes +2 from ranged for 3",
         ),
         Preset(
             "Elementalist",
@@ -222,7 +225,8 @@ SHEET = SheetRules(
             "Spark +5 1d8 lightning ranged 60 mp 1 verbal; "
             "Torrent +5 1d6 water ranged 30 mp 2 minor inflicts wet 2; "
             "Gale +5 1d4 wind ranged 30 mp 3 sustain inflicts windswept; "
-            "Mend heal 2d4+2 ranged 30 mp 3 verbal; Staff +2 1d6 bludgeoning",
+            "Mend heal 2d4+2 ranged 30 mp 3 verbal; Staff +2 1d6 bludgeoning; "
+            "Stoneskin: mp 2, sustain, ranged 30, ally gives takes -2",
         ),
     ),
     foe=Preset("Bandit", "hp 14, ac 12, armour 1, str 1, dex 1", "Axe +3 1d8+1 slashing"),

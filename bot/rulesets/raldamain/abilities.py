@@ -81,7 +81,8 @@ class RaldamainAbilities(AbilityRules):
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
         """Give the ordinary attack that was last made, or else the first."""
-        ordinary = filter(weapons.is_ordinary, reader.rules.attacks.known(reader, who))
+        known = reader.rules.attacks.known(reader, who)
+        ordinary = [each for each in known if weapons.is_ordinary(each) and not each.borrows_weapon]
         return min(ordinary, key=lambda each: each.id != state_of(who).last_weapon, default=None)
 
     def can_pay_action(self, reader: FightReader, who: Combatant, part: Attack) -> bool:

@@ -12,7 +12,6 @@ from bot.engine.model.condition_rules import (
     ConditionModifier,
     ConditionRules,
     RuleBasis,
-    Tick,
     TurnPhase,
     with_flags,
 )
@@ -24,7 +23,7 @@ from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import Ending
 from bot.engine.rules import conditions
 from bot.engine.rules.condition_set import ConditionSet
-from bot.rulesets.common.conditions import CommonCondition, common_conditions, replaceable
+from bot.rulesets.common.conditions import CommonCondition, common_conditions, defined_as, replaceable
 from bot.rulesets.raldamain.state import (
     DefenceRoll,
     Injury,
@@ -75,49 +74,39 @@ def _disadvantage(*tags: str) -> ConditionModifier:
     return ConditionModifier(tags, advantage=-1)
 
 
-def _slower(feet: int) -> ConditionModifier:
-    return ConditionModifier((Tag.SPEED,), -feet)
-
-
-def _weaker(by: int) -> tuple[ConditionModifier, ...]:
-    return ConditionModifier(("str",), -by), ConditionModifier(("dex",), -by)
-
-
-_AFRAID = ConditionRules(
+_AFRAID = defined_as(
+    "attack disadvantage, check disadvantage",
     "Attacks and checks have disadvantage, and whoever caused the fear attacks them with advantage.",
-    (_disadvantage(Tag.ATTACK), _disadvantage(Tag.CHECK)),
 )
 _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
-    RaldamainCondition.BLEEDING: ConditionRules(
-        "Takes its value in damage as each turn starts. A new wound adds to it.",
-        ticks=(Tick(TurnPhase.START, "1"),),
+    RaldamainCondition.BLEEDING: defined_as(
+        "damage 1 start", "Takes its value in damage as each turn starts. A new wound adds to it."
     ),
-    RaldamainCondition.BURNED: ConditionRules(
+    RaldamainCondition.BURNED: defined_as(
+        "damage 1 fire start",
         "Takes its value in fire damage as each turn starts, whatever the resistance. It does not stack.",
-        ticks=(Tick(TurnPhase.START, "1", "fire"),),
     ),
-    RaldamainCondition.BLINDED: ConditionRules(
+    RaldamainCondition.BLINDED: defined_as(
+        "attackers advantage, attack disadvantage with melee, speed -10",
         "Attackers have advantage, own melee attacks have disadvantage, and moves are 10 ft shorter.",
-        (_advantage(Tag.ATTACKED), _disadvantage(Tag.ATTACK, AttackTag.MELEE), _slower(10)),
     ),
-    RaldamainCondition.DEAFENED: ConditionRules(
-        "Attackers have advantage, and checks have disadvantage.",
-        (_advantage(Tag.ATTACKED), _disadvantage(Tag.CHECK)),
+    RaldamainCondition.DEAFENED: defined_as(
+        "attackers advantage, check disadvantage", "Attackers have advantage, and checks have disadvantage."
     ),
-    RaldamainCondition.DESPAIRED: ConditionRules(
+    RaldamainCondition.DESPAIRED: defined_as(
+        "attackers advantage, attack disadvantage",
         "Attackers have advantage, and own attacks have disadvantage.",
-        (_advantage(Tag.ATTACKED), _disadvantage(Tag.ATTACK)),
     ),
-    RaldamainCondition.ENTANGLED: ConditionRules(
-        "DEX rolls have disadvantage, and moves are 10 ft shorter.", (_disadvantage("dex"), _slower(10))
+    RaldamainCondition.ENTANGLED: defined_as(
+        "dex disadvantage, speed -10", "DEX rolls have disadvantage, and moves are 10 ft shorter."
     ),
-    RaldamainCondition.FATIGUED: ConditionRules(
+    RaldamainCondition.FATIGUED: defined_as(
+        "str -1, dex -1, speed -10",
         "STR and DEX −1, and moves are 10 ft shorter. A second time makes it Exhausted.",
-        (*_weaker(1), _slower(10)),
     ),
-    RaldamainCondition.EXHAUSTED: ConditionRules(
+    RaldamainCondition.EXHAUSTED: defined_as(
+        "str -2, dex -2, speed -15",
         "STR and DEX −2, moves are 15 ft shorter, and each action costs 2 non-lethal damage.",
-        (*_weaker(2), _slower(15)),
     ),
     **dict.fromkeys(FEARS, _AFRAID),
     RaldamainCondition.GRAPPLED: ConditionRules(
@@ -131,12 +120,9 @@ _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
     RaldamainCondition.NAUSEATED: ConditionRules(
         "Has no standard action.", forbids=(RaldamainActionKind.STANDARD, RaldamainActionKind.FULL_TURN)
     ),
-    RaldamainCondition.PARALYZED: ConditionRules(
-        "No actions or reactions, and so undefended.", forbids=(Tag.ACT, Tag.REACTION)
-    ),
-    RaldamainCondition.STUNNED: ConditionRules(
-        "No actions or reactions, and so undefended. It ends after one turn, or on being hit.",
-        forbids=(Tag.ACT, Tag.REACTION),
+    RaldamainCondition.PARALYZED: defined_as("no actions", "No actions or reactions, and so undefended."),
+    RaldamainCondition.STUNNED: defined_as(
+        "no actions", "No actions or reactions, and so undefended. It ends after one turn, or on being hit."
     ),
     RaldamainCondition.PRONE: ConditionRules(
         "Melee attacks have disadvantage, and dodging ranged ones has advantage. Stand Up is a move action.",
@@ -146,18 +132,14 @@ _FROM_AUTHORS_PAGES: dict[str, ConditionRules] = {
         "Attacks, defences and checks have disadvantage.",
         tuple(map(_disadvantage, (Tag.ATTACK, Tag.DEFENCE, Tag.SAVE, Tag.CHECK))),
     ),
-    RaldamainCondition.STAGGERED: ConditionRules(
-        "One move action fewer, and DEX −1.", (ConditionModifier(("dex",), -1),)
-    ),
+    RaldamainCondition.STAGGERED: defined_as("dex -1", "One move action fewer, and DEX −1."),
     RaldamainCondition.CONFUSED: ConditionRules(
         "Not in command of themselves: the GM says what they do.", reminder=True
     ),
     RaldamainCondition.FASCINATED: ConditionRules(
         "Absorbed by something, as the GM rules. Damage ends it.", reminder=True
     ),
-    RaldamainCondition.UNCONSCIOUS: ConditionRules(
-        "Out of the fight, and undefended.", forbids=(Tag.ACT, Tag.REACTION), out=True
-    ),
+    RaldamainCondition.UNCONSCIOUS: defined_as("no actions", "Out of the fight, and undefended.", out=True),
     RaldamainCondition.DYING: ConditionRules(
         "Loses 1 HP as each turn starts. At minus CON, a GM is asked to confirm the death.", out=True
     ),

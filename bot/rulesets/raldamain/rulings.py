@@ -321,5 +321,23 @@ RULINGS = (
         "turns death into two severe injuries.",
         RULING,
     ),
+    RuleEntry(
+        "Abilities",
+        "A trigger that raises your defence adds to the roll, even once it is made, but beats no natural. A "
+        "reroll is of your own side only. The surprised have no reactions.",
+        RULING,
+    ),
+    RuleEntry(
+        "Abilities",
+        "A hit and its “on hit” damage are one blow, with one Defense and one injury. Multipliers follow "
+        "Defense, and temporary HP go before Vitality.",
+        RULING,
+    ),
+    RuleEntry(
+        "Abilities",
+        "A “strike” uses the weapon last attacked with. An ability with uses, a cost or several hits makes "
+        "no counter, and joins no joint attack.",
+        RULING,
+    ),
     RuleEntry("Durations", "A condition's rounds run out as its bearer's turns end.", RULING),
 )

@@ -137,23 +137,26 @@ SHEET = SheetRules(
         Preset(
             "Guardian",
             "str 3, dex 1, con 2, int 0, wis 2, cha 1, level 1, defense 4",
-            "Sword 1d8 slashing weapon; Spear 1d6 piercing weapon reach 10",
+            "Sword 1d8 slashing weapon; Spear 1d6 piercing weapon reach 10; "
+            "Challenge: bonus, ranged 30, cooldown 2, gives taunted for 1",
         ),
         Preset(
             "Duellist",
             "str 2, dex 3, con 2, int 1, wis 0, cha 1, level 1, defense 2, evasion",
-            "Rapier 1d6 piercing weapon light; Dagger 1d4 piercing weapon light",
+            "Rapier 1d6 piercing weapon light; Dagger 1d4 piercing weapon light; "
+            "Riposte: when missed by melee, reaction, uses 2, strike",
         ),
         Preset(
             "Hunter",
             "str 2, dex 3, con 1, int 1, wis 2, cha 0, level 1, defense 2, acrobatics 1",
-            "Bow 1d6 piercing weapon ranged 90; Dagger 1d4 piercing weapon light",
+            "Bow 1d6 piercing weapon ranged 90; Dagger 1d4 piercing weapon light; "
+            "Hamstring: cooldown 2, strike, inflicts slowed for 2",
         ),
         Preset(
             "Mystic",
             "str 0, dex 2, con 2, int 3, wis 1, cha 1, level 1",
             "Firebolt int 2d6 fire ranged 45 magical gestures; Dagger 1d4 piercing weapon light; "
-            "Mend heal 1d6 cooldown 2",
+            "Mend heal 1d6 cooldown 2; Ward: bonus, magical, uses 2, ally temp int",
         ),
     ),
     foe=Preset("Bandit", "str 2, dex 1, con 1, defense 1", "Axe +2 1d6+2 slashing"),

@@ -1,7 +1,6 @@
 """What an attack's keywords mean: its cost, and whether it can be used to counter and to parry."""
 
 from bot.engine.flow.reader import FightReader
-from bot.engine.model.amounts import WEAPON, names_in
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.parts import GROUPS
 from bot.engine.model.sheet import Attack, Damage
@@ -41,8 +40,7 @@ def is_area(attack: Attack) -> bool:
 
 def adds_strength(attack: Attack) -> bool:
     """Tell whether STR is still to be added to an attack's damage. The name `weapon` includes it."""
-    named = any(WEAPON in names_in(part.dice) for part in attack.damage)
-    return RaldamainTrait.WEAPON in attack.traits and not named
+    return RaldamainTrait.WEAPON in attack.traits and not attack.borrows_weapon
 
 
 def range_tag(attack: Attack) -> AttackTag:
@@ -77,10 +75,10 @@ def remember_use(who: Combatant, use: AttackUse) -> None:
     state, attack = state_of(who), use.attack
     if attack.rolls_to_hit:
         state.facing = use.target
-    if is_ordinary(attack):
+    if use.is_unlimited and is_ordinary(attack) and not attack.borrows_weapon:
         state.last_weapon = attack.id
-    if is_melee_weapon(attack):
-        state.weapon_in_hand = attack.id
+        if not is_ranged(attack):
+            state.weapon_in_hand = attack.id
 
 
 def melee_weapons(reader: FightReader, who: Combatant) -> list[Attack]:
