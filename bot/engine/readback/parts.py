@@ -78,8 +78,10 @@ class PartWording:
     def _attack_roll(self) -> str:
         part, abilities = self.part, self.rules.abilities
         strikes = _strikes(part)
-        kind = "" if strikes else "ranged " if abilities.is_ranged(part) else "melee "
-        attacks = f"{part.hits} {kind}attacks" if part.hits > 1 else with_article(f"{kind}attack")
+        ways = {"melee": abilities.is_melee(part), "ranged": abilities.is_ranged(part)}
+        kind = "" if strikes else " or ".join(way for way, is_open in ways.items() if is_open)
+        attack = f"{kind} attack".strip()
+        attacks = f"{part.hits} {attack}s" if part.hits > 1 else with_article(attack)
         words = f"makes {attacks} on {self.whom()}{' with the weapon in hand' if strikes else ''}"
         if part.to_hit_formula:
             return f"{words}, at {self.amount('+' + part.to_hit_formula.removeprefix('+'), 'to hit')}"

@@ -119,6 +119,7 @@ An ability is one line. Add one with `/character ability name:Mend effect:ally h
 or pick a template on the Abilities page of `/character edit`. Saving reads it back, so check what it says.
 These work in `attacks` as they are, for NPCs too. For `effect`, copy what follows the colon.
 {examples}
+
 `on hit` follows this ability's own attack. `when I hit` is any hit of yours, and `when hit` is a hit on you.
 To spend mana, put `pool mana 10` in your stats and `cost 2 mana` in the ability.
 -# `/rules topic:gives` explains a word, and `/rules` lists them all."""

@@ -25,12 +25,15 @@ def topic_card(book: Rulebook, passages: Sequence[Passage]) -> Card:
     topic = passages[0].topic
     lines = [_explained(each, under=topic) for each in passages]
     shown = {each.topic for each in passages}
+    is_word = passages[0].kind == ABILITY_WORD
     # Ability words such as “or” and “if” come up everywhere.
-    mentions = [] if passages[0].kind == ABILITY_WORD else book.mentioning(topic)
+    mentions = [] if is_word else book.mentioning(topic)
     related = [each for each in mentions if each not in shown]
     also = [f"-# See also {escape(listed(related, most=6))}."] if related else []
     heading = f"### {escape(topic)} · {book.rules.title}"
-    footer = text("\n".join([*also, _credit(book)]))
+    # The ability language is not the work of the system's authors.
+    credit = "-# /help has more examples." if is_word else _credit(book)
+    footer = text("\n".join([*also, credit]))
     return Card([text(f"{heading}\n{fitted(lines, 2800)}"), divider(), footer])
 
 

@@ -120,6 +120,10 @@ def test_each_word_is_said(effect, words):
     assert words in said(effect)
 
 
+def test_a_weapon_that_can_be_thrown_or_held_says_both():
+    assert "a melee or ranged attack" in said("+5 1d4 melee thrown 2", RULESETS["runes"])
+
+
 def test_only_a_few_averages_that_take_many_rolls_to_find_are_given():
     words = said("temp 4d6kh3, then temp 2d20kh1, then temp 3d6!, then temp 4d6kh3, then temp 2d6")
     assert re.findall(r"about (\d+)", words) == ["12", "13", "12", "7"]
