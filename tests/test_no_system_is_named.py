@@ -11,7 +11,19 @@ FOLDERS = ("bot/engine", "bot/ui", "cogs")
 SYSTEMS = {name for rules in RULESETS.values() for name in (rules.key, rules.title)}
 ACTIONS = {action.name for rules in RULESETS.values() for action in (*rules.actions, *rules.gm_actions)}
 # Some system has an action of each name, but the bot has a use of its own for the word, as in `/gm hide`.
-EVERYDAY_WORDS = {"Aim", "Help", "Hide", "Interaction", "Move", "Push", "Reaction", "Step", "Strike", "Swap"}
+EVERYDAY_WORDS = {
+    "Aim",
+    "Help",
+    "Hide",
+    "Interaction",
+    "Move",
+    "Push",
+    "Reaction",
+    "Step",
+    "Strike",
+    "Sustain",
+    "Swap",
+}
 DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
