@@ -27,7 +27,8 @@ from bot.engine.parsing.names import fold, valid_name
 
 AS_WRITTEN = " as written"
 _ENDS_AS_WRITTEN = re.compile(rf"{AS_WRITTEN}[ .]*$", re.IGNORECASE)
-_NO_NAME = re.compile(r",|\bd\d|\dd\d|(?<!^)[+-]\d", re.IGNORECASE)
+_NO_NAME = re.compile(r",|\bdc ?\d|\bd\d|\dd\d|(?<!^)[+-]\d", re.IGNORECASE)
+_AMOUNT = re.compile(r"[(+\d]|d\d", re.IGNORECASE)
 _ENDS_IN_BRACKETS = re.compile(r"(.*\S) ?\(([^()]+)\) ?")
 # In lower case after a name's first word, these likelier begin an ability that lacks its colon.
 _ABILITY_OPENINGS = (
@@ -61,9 +62,18 @@ class EntryReader:
             return self._literal()._read(_ENDS_AS_WRITTEN.sub("", entry))
         return self._read(entry)
 
-    def reads_plainly(self, entry: str) -> bool:
-        """Tell whether an entry means the same typed as stored, and so needs no “as written”."""
+    def write(self, attack: Attack) -> str:
+        """Write an entry, ending it “as written” unless it means the same typed as stored."""
+        entry = write_entry(attack, self.vocabulary)
+        return entry if self._reads_plainly(attack, entry) else entry + AS_WRITTEN
+
+    def _reads_plainly(self, attack: Attack, entry: str) -> bool:
+        is_untouched = entry.isascii() and stat_blocks.translate(entry, self.rules) == entry
         with suppress(Refusal):
+            if is_untouched and not is_short_form(attack, self.vocabulary):
+                # Only a question could come between the two readings, and that takes no parsing to find.
+                stat_blocks.refuse_unplayable(entry)
+                return attack_mistakes.first_likely_mistake(attack, self.rules) is None
             return self._read(entry) == self._literal()._read(entry)
         return False
 
@@ -75,22 +85,35 @@ class EntryReader:
         if not (words := naming.bare_words(text, self.vocabulary)):
             return None
         to_keyword = naming.words_before_keyword(words, self.vocabulary)
-        head = naming.before_colon(text)
-        to_colon = len(naming.bare_words(head, self.vocabulary)) or to_keyword
-        if to_colon < to_keyword and self._is_more_of_name(words[to_colon]):
-            to_colon = to_keyword
-        if to_colon > to_keyword and not _NO_NAME.search(head.strip(" -*•")):
-            # “Mass Heal: 2d4” heals, and “Mass Heal: allies heal 2d4” is called Mass Heal.
-            with suppress(Refusal):
-                if (attack := self._short_form(entry, text, words, to_keyword)) and self._is_playable(attack):
-                    return attack
-        elif to_colon >= to_keyword:
+        to_colon = self._words_before_colon(text, words, to_keyword)
+        if to_colon in (0, to_keyword):
             if attack := self._short_form(entry, text, words, to_keyword):
                 return attack
-            to_colon = to_keyword
-        return self._ability(
-            entry, words[:to_colon], has_colon=len(naming.bare_words(head, self.vocabulary)) == to_colon
-        )
+        elif to_colon > to_keyword:
+            # “Mass Heal: 2d4” heals, and “Mass Heal: allies heal 2d4” is called Mass Heal.
+            with suppress(Refusal):
+                if (attack := self._short_form(entry, text, words, to_keyword)) and (
+                    not self.is_typed or self._is_playable(attack)
+                ):
+                    return attack
+        return self._ability(entry, words[:to_keyword], has_colon=bool(to_colon))
+
+    def _words_before_colon(self, text: str, words: list[str], to_keyword: int) -> int:
+        """Count the words before a colon that could end the name, or give 0 if none could."""
+        head = naming.before_colon(text)
+        count = len(naming.bare_words(head, self.vocabulary))
+        if 0 < count < to_keyword:
+            return 0 if self._is_more_of_name(words[count]) else count
+        if count in (0, to_keyword):
+            return count
+        # The colon of “dc: 13” or “inflicts: prone” is inside a phrase.
+        last, following = [*words[count - 1 : count + 1], ""][:2]
+        is_inside_phrase = {
+            "heal": _AMOUNT.match(following) and not {"heal", "heals"} & {*map(fold, words[count:])},
+            "save": fold(following) in ("dc", *self.vocabulary.stat_words),
+            **dict.fromkeys(("inflicts", "value", "+", "-"), True),
+        }.get(fold(last), following.isdecimal() and stat_blocks.awaits_number(f"{last} ", self.rules))
+        return 0 if is_inside_phrase or _NO_NAME.search(head.strip(" -*•")) else count
 
     def _is_more_of_name(self, word: str) -> bool:
         """Tell whether the word after a colon goes on with the name, as in “Spell: Fire Bolt +5 1d10”."""
@@ -113,7 +136,7 @@ class EntryReader:
             return None
         # Where “magic” is a stat, it is the trait if the attack has no use for the stat.
         has_idle_stat = attack.stat and (attack.to_hit is not None or not attack.rolls_to_hit)
-        if self.is_typed and has_idle_stat and "magic" in map(fold, rest):
+        if self.is_typed and has_idle_stat and "magic" in [rest[0], *map(fold, rest[1:])]:
             return None
         return self._questioned(attack)
 
@@ -135,7 +158,8 @@ class EntryReader:
             ):
                 raise Refusal(
                     f"“{word}” would be only a part of the name. Put a colon after the name, as in "
-                    f'“{" ".join(words[:place])}: {word} …”. If it is all the name, put it in quotes: “"{name}"”.'
+                    f"“{' '.join(words[:place])}: {word} …”. "
+                    f'If it is all the name, put it in quotes: “"{name}"”.'
                 )
 
     def _ability(self, entry: str, name_words: list[str], *, has_colon: bool) -> Attack:
@@ -173,7 +197,7 @@ class EntryReader:
         shorter = stat_blocks.essentials(entry, self.rules)
         with suppress(Refusal):
             attack = self._literal()._read(shorter)
-            if attack and self.reads_plainly(written := write_entry(attack, self.vocabulary)):
+            if attack and not (written := self.write(attack)).endswith(AS_WRITTEN):
                 return f" To play what can be played of this line, write “{written}”."
         return ""
 

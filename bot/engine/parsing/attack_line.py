@@ -25,6 +25,7 @@ __all__ = [
     "AS_WRITTEN",
     "MAX_ATTACKS",
     "MAX_ATTACK_TEXT",
+    "MAX_CREATURE_ATTACKS",
     "MAX_DAMAGE_PARTS",
     "MAX_ENTRY",
     "MAX_VALUE",
@@ -45,7 +46,9 @@ MAX_ATTACKS = 20
 # One entry, with the sheets of its creatures, and all of a sheet's entries.
 MAX_ENTRY = 2000
 MAX_ATTACK_TEXT = 12_000
-# “as written” does not count towards the limits, since Roundkeeper may add it to a sheet that is already full.
+# Of all the creatures that one sheet holds.
+MAX_CREATURE_ATTACKS = 40
+# “as written” does not count towards the limits, since Roundkeeper may add it to a full sheet.
 MAX_WRITTEN = MAX_ATTACK_TEXT + MAX_ATTACKS * len(AS_WRITTEN)
 _ENTRY = re.compile(rf'(?:{VERBATIM}|[^;"])+')
 _CREATURE_SHEET = re.compile(r'((?:"[^"]*"|[^"|])*)\|?(.*)')
@@ -68,8 +71,7 @@ def read_stored_attacks(
 def write_attacks(attacks: Collection[Attack], rules: SheetRules) -> str:
     """Write entries so that both readers read them back the same."""
     reader = _reader(rules, vocabulary_of(rules), is_typed=True)
-    entries = (writing.write_entry(attack, reader.vocabulary) for attack in attacks)
-    return "; ".join(entry if reader.reads_plainly(entry) else entry + AS_WRITTEN for entry in entries)
+    return "; ".join(map(reader.write, attacks))
 
 
 def write_bare_attacks(attacks: Collection[Attack], rules: SheetRules) -> str:
@@ -90,6 +92,7 @@ def require_room(attacks: Collection[Attack], rules: SheetRules) -> None:
     entries = [write_bare_attacks([attack], rules) for attack in attacks]
     for entry in entries:
         _limit_entry(entry)
+    _limit_creatures("; ".join(entries))
     if len("; ".join(entries)) > MAX_ATTACK_TEXT:
         raise Refusal(f"The attacks are too long: the limit is {MAX_ATTACK_TEXT:,} characters in all.")
 
@@ -106,6 +109,12 @@ def _limit_entry(entry: str) -> None:
         )
 
 
+def _limit_creatures(text: str) -> None:
+    sheets = (each[:-1] for each in re.findall(VERBATIM, text) if each.endswith("}"))
+    if sum(max(len(_ENTRY.findall(sheet)), 1) for sheet in sheets) > MAX_CREATURE_ATTACKS:
+        raise Refusal(f"The creatures on one sheet hold at most {MAX_CREATURE_ATTACKS} attacks between them.")
+
+
 def _reader(rules: SheetRules, vocabulary: Vocabulary, *, is_typed: bool) -> EntryReader:
     return EntryReader(rules, vocabulary, partial(_read_creature, rules, vocabulary), is_typed)
 
@@ -115,6 +124,7 @@ def _read_entries(text: str, reader: EntryReader) -> tuple[Attack, ...]:
     text = within_limit(text.replace("\n", ";"), "attacks", spare, MAX_ATTACK_TEXT)
     if text.count('"') % 2:
         raise Refusal("A quotation mark in the attacks is never closed.")
+    _limit_creatures(text)
     attacks: dict[str, Attack] = {}
     for entry in _ENTRY.findall(text):
         _limit_entry(entry)
@@ -146,6 +156,7 @@ def read_damage(text: str, rules: SheetRules) -> tuple[Damage, ...]:
     if not text:
         return ()
     words = WORD.findall(stat_blocks.translate_damage(within_limit(text, "damage"), rules))
+    words = [word for word in words if fold(word) not in ("damage", "dmg")]
     phrases = scan(" ".join(words), grammar_for(vocabulary_of(rules)).extra_damage)
     return limit_damage_parts([_extra_part(*each.values) for each in phrases] or [_extra_part("", "")])
 

@@ -112,7 +112,8 @@ def _phrases(text: str, vocabulary: Vocabulary) -> list[Phrase]:
         )
     else:
         advice = (
-            f"An effect is written like: {EXAMPLE}. A modifier is attack, check, save, attackers, defence, deals, "
-            "takes, healing, speed or a stat, then a signed number. Words for the table go in quotes after “reminder”."
+            f"An effect is written like: {EXAMPLE}. A modifier is attack, check, save, attackers, "
+            "defence, deals, takes, healing, speed or a stat, then a signed number. "
+            "Words for the table go in quotes after “reminder”."
         )
     raise Refusal(f"I could not read “{clause}”.{suggestion} {advice}")

@@ -44,6 +44,10 @@ _TWO_RANGES = re.compile(r"\b(ranged?|thrown|projectile) (\d+)(?: ft)? ?/ ?\d+",
 _SEVERAL_BONUSES = re.compile(r"(?<![\w)])([+-]\d+)(?:/[+-]\d+)+")
 _DICE_FOR_CONDITION = re.compile(rf'\binflicts ("[^"]*"|[^\W\d]+) ({_DICE})', re.IGNORECASE)
 _SIGNS_OF_STAT_BLOCK = re.compile(r"[(/]|\b(?:hit|plus|damage)\b", re.IGNORECASE)
+_SIGNS_OF_ABILITY = re.compile(
+    r"\b(?:gives|temp|self|passive|uses \d|cost \d|on (?:hit|miss|crit))\b", re.IGNORECASE
+)
+_WEAPON = re.compile(r"\b(?:light|moderate|medium|heavy)\b", re.IGNORECASE)
 _OPENING = re.compile(r"(?:\d+ )?(?P<name>.+?)[ ,:]+(?P<to_hit>[+-]\d+)(?![\dd])(?P<rest>.*)")
 _DISTANCE = re.compile(r"\b(reach|ranged?|thrown)(?: increment)? (\d{1,4})(?:/\d+)? ft", re.IGNORECASE)
 
@@ -119,10 +123,10 @@ def _heading_keywords(found: re.Match[str], rules: SheetRules) -> str:
 def _is_amount(found: re.Match[str], rules: SheetRules) -> bool:
     """Tell that a number is neither a keyword's own, as in “ranged 10 (3d6)”, nor a to-hit with no sign."""
     before = found.string[: found.start()].lower()
-    return bool(re.search(r"[+-] ?\d|\bdc|\bheal\b", before)) and not _awaits_number(before, rules)
+    return bool(re.search(r"[+-] ?\d|\bdc|\bheal\b", before)) and not awaits_number(before, rules)
 
 
-def _awaits_number(text: str, rules: SheetRules) -> bool:
+def awaits_number(text: str, rules: SheetRules) -> bool:
     """Tell whether some text ends in a keyword that a number would belong to."""
     numbered = [word for word, key in spellings(rules.traits).items() if key.value_kind is not ValueKind.FLAG]
     counts = "dc|cooldown|duration|rounds|uses|burst|targets|hits|chance|push|pull|for|stacks"
@@ -143,9 +147,11 @@ def _without_plus(text: str, rules: SheetRules) -> str:
     between = rf"(?:(\d|\b(?:{kinds}|damage)),? (?:plus|and) |\b({kinds}|damage) \+ ?)"
     next_part = rf"(?=\d*d\d|\d+ (?:{kinds})\b)"
 
+    has_weapon = _WEAPON.search(text)
+
     def dropped(found: re.Match[str]) -> str:
         # In “ranged 10, plus 1d4 fire” there is no damage before it, so it enchants a weapon.
-        is_count = _awaits_number(text[: found.start() + 1].rstrip("0123456789"), rules)
+        is_count = has_weapon and awaits_number(text[: found.start() + 1].rstrip("0123456789"), rules)
         return found[0] if is_count and "plus" in found[0].lower() else f"{found[1] or found[2]} "
 
     return re.sub(between + next_part, dropped, text, flags=re.IGNORECASE)
@@ -179,7 +185,7 @@ def refuse_unplayable(entry: str) -> None:
 
 def essentials(entry: str, rules: SheetRules) -> str:
     """Cut a line of a stat block down to its name, to-hit, damage and range, if it has them."""
-    if not _SIGNS_OF_STAT_BLOCK.search(entry):
+    if not _SIGNS_OF_STAT_BLOCK.search(entry) or _SIGNS_OF_ABILITY.search(entry):
         return ""
     entry = translate(entry, rules)
     if not (opening := _OPENING.fullmatch(entry.strip())):

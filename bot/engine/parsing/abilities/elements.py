@@ -12,15 +12,17 @@ from bot.engine.parsing.abilities.formulas import DICE, NAME_PREFIX, NAME_WORD, 
 from bot.engine.parsing.abilities.phrases import Phrase, PhraseKind
 
 _Match = tuple[int, Any]
-_OPENING = re.compile(r"[^\W\d]+|.?")
+_OPENING = re.compile(r"(\d*d[\d%])|[^\W\d]+|.?", re.IGNORECASE)
 _CLAUSE_END = re.compile(r" *(?:[,.)]|$)")
 DIGITS = "0123456789"
+ANY_DICE = "1d6"
 
 
 def _opening(text: str, place: int = 0) -> str:
-    """Give the word at a place, or the character if it is no letter."""
+    """Give the word at a place, or the character if it is no letter. All dice count as one word."""
     found = _OPENING.match(text, place)
-    return found[0].casefold() if found else ""
+    assert found
+    return ANY_DICE if found[1] else found[0].casefold()
 
 
 class Pattern(pp.Token):

@@ -2,11 +2,12 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from bot.engine.model.effects import Gives
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
-from bot.engine.parsing.abilities import naming
+from bot.engine.parsing.abilities import filling, naming
 from bot.engine.parsing.abilities.drafts import CreatureReader, Draft, read_condition
 from bot.engine.parsing.abilities.grammar import grammar_for
 from bot.engine.parsing.abilities.phrases import Phrase
@@ -30,20 +31,21 @@ def read_short_form(name: str, words: list[str], vocabulary: Vocabulary) -> Atta
     draft = Draft(vocabulary, None)
     with suppress(Unreadable, Refusal):
         for phrase in scan(" ".join(words), grammar_for(vocabulary).short_form):
-            draft.add(phrase)
+            filling.add(draft, phrase)
         for phrase, _ in draft.undecided:
-            draft.add_price_or_trait(phrase)
+            filling.add_price_or_trait(draft, phrase)
         return _with_usable_name(draft.finished(name))
     return None
 
 
-def phrases_in(text: str, vocabulary: Vocabulary) -> list[Phrase]:
-    """Cut what follows a name into phrases."""
+@lru_cache(maxsize=512)
+def phrases_in(text: str, vocabulary: Vocabulary) -> tuple[Phrase, ...]:
+    """Cut what follows a name into phrases. This is the slow step, and a stored sheet is read many times."""
     text = _IDLE.sub(lambda found: found[1] or " ", text)
     text = re.sub(rf"({VERBATIM})| +", lambda found: found[1] or " ", text)
     rules = grammar_for(vocabulary).ability
     try:
-        return scan(text, rules)
+        return tuple(scan(text, rules))
     except Unreadable as failure:
         raise explain(text, failure, rules, vocabulary) from None
 

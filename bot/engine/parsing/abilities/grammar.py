@@ -19,6 +19,7 @@ from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.parsing.abilities.elements import (
+    ANY_DICE,
     DIGITS,
     AnyWord,
     Arithmetic,
@@ -43,8 +44,7 @@ UNIT = optional(AnyWord(UNITS | dict.fromkeys(("space", "spaces", "square", "squ
 ROUNDS = maybe("round", "rounds", "turn", "turns")
 QUOTED = Pattern(r'("[^"]*")', '"')
 COMMA = Pattern(",", ",")
-DAMAGE_WORD = say("damage", "dmg")
-DAMAGE = Opt(DAMAGE_WORD)
+DAMAGE = maybe("damage", "dmg")
 POINTS = maybe("hp", "hit points", "hit point", "health")
 NO_NUMBER = ~Pattern(r"[\d(]|d\d")
 NO_SIGN = ~Pattern("[+-]")
@@ -109,7 +109,7 @@ ROLL = meaning(
         (Tag.CHECK,): "check|checks",
         (Tag.SAVE,): "save|saves|saving throws",
         OWN_ROLLS: "rolls|all rolls",
-        (Tag.ATTACKED,): "attackers|attacked",
+        (Tag.ATTACKED,): "attackers|attacked|attacks against them",
         (Tag.DEFENCE,): "defence|defense|defences|defenses|ac",
         (Tag.DAMAGE,): "deals|deal|damage|damage dealt",
         (Tag.TAKES,): "takes|take|damage taken",
@@ -181,9 +181,9 @@ class Grammar:
     @cached_property
     def extra_damage(self) -> FirstOf:
         """One part of damage that stands alone, whose dice are all that comes before its type."""
-        stop = "|".join((*self.vocabulary.damage_types, "damage", "dmg"))
+        stop = "|".join(self.vocabulary.damage_types)
         dice = Pattern(rf"(\S+(?: (?!(?:{stop})(?!\S))\S+)*)")
-        return FirstOf(DAMAGE_WORD, Rule(Kind.DAMAGE, dice + Opt(DAMAGE_WORD) + optional(self.kind)))
+        return FirstOf(Rule(Kind.DAMAGE, dice + optional(self.kind)))
 
     @cached_property
     def short_form(self) -> FirstOf:
@@ -240,16 +240,19 @@ class Grammar:
             Rule(Kind.OR, say("or")),
         ]
 
-    def _tags(self, tag: ParserElement) -> ParserElement:
+    def _tags(self, other: ParserElement) -> ParserElement:
         """Read the tags of a filter: `melee`, `fire or cold`, `not magic, not radiant`."""
-        negated = FirstOf(meaning({True: "not|non|except|anything but"}), Pattern("(non)-?", None))
-        noun = Opt(say("attack", "attacks", "damage", "weapon", "weapons") + NO_SIGN + ~ADVANTAGE + ~SCALE)
+        negated = FirstOf(meaning({True: "not|non|except|anything but"}), Pattern("(non)-?"))
+        size = FirstOf(Pattern("[+-]"), ADVANTAGE, SCALE)
+        noun = Opt(say("attack", "attacks", "damage", "weapon", "weapons") + ~size)
         # The number in “ranged 10” makes it a range.
-        tag = FirstOf(self.kind, tag + ~Pattern(r"(?<=ranged )\d+\b"))
-        also = meaning({"": "by|from|with"})
-        instead = FirstOf(meaning({"or": "or|and"}), Pattern("(,)", ",") + maybe("or", "and") + ~ATTACK_TAG)
-        first = Rule(Kind.FILTER, optional(also) + optional(negated) + tag + noun)
-        later = Rule(Kind.FILTER, optional(FirstOf(also, instead)) + optional(negated) + tag + noun)
+        tag = FirstOf(self.kind, other + ~Pattern(r"(?<=ranged )\d+\b"))
+        after_comma = Pattern("(,)", ",") + maybe("or", "and") + FollowedBy(self.kind | negated)
+        link = FirstOf(meaning({"": "by|from|with", "or": "or|and"}), after_comma)
+        # These begin the next modifier: “str +1”, “fire damage +2”.
+        next_modifier = self.stat + size | tag + say("damage", "attack", "attacks", "saves") + size
+        first = Rule(Kind.FILTER, optional(meaning({"": "by|from|with"})) + optional(negated) + tag + noun)
+        later = Rule(Kind.FILTER, optional(link) + ~next_modifier + optional(negated) + tag + noun)
         return first + ZeroOrMore(later)
 
     def _event(self) -> ParserElement:
@@ -398,8 +401,8 @@ class Grammar:
         is_a_sum = FollowedBy(Pattern(r"[(\d]|d[\d%]|weapon damage|[\w.]+(?:[-+*/×]| [-+*/×x] )[ \w(]"))
         aim = say("to hit", "to attack")
         return [
-            Rule(Kind.DAMAGE, deals + self.amount + typed, "deals 2d6 fire"),
-            Rule(Kind.TO_HIT, Opt(Pattern("1?d20", "1d")) + self.bonus + aim),
+            Rule(Kind.DAMAGE, deals + Opt(COMMA) + self.amount + typed, "deals 2d6 fire"),
+            Rule(Kind.TO_HIT, Opt(Pattern("1?d20", [ANY_DICE])) + self.bonus + aim),
             Rule(Kind.TO_HIT, self.bonus + ~self.kind),
             Rule(Kind.TO_HIT, FollowedBy(self.stat) + self.amount + aim),
             Rule(Kind.MORE_DAMAGE, FollowedBy(Pattern(r"\+", "+")) + self.signed + typed),
@@ -428,7 +431,9 @@ class Grammar:
         size_first: ParserElement
         if bare:
             # “+5 to hit”, “+5 on hit 2d6” and “+5 deals 2d6” are attacks.
-            noun = ~say("deals", "deal", "takes", "take") + ROLL + NO_NUMBER + NO_SIGN
+            noun = (
+                ~say("deals", "deal", "takes", "take") + ROLL + NO_NUMBER + NO_SIGN + ~say("dc") + ~self.stat
+            )
             size_first = FirstOf(
                 signed + ~say("to hit") + FirstOf(say("to") + rolled, say("on") + ROLL, noun),
                 signed + FollowedBy(say("to hit for", "to hit until")) + ROLL,

@@ -82,7 +82,7 @@ def read_rules(
                     key = (each.tags, each.unless, each.type, bool(each.advantage), bool(each.scale))
                     if key in said:
                         raise Refusal(
-                            f"“{phrase.text}” changes a roll that the effect already changes that way. Keep one."
+                            f"“{phrase.text}” changes a roll that is already changed that way. Keep one."
                         )
                     said.add(key)
                 rules = replace(rules, modifiers=(*rules.modifiers, *added))
@@ -184,8 +184,9 @@ def _bans(typed: str | tuple[str, ...], vocabulary: Vocabulary) -> Sequence[str]
     named = dict(vocabulary.actions).get(word)
     if named is None:
         raise Refusal(
-            f"There is no action called “{word[:40]}”. After “no”, write move, attack, reaction, actions, turn, "
-            "or an action that /act lists. Words for the table go in quotes after “reminder”."
+            f"There is no action called “{word[:40]}”. After “no”, write move, attack, reaction, "
+            "actions, turn, or an action that /act lists. "
+            "Words for the table go in quotes after “reminder”."
         )
     if not named:
         raise Refusal(f"Anyone may always {word}, so a condition cannot forbid it.")

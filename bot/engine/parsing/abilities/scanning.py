@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import count
 
 import pyparsing as pp
 
@@ -16,6 +17,9 @@ from bot.engine.parsing.names import close_matches, fold
 _WORD = re.compile(r'"[^"]*"|[^\s,]+|,|$')
 _EVENT_WORDS = ("attacked", "missed", "damaged", "downed", "healed", "miss", "crit", "kill", "used", "saved")
 _MOST_SHOWN = 40
+MAX_PHRASES = 60
+# Each comma or bracket takes a step to read, and there is usually no more than one for each phrase.
+_SPARE_PUNCTUATION = 30
 
 
 class Unreadable(Exception):
@@ -29,7 +33,10 @@ def scan(text: str, *choices: FirstOf) -> list[Phrase]:
     """Read all of some text as phrases."""
     phrases: list[Phrase] = []
     place, text = 0, text.rstrip()
+    steps = count(1)
     while place < len(text):
+        if len(phrases) > MAX_PHRASES or next(steps) > 2 * len(phrases) + _SPARE_PUNCTUATION:
+            raise Refusal(f"That is too much for one entry: the limit is {MAX_PHRASES} keywords.")
         place += text[place] == " "
         furthest = place
         for choice in choices:
@@ -79,9 +86,8 @@ def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabul
     if example := _example(word, choice.candidates(text, failure.place)):
         clause = text[failure.place :].partition(",")[0].strip()
         misspelt = (did_you_mean(each, vocabulary) for each in re.findall(r"[^\W\d]{3,}", clause)[1:3])
-        return Refusal(
-            f"I could not read “{clause[:_MOST_SHOWN]}”.{next(filter(None, misspelt), '')} Write it like “{example}”."
-        )
+        suggestion = next(filter(None, misspelt), "")
+        return Refusal(f"I could not read “{clause[:_MOST_SHOWN]}”.{suggestion} Write it like “{example}”.")
     if (kind := fold(word)) in vocabulary.damage_types:
         return Refusal(f"A damage type follows its dice, as in “1d6 {kind}”. Healing and values have none.")
     if (key := vocabulary.trait_words.get(fold(word))) is not None:

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from bot.engine.model import effects as fx
 from bot.engine.model.amounts import DEALT, names_in
+from bot.engine.model.condition_rules import ConditionModifier
 from bot.engine.model.parts import ConditionTest, Joiner, PoolCost, Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import TriggerEvent
+from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
 from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
 from bot.engine.parsing.abilities.vocabulary import ACTION_TRAITS, MAGIC_TRAITS, RANGE_TRAITS, SUSTAIN
@@ -92,7 +94,7 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
     """Settle the words whose meaning hangs on the rest of their part."""
     if draft.magic_stat:
         if draft.states_roll or "auto" in draft.fields or not (draft.damage or "inflicts" in draft.fields):
-            draft.add_trait(draft.vocabulary.trait_words["magical"])
+            filling.add_trait(draft, draft.vocabulary.trait_words["magical"])
         else:
             draft.set("stat", draft.magic_stat)
     if "passive" in head.fields:
@@ -105,22 +107,27 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
         rounds = draft.fields.pop("duration")
         for place in lasting:
             draft.effects[place] = replace(draft.effects[place], rounds=rounds)
+    if "passive" not in head.fields:
+        _read_bare_modifiers(draft, in_trigger="when" in head.fields)
+
+
+def _read_bare_modifiers(draft: Draft, *, in_trigger: bool) -> None:
+    """Beside an attack, a modifier with no “gives” and no ending is likelier to be meant for that attack."""
     for place, phrase in reversed(draft.bare.items()):
         gives = draft.effects[place]
         assert isinstance(gives, fx.Gives)
-        if gives.rounds or gives.ending or "passive" in head.fields:
+        if gives.rounds or gives.ending:
             continue
-        first, *others = gives.rules.modifiers or (None,)
-        is_attack = bool(draft.damage) or draft.states_roll
-        if is_attack and first and first.tags == (Tag.ATTACK,) and first.flat and len(phrase.values) == 1:
-            if not (draft.is_aimed or draft.has_save or others or first.unless):
-                draft.fields["to_hit"] = first.flat
-                del draft.effects[place]
-                continue
-        if (
+        modifiers = gives.rules.modifiers
+        bonus = modifiers[0].flat if modifiers and len(phrase.values) == 1 else 0
+        lacks_aim = (draft.damage or draft.uses_weapon) and not (draft.is_aimed or draft.has_save)
+        if lacks_aim and modifiers == (ConditionModifier((Tag.ATTACK,), bonus),):
+            draft.fields["to_hit"] = bonus
+            del draft.effects[place]
+        elif (
             draft.damage
             or draft.is_aimed
-            or (first and first.tags[0] == Tag.DAMAGE and "when" in head.fields)
+            or (in_trigger and any(Tag.DAMAGE in each.tags for each in modifiers))
         ):
             raise Refusal(
                 f"“{phrase.text}” would last for the whole fight. For that, put “gives” before it. "
@@ -132,7 +139,9 @@ def _inherit(draft: Draft, other: Draft) -> None:
     """Give an alternative the test and targets of the part that it replaces, where they suit it."""
     if draft.targets:
         return
-    is_label = "inflicts" in draft.fields and not (draft.damage or draft.effects or draft.states_roll)
+    is_label = "inflicts" in draft.fields.keys() & other.fields.keys() and not (
+        draft.damage or draft.effects or draft.states_roll
+    )
     if other.who is not Recipient.SUBJECT and (other.is_friendly != draft.harms or is_label):
         draft.targets = dict(other.targets)
     if draft.harms and not (draft.states_roll or draft.is_friendly or "auto" in draft.fields):
@@ -159,7 +168,7 @@ def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
         trait = trait_in(phrase)
         if is_price(phrase):
             is_own = draft is not head and not (is_after_effect or draft.is_alternative)
-            (draft if is_own else head).add_price_or_trait(phrase)
+            filling.add_price_or_trait(draft if is_own else head, phrase)
             if is_own:
                 draft.fields["asks"] = True
             continue
@@ -168,7 +177,7 @@ def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
             is_own = bool(draft.rolls and branch.traits.keys() & RANGE_TRAITS) or branch.who is Recipient.SELF
         else:
             is_own = trait == AttackTag.AREA or (draft.rolls and trait not in MAGIC_TRAITS)
-        (branch if is_after_effect and not is_own else draft).add_price_or_trait(phrase)
+        filling.add_price_or_trait(branch if is_after_effect and not is_own else draft, phrase)
 
 
 def _all(draft: Draft) -> Iterator[Draft]:
@@ -194,7 +203,7 @@ def _settle_price(head: Draft) -> None:
         mp = next((cost for cost in draft.costs if cost.pool == MP and cost.amount.isdecimal()), None)
         if mp and is_first_active and vocabulary.has_trait(MP):
             draft.costs.remove(mp)
-            draft.add_trait(vocabulary.trait_words[MP], mp.amount)
+            filling.add_trait(draft, vocabulary.trait_words[MP], mp.amount)
 
 
 def _pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:

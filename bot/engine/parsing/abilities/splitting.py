@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from bot.engine.model.parts import Joiner, Recipient, Targets
 from bot.engine.model.refusals import Refusal
+from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.drafts import Draft
 from bot.engine.parsing.abilities.phrases import EFFECT_KINDS, TEST_KINDS, Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
@@ -29,7 +30,7 @@ def split(phrases: Sequence[Phrase], first: Draft) -> list[Draft]:
         elif _begins_part(draft, phrase, rest):
             drafts.append(draft.next_part(phrase.text))
         if phrase.kind not in _JOINERS:
-            drafts[-1].add(phrase)
+            filling.add(drafts[-1], phrase)
         if len(drafts) > _MOST_PARTS:
             raise Refusal("That is too many parts for one ability.")
     if len(drafts) > 1 and _is_empty(drafts[-1]):
@@ -52,7 +53,7 @@ def _join(drafts: list[Draft], phrase: Phrase) -> None:
         return
     elif len(drafts) == 1 and joiner is not Joiner.THEN:
         raise Refusal(
-            f"“{phrase.text}” follows an attack roll or a save in the same ability, and none comes before it. "
+            f"“{phrase.text}” follows this ability's own attack roll or save, and none comes before it. "
             "To react to any attack, write “when I hit”, “when hit” or the like."
         )
     elif (

@@ -19,7 +19,7 @@ from bot.engine.model.parts import (
     Targets,
 )
 from bot.engine.model.sheet import Attack, ValueKind
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import WEAPON_TRAITS, Tag
 from bot.engine.model.timing import Ending, When
 from bot.engine.parsing.abilities.aiming import OWN_DOINGS
 from bot.engine.parsing.abilities.drafts import MAX_STACKS
@@ -158,12 +158,14 @@ class _PartWriter:
 
     def __init__(self, head: Attack, vocabulary: Vocabulary) -> None:
         self.head, self.vocabulary = head, vocabulary
+        self.is_after_self = False
 
     def whole(self) -> str:
         """Write it all."""
         return ", or ".join(map(self._branch, (self.head, *self.head.alternatives)))
 
     def _branch(self, first: Attack) -> str:
+        self.is_after_self = False
         texts = [self._part(first)]
         for part in first.parts:
             least = f"{part.least_roll}+" if part.joiner is Joiner.ON_ROLL else ""
@@ -173,6 +175,8 @@ class _PartWriter:
                 untested = replace(other, to_hit=None, stat="", to_hit_formula="", save="", half=False)
                 if untested != other:
                     untested = replace(untested, targets=None)
+                if part.rolls_to_hit or part.save:
+                    untested = replace(untested, joiner=Joiner.THEN)
                 texts += [f"or {self._part(untested)}", *map(self._part, other.parts)]
         return ", ".join(texts)
 
@@ -205,8 +209,17 @@ class _PartWriter:
             yield "sustain"
 
     def _targets(self, part: Attack) -> str:
-        if (targets := part.targets) is None or targets.who is Recipient.SUBJECT:
+        follows_self, self.is_after_self = self.is_after_self, part.targets == Targets(Recipient.SELF)
+        if (targets := part.targets) is None:
             return ""
+        if targets.who is Recipient.SUBJECT:
+            # It goes unsaid, except where the part would then be for the holder.
+            is_own = any(isinstance(each, fx.Extra | fx.Summon | fx.Become) for each in part.effects)
+            return (
+                "target"
+                if (is_own or follows_self) and self.head.when and self.head.when.event not in OWN_DOINGS
+                else ""
+            )
         who = "" if targets.who is Recipient.TARGET and targets != Targets() else str(targets.who)
         if (targets == Targets(Recipient.OTHER_PARTY) and part.when and part.when.event in OWN_DOINGS) or (
             not who and any(isinstance(each, fx.Gives) for each in part.effects) and part.harms
@@ -229,12 +242,11 @@ class _PartWriter:
 
     def _attack_test(self, part: Attack) -> str:
         stat = part.stat if part.stat in self.vocabulary.lone_stat_words else part.stat and f"+{part.stat}"
-        is_implied = part.damage and (
-            part.joiner is not Joiner.THEN or (part.targets and part.targets.is_friendly)
+        aimed = part.to_hit is not None or part.stat or part.to_hit_formula or part.save or part.hits > 1
+        uses_weapon = WEAPON_TRAITS & part.traits.keys() or any(
+            isinstance(each, fx.Strike) for each in part.effects
         )
-        states_roll = (
-            part.to_hit is not None or part.stat or part.to_hit_formula or part.save or part.hits > 1
-        )
+        goes_unsaid = part.damage and part.joiner is not Joiner.THEN and not (aimed or uses_weapon)
         return _spaced(
             part.hits > 1 and f"hits {part.hits},",
             part.to_hit is not None and f"{part.to_hit:+}",
@@ -243,7 +255,7 @@ class _PartWriter:
             part.save and f"save {part.save} dc {part.dc_formula or part.dc}",
             part.half and "half",
             part.save and not part.half and ",",
-            part.auto and (states_roll or not is_implied) and "auto",
+            part.auto and not goes_unsaid and "auto",
         ).replace(" ,", ",")
 
     def _effects(self, part: Attack) -> Iterator[str]:
