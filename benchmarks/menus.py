@@ -1,6 +1,7 @@
 """Time working out the **Attack** and **Act** menus, in each system: `python -m benchmarks.menus`."""
 
 from functools import partial
+from time import process_time
 from timeit import repeat
 
 from benchmarks.rig import print_table
@@ -39,7 +40,7 @@ def milliseconds(rules: Ruleset, abilities: tuple[str, ...]) -> list[str]:
     fight = fight_of_ten(rules, abilities)
     work_out = partial(menus.work_out, fight, rules, GM, fight.acting[0])
     runs = (
-        repeat(partial(work_out, menu), number=5, repeat=20)
+        repeat(partial(work_out, menu), timer=process_time, number=5, repeat=20)
         for menu in (menus.attack_menu, menus.action_menu)
     )
     return [f"{min(seconds) / 5 * 1000:.2f}" for seconds in runs]

@@ -46,6 +46,7 @@ class LegalMoves:
         # Why the first thing to be refused was, for a menu that has nothing to offer.
         self.first_refusal = ""
         self._dry_runs = DryRuns(fight, rules, inputs, work_allowance)
+        self._has_questions = any(pending.who == who for pending in fight.questions)
         self._refusals: dict[Command, str | None] = {}
         self._lineups: dict[bool, list[Combatant]] = {}
 
@@ -162,15 +163,17 @@ class LegalMoves:
 
     def _refusal(self, command: Command) -> str | None:
         if command not in self._refusals:
-            self._refusals[command] = self._try(partial(self._play, command))
+            # An action may refuse midway, and open questions are settled before an attack is checked.
+            checks_first = isinstance(command, MakeAttack) and not self._has_questions
+            self._refusals[command] = self._try(partial(self._play, command), checks_first=checks_first)
         return self._refusals[command]
 
     def _play(self, command: Command, editor: FightEditor) -> None:
         command.check_allowed(editor)
         command.run(editor)
 
-    def _try(self, attempt: Callable[[FightEditor], None]) -> str | None:
-        refusal = self._dry_runs.refusal(self.who.id, attempt)
+    def _try(self, attempt: Callable[[FightEditor], None], *, checks_first: bool = False) -> str | None:
+        refusal = self._dry_runs.refusal(attempt, checks_first=checks_first)
         self.first_refusal = self.first_refusal or refusal or ""
         return refusal
 

@@ -58,7 +58,7 @@ class AttackMenuView(NamedTuple):
     # How many may be named at once, which is 0 if it finds its own targets.
     most_targets: int
     # The chosen one harms, so `attacks` holds the others that do.
-    can_switch: bool
+    harms: bool
 
 
 class AttackFormView(NamedTuple):

@@ -39,8 +39,11 @@ class _Accepted(Exception):
     """A dry run has got past the last point at which its command could be refused."""
 
 
-class _EditorUntilDice(SilentEditor):
-    """Stops at the first die, since a command makes all its checks before it rolls."""
+class _CheckingEditor(SilentEditor):
+    """Stops at the first die or step, since an attack makes all its checks before those."""
+
+    def before_steps(self) -> None:
+        raise _Accepted
 
     def roll_die(self, who: Combatant, sides: int) -> int:
         raise _Accepted
@@ -60,11 +63,12 @@ class DryRuns:
         conditions = sum(len(who.conditions) for who in fight.combatants)
         self._work_to_reset = 50 + len(self._copies) + conditions // 4 + len(self._all_but_combatants) // 50
 
-    def refusal(self, actor: int, attempt: Callable[[FightEditor], object]) -> str | None:
-        """Say why something would be refused, as the member would be told, or give None if it would not."""
-        # The actor's open questions are settled first, which may roll dice before any check is made.
-        has_questions = any(pending.who == actor for pending in self._fight.questions)
-        kind = SilentEditor if has_questions else _EditorUntilDice
+    def refusal(self, attempt: Callable[[FightEditor], object], *, checks_first: bool = False) -> str | None:
+        """Say why something would be refused, as the member would be told, or give None if it would not.
+
+        With `checks_first`, it counts as accepted as soon as it rolls a die or runs a step.
+        """
+        kind = _CheckingEditor if checks_first else SilentEditor
         editor = kind(self._fresh_copy(), self._rules, self._inputs)
         try:
             attempt(editor)

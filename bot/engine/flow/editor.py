@@ -197,6 +197,9 @@ class FightEditor(FightReader):
         finally:
             self._stream = outer
 
+    def before_steps(self) -> None:
+        """Mark that a command has begun to play out, which is where a menu's dry run stops."""
+
     def roll_die(self, who: Combatant, sides: int) -> int:
         """Roll one die for a combatant."""
         self.refuse_if_rules_broken()

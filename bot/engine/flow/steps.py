@@ -95,6 +95,7 @@ def unpack_step(packed: Raw | bytes) -> Any:  # noqa: ANN401 - the stored tag de
 
 def run(editor: FightEditor, *steps: Step) -> None:
     """Work through steps in order, parking the rest at the first question that a person must answer."""
+    editor.before_steps()
     queue = deque(steps)
     while queue:
         step = queue.popleft()

@@ -78,8 +78,8 @@ def _grid(
     return [*rows(buttons), *rows([*page_buttons(page.number, known_pages, to_page), *extra])]
 
 
-def _target_button(target: MenuCombatant, control: Control) -> Button:
-    if target.is_self:
+def _target_button(target: MenuCombatant, control: Control, *, harms: bool = False) -> Button:
+    if target.is_self and not harms:
         return button(target.name, control, ButtonStyle.success)
     return button(target.name, control, ButtonStyle.danger if target.is_enemy else ButtonStyle.secondary)
 
@@ -115,14 +115,16 @@ def attack_panel(view: AttackMenuView, acting: Acting) -> Card:
     prompt = f"**{escape(view.attacker)}** uses **{escape(view.chosen)}**."
     if view.most_targets:
         prompt += " On whom?"
-        buttons = [_target_button(each, MakeAttackControl(*using, each.id)) for each in targets]
+        buttons = [
+            _target_button(each, MakeAttackControl(*using, each.id), harms=view.harms) for each in targets
+        ]
     else:
         buttons = [button(f"Use {view.chosen}", MakeAttackControl(*using, targets[0].id), ButtonStyle.danger)]
     if view.obstacle:
         prompt += f"\n**No enemy can be attacked with it.** {clip(escape(view.obstacle), 1000)}"
     abilities = _ability_lines((each.name, each.details) for each in view.attacks if each.is_ability)
     blocks = [text(fitted([prompt, *abilities], _TEXT_ROOM))]
-    if view.can_switch:
+    if view.harms:
         blocks.append(menu(AttackMenu(*acting), "Attack with", _attack_choices(view)))
     if (most := min(view.most_targets, len(targets))) > 1:
         placeholder = "Pick several" if most == len(targets) else f"Pick up to {most}"
