@@ -127,7 +127,7 @@ def _announce(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     use, target = attack.use, editor[attack.use.target]
     editor.rules.attacks.announce(editor, use, attack.result)
     if any(each.ending for each in target.conditions) and editor.rules.attacks.rolls_to_hit(use.attack):
-        modifiers.use_up(target, modifiers.on_defence(editor, use))
+        editor.rules.abilities.use_up_defence(editor, use)
     return [attack.at(Stage.HIT if attack.result.hit else Stage.MISSED)]
 
 

@@ -19,7 +19,7 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import FREE, AttackTag, Tag
-from bot.engine.rules import budget, conditions, health
+from bot.engine.rules import budget, conditions, health, modifiers
 from bot.engine.rules.budget import Cost
 
 
@@ -121,6 +121,10 @@ class AbilityRules:
     def defence_tags(self, use: AttackUse) -> Sequence[str]:
         """List the tags of the defence that an attack meets, beside those of the attack itself."""
         return (Tag.DEFENCE,)
+
+    def use_up_defence(self, editor: FightEditor, use: AttackUse) -> None:
+        """End whatever lasts until used, and raised the defence that an attack roll has just met."""
+        modifiers.use_up(editor[use.target], modifiers.on_defence(editor, use))
 
     def change_damage(self, use: AttackUse, changes: Sequence[RollModifier]) -> AttackUse:
         """Apply what a trigger has done to the attacker's damage, if that is not read as it is rolled."""

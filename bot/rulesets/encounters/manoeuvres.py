@@ -129,6 +129,10 @@ def free_if_hold_broken(editor: FightEditor, who: Combatant) -> None:
         HOLD.untie(editor, who, "The hold is broken")
 
 
+def _strength(reader: FightReader, who: Combatant) -> int:
+    return who.sheet["str"] + sum(each.flat for each in reader.modifiers(who, "str"))
+
+
 def shove(editor: FightEditor, use: ActionUse) -> None:
     """Push someone 5 ft for each point of STR over theirs, and at least 5."""
     who, target = use.actor, use.target
@@ -138,7 +142,7 @@ def shove(editor: FightEditor, use: ActionUse) -> None:
         editor.add_broken_rule(msg("{who} must Escape {target} before shoving them.", who=who, target=target))
     if MOUNT.partner_of(editor, target) is who:
         editor.add_broken_rule(msg("To dislodge {target}, use Shake Off or attack.", target=target))
-    own, theirs = who.sheet["str"], target.sheet["str"]
+    own, theirs = _strength(editor, who), _strength(editor, target)
     feet = FEET_PER_CELL * max(own - theirs, 1)
     # The comparison is secret if either number is.
     secretive = who if editor.has_secret_stats(who) else target

@@ -28,6 +28,7 @@ _EXPLANATIONS = {
     RaldamainTrait.WEAPON: "A weapon, so STR adds to its damage.",
     RaldamainTrait.LIGHT: "Light: its user parries with DEX while it is in hand.",
     RaldamainTrait.GESTURES: "It takes gestures, which being grappled prevents.",
+    RaldamainTrait.VERBAL: "It is spoken, so being silenced prevents it.",
     RaldamainTrait.AGAINST_CON: "The target rolls Resist with CON, and cannot Dodge or Parry.",
     RaldamainTrait.AGAINST_WIS: "The target rolls Resist with WIS, and cannot Dodge or Parry.",
 }
@@ -76,7 +77,7 @@ class RaldamainAbilities(AbilityRules):
             yield "Half of the damage gets through a successful defence."
 
     def casting_tags(self, attack: Attack) -> Sequence[str]:
-        """Give gestures and magic, which being grappled or silenced prevents."""
+        """Give gestures, speech and magic, which being grappled or silenced prevents."""
         return [tag for tag in weapons.forbiddable_tags(attack) if tag != Tag.ATTACK]
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
@@ -115,6 +116,9 @@ class RaldamainAbilities(AbilityRules):
             return attack
         raised_by = sum(change.flat for change in changes)
         return replace(attack, roll=rolls.with_raised_defence(editor, attack.use, attack.roll, raised_by))
+
+    def use_up_defence(self, editor: FightEditor, use: AttackUse) -> None:
+        """Do nothing, since a defence uses up its modifiers as it is rolled, if it is."""
 
     def change_damage(self, use: AttackUse, changes: Sequence[RollModifier]) -> AttackUse:
         """Add to the bonuses that were recorded as the attack was declared."""

@@ -23,6 +23,7 @@ from bot.rulesets.raldamain import (
     defences,
     exchange,
     health,
+    interrupts,
     reactions,
     rolls,
     situations,
@@ -135,7 +136,7 @@ class RaldamainAttacks(AttackRules):
     def roll(self, editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
         """Ask for the target's defence, or roll at once if there is nothing to choose."""
         use = attack.use
-        if exchange.was_stopped(editor, use):
+        if interrupts.was_stopped(editor, use):
             return ()
         if not use.attack.rolls_to_hit:
             return self._roll_ability(editor, attack)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import prices, strikes, triggers, values
+from bot.engine.abilities import triggers
 from bot.engine.flow import declaring, steps
 from bot.engine.flow.attack_pipeline import AttackInProgress, AttackQuestion
 from bot.engine.flow.editor import FightEditor
@@ -17,27 +17,19 @@ from bot.engine.flow.steps import Question, Step
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Message, Text, joined, msg, series
-from bot.engine.model.parts import Recipient, Targets
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack
 from bot.engine.model.state import AnswerOption, Combatant, Prompt
 from bot.engine.model.tags import Tag
-from bot.engine.rules import abilities, conditions
-from bot.rulesets.raldamain import defences, reactions, rolls, turns, weapons
+from bot.engine.rules import abilities
+from bot.rulesets.raldamain import defences, interrupts, rolls
 from bot.rulesets.raldamain.state import (
     DefenceRoll,
-    RaldamainActionKind,
     RaldamainCondition,
-    RaldamainSituation,
-    RaldamainTrait,
-    Watching,
     attack_details,
     state_of,
     with_details,
 )
 
-_MOST_INTERRUPTS_OFFERED = 5
-_ONE_FRIEND = (Targets(Recipient.SELF), Targets(Recipient.ALLY))
 _DEFENCE_OPTIONS = {defence: AnswerOption(defence.value, defence.title()) for defence in DefenceRoll}
 _TAKE_IT = AnswerOption("take", "Take it")
 _KEEP_IT = AnswerOption("wait", "Keep it")
@@ -51,7 +43,7 @@ def plan(editor: FightEditor, declared: Sequence[AttackUse]) -> list[Step]:
     first = declared[0]
     joint = any(use.attacker != first.attacker for use in declared)
     uses = _prepare(editor, declared, joint=joint)
-    holders = _who_may_interrupt(editor, declared)
+    holders = interrupts.who_may_interrupt(editor, declared)
     asked: list[Step] = []
     if holders:
         # A joint attack goes on whatever becomes of one attacker.
@@ -93,84 +85,10 @@ def _warning(reader: FightReader, uses: Sequence[AttackUse]) -> Message:
     )
 
 
-def _who_may_interrupt(reader: FightReader, declared: Sequence[AttackUse]) -> dict[int, AttackUse]:
-    """Find the targets and watchers whose saved action comes first, each with the attack as it sees it."""
-    first, holders = declared[0], dict[int, AttackUse]()
-    if first.is_rider and any(strikes.attacks(reader, part) for part in first.attack.parts):
-        # It only pays for the attack that follows, which is the one to interrupt.
-        return holders
-    for who in reader.fight.combatants:
-        saved = who.conditions and conditions.find_stored(who, RaldamainCondition.SAVED_ACTION)
-        if not saved or any(use.attacker == who.id for use in declared):
-            continue
-        seen = next((use for use in declared if use.target == who.id), first)
-        watching = isinstance(saved.system, Watching) and who.side != reader[first.attacker].side
-        if (watching or seen.target == who.id) and _has_priority(reader, who, seen):
-            holders[who.id] = seen
-    return holders
-
-
-def _has_priority(reader: FightReader, holder: Combatant, use: AttackUse) -> bool:
-    """Tell whether a saved action would come before an attack."""
-    if use.attack.benign or reader.has(holder, RaldamainCondition.SURPRISED):
-        return False
-    if use.situation.get(RaldamainSituation.FEINT) or use.situation.get(RaldamainSituation.SURPRISE):
-        return False
-    if attack_details(use).from_saved_action:
-        order = reader.fight.combatants
-        return order.index(holder) < order.index(reader[use.attacker])
-    return True
-
-
-def _interrupts(reader: FightReader, who: Combatant, incoming: AttackUse) -> dict[str, AttackUse]:
-    """List the ways in which a combatant could spend its saved action ahead of an attack, by answer key."""
-    standard = RaldamainActionKind.STANDARD
-    if not turns.uses_saved_action(reader, who, {standard: 1}) or reader.forbidding_condition(who, standard):
-        return {}
-    if reader.is_out(reader[incoming.attacker]) or was_stopped(reader, incoming):
-        return {}
-    ways = [
-        use
-        for use in reactions.ways_to_respond(reader, who, incoming)
-        if _can_interrupt(reader, who, use.attack)
-    ]
-    armed = [use for use in ways if use.attack.id != weapons.UNARMED.id]
-    if any(weapons.is_ordinary(use.attack) for use in armed):
-        ways = armed
-    # Naming an NPC's abilities would give them away.
-    most = 1 if reader.has_secret_stats(who) else _MOST_INTERRUPTS_OFFERED
-    return {f"interrupt {n}" if n > 1 else "interrupt": use for n, use in enumerate(ways[:most], 1)}
-
-
-def _can_interrupt(reader: FightReader, who: Combatant, attack: Attack) -> bool:
-    """Tell whether an ability can be paid for, and used at one press with nothing left to check."""
-    if reader.rules.abilities.cost_of(attack) != turns.STANDARD_ACTION:
-        return False
-    if attack.traits.get(RaldamainTrait.MP, 0) > who.pools["mp"] or not prices.can_pay(reader, who, attack):
-        return False
-    if attack.is_simple:
-        return True
-    if attack.tests or attack.alternatives or any(map(values.reads_target, attack.all_parts())):
-        return False
-    return attack.targets is None or (attack.benign and attack.targets in _ONE_FRIEND)
-
-
-def _interrupt_options(reader: FightReader, who: Combatant, incoming: AttackUse) -> list[AnswerOption]:
-    ways = _interrupts(reader, who, incoming)
-    if len(ways) == 1:
-        return [AnswerOption(key, "Interrupt") for key in ways]
-    return [AnswerOption(key, msg("Interrupt with {attack}", attack=use.attack)) for key, use in ways.items()]
-
-
 def _interrupt(editor: FightEditor, who: Combatant, incoming: AttackUse, choice: str) -> list[Step]:
     """Spend a saved action ahead of an attack, in the way chosen."""
-    declared = declaring.declare(editor, [_interrupts(editor, who, incoming)[choice]])
+    declared = declaring.declare(editor, [interrupts.ways_to_interrupt(editor, who, incoming)[choice]])
     return [*plan(editor, declared), AfterInterrupt(incoming.attacker, attack_details(incoming).token)]
-
-
-def was_stopped(reader: FightReader, use: AttackUse) -> bool:
-    """Tell whether an interrupt has made an attack void."""
-    return state_of(reader[use.attacker]).stopped_attack == attack_details(use).token
 
 
 class ChooseInterrupt(Question, frozen=True, tag="raldamain interrupt"):
@@ -185,7 +103,7 @@ class ChooseInterrupt(Question, frozen=True, tag="raldamain interrupt"):
     def prompt(self, editor: FightEditor) -> Prompt | None:
         """Ask while there is something that the holder could do."""
         who, attacker = editor[self.who], editor[self.incoming.attacker]
-        if not (options := _interrupt_options(editor, who, self.incoming)):
+        if not (options := interrupts.answer_options(editor, who, self.incoming)):
             return None
         text = msg("{who}, use your saved action before {attacker} attacks?", who=who, attacker=attacker)
         return Prompt(text, (*options, _KEEP_IT), _KEEP_IT.key)
@@ -230,7 +148,7 @@ class LaunchAttack(Step, frozen=True, tag="raldamain launch"):
     def run(self, editor: FightEditor) -> Iterable[Step]:
         """Send it on. Several targets each answer in their own time; a single one holds up what follows."""
         uses = [use for use in self.uses if use.target in editor.present]
-        if not uses or was_stopped(editor, self.uses[0]):
+        if not uses or interrupts.was_stopped(editor, self.uses[0]):
             return ()
         if not uses[0].attack.rolls_to_hit:
             abilities.announce_use(editor, uses)
@@ -250,7 +168,7 @@ def _target_interrupts(reader: FightReader, use: AttackUse) -> list[AnswerOption
     details = attack_details(use)
     if not details.target_may_interrupt or details.undefended:
         return []
-    return _interrupt_options(reader, reader[use.target], use)
+    return interrupts.answer_options(reader, reader[use.target], use)
 
 
 def _waits_for_defence(reader: FightReader, use: AttackUse) -> bool:
@@ -307,7 +225,9 @@ class ChooseDefence(AttackQuestion, frozen=True, tag="raldamain defence"):
         resumed = replace(attack, use=with_details(use, target_may_interrupt=False))
         who = editor[self.who]
         # A ward that is raised in time counts against this attack, as a trigger's would.
-        is_ward = (chosen := _interrupts(editor, who, use)[choice].attack).benign and not chosen.is_simple
+        is_ward = (
+            chosen := interrupts.ways_to_interrupt(editor, who, use)[choice].attack
+        ).benign and not chosen.is_simple
         going_on = triggers.resuming(editor, resumed) if is_ward else resumed
         return [*_interrupt(editor, who, use, choice), going_on]
 

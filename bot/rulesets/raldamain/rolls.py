@@ -86,7 +86,6 @@ def roll_opposed(editor: FightEditor, attack: AttackInProgress, defence: Defence
     """Roll both sides, the attacker first. Give the attack with its result, or the defender's next choice."""
     use, target = attack.use, editor[attack.use.target]
     chosen = defences.unspent(target, use, attack_details(use).defences[defence])
-    modifiers.use_up(target, chosen)
     attack = replace(attack, use=with_details(use, defences={defence: chosen}))
     abilities.start_duration(editor, attack.use)
     attacking = _attack_roll(editor, attack.use)
@@ -129,7 +128,9 @@ def with_raised_defence(reader: FightReader, use: AttackUse, roll: AttackRoll, b
 
 
 def _defence_roll(editor: FightEditor, use: AttackUse, defence: DefenceRoll) -> Roll:
-    return editor.rules.checks.roll(editor, editor[use.target], attack_details(use).defences[defence])
+    target, recorded = editor[use.target], attack_details(use).defences[defence]
+    modifiers.use_up(target, recorded)
+    return editor.rules.checks.roll(editor, target, recorded)
 
 
 def _settle(

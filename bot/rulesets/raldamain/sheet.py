@@ -23,6 +23,7 @@ SIZES = ("tiny", "small", "medium", "large", "huge")
 VITALITY = "vitality"
 EVASION = "evasion"
 GREATER_UNCANNY_DODGE = "greater uncanny dodge"
+_MAY_BE_IN_NAMES = (RaldamainTrait.FREE, RaldamainTrait.VERBAL)
 _FOR_NPCS = (SheetKey("hp", low=1, high=99_999), SheetKey(VITALITY, aliases=("vit",), low=0, high=99_999))
 
 
@@ -93,7 +94,7 @@ def _summary(sheet: Sheet) -> list[str]:
 
 
 def _flags(*traits: str) -> list[SheetKey]:
-    return [SheetKey(str(trait), ValueKind.FLAG, ends_name=trait != RaldamainTrait.FREE) for trait in traits]
+    return [SheetKey(str(trait), ValueKind.FLAG, ends_name=trait not in _MAY_BE_IN_NAMES) for trait in traits]
 
 
 SHEET = SheetRules(
@@ -119,7 +120,7 @@ SHEET = SheetRules(
         SheetKey(RaldamainTrait.REACH.value, low=weapons.MELEE_REACH, unit="feet"),
         SheetKey(RaldamainTrait.RANGED.value, ValueKind.RATED, ("range", "projectile"), low=1, unit="feet"),
         SheetKey(RaldamainTrait.MP.value, low=1),
-        *_flags(RaldamainTrait.AREA, RaldamainTrait.MAGICAL, RaldamainTrait.GESTURES),
+        *_flags(RaldamainTrait.AREA, RaldamainTrait.MAGICAL, RaldamainTrait.GESTURES, RaldamainTrait.VERBAL),
         *_flags(*weapons.RESISTED_WITH, *weapons.COSTS),
     ),
     damage_types=ANY_DAMAGE_TYPE,

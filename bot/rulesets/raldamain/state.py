@@ -111,6 +111,7 @@ class RaldamainTrait(StrEnum):
     AREA = "area"
     MAGICAL = "magical"
     GESTURES = "gestures"
+    VERBAL = "verbal"
     AGAINST_CON = "against con"
     AGAINST_WIS = "against wis"
     BONUS = "bonus"

@@ -92,3 +92,13 @@ async def test_a_map_decides_reach_flanking_and_opportunity_attacks(driver):
     struck = await driver.click(gm, moved.public, "Opportunity attack", dice=[12, 5])
     assert "Orc 1 hits Mira with Axe (opportunity attack)" in struck
     assert (await driver.slash(ana, "move", to="J9")).refused("15 ft left")
+
+
+async def test_the_guardian_enrages_a_foe_who_then_attacks_others_with_disadvantage(driver):
+    await begin(driver)
+    await driver.slash(driver.ana, "init next")
+    assert "Orc is now Enraged" in await driver.slash(
+        driver.ben, "attack", target="Orc", using="Challenge", dice=[2]
+    )
+    await driver.slash(driver.ben, "init next")
+    assert "disadvantage (Enraged)" in await driver.slash(driver.gm, "attack", target="Mira", dice=[2])

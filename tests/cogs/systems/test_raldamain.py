@@ -118,3 +118,15 @@ async def test_on_a_map_positions_decide_flanking_and_retreat(driver):
     asked = (await driver.click(gm, fled.public, "Opportunity attack")).public
     assert asked.buttons[:2] == ["Dodge", "Attack"]
     assert "Mira dodges Bandit 1" in await driver.click(ana, asked, "Dodge", dice=[5, 15])
+
+
+async def test_the_duellist_ripostes_with_a_button_after_a_restart(driver):
+    await driver.slash(driver.gm, "init start", system="raldamain")
+    await driver.slash(driver.ana, "init join", character="Duellist", dice=[1])
+    await driver.slash(driver.gm, "init add", name="Bandit", dice=[19], **BANDIT)
+    await driver.slash(driver.gm, "init next")
+    asked = (await driver.slash(driver.gm, "attack", target="Ana")).public
+    dodged = (await driver.click(driver.ana, asked, "Dodge", dice=[5, 15])).public
+    await driver.restart()
+    riposte = await driver.click(driver.ana, dodged, "Riposte", dice=[15, 5, (6, 2), 1])
+    assert "Bandit takes 4 piercing damage" in riposte

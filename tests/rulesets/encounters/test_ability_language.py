@@ -197,6 +197,9 @@ class TestActions:
             with broken("while Rooted"):
                 engine.act("Ann", **action)
 
+    def test_a_shove_counts_what_an_ability_adds_to_str(self):
+        assert "back 10 ft" in duo("Brawn: passive, gives str +2").act("Ann", "shove", "Orc")
+
     def test_a_push_breaks_a_grapple(self):
         engine = duo("Gust: minor, auto, push 5", stats="reach 10")
         engine.start_map(Ann="A1", Orc="B1")

@@ -50,6 +50,11 @@ class TestDefence:
         told = engine.defend("Bob", "dodge", dice=[5, 15]) + engine.defend("Bob", "dodge", dice=[5, 15])
         assert told.count("+ 3 Guard") == 1
 
+    def test_a_bonus_that_lasts_until_used_outlasts_an_attack_that_allows_no_defence(self):
+        engine = fight(bob_arms="Guard: when fight starts, self gives defence +3 until used")
+        engine.attack("Ann", "Bob", situation="surrounded", dice=[10, 1])
+        assert engine.conditions("Bob") == {"Guard"}
+
     def test_a_passive_defence_keeps_to_its_filter(self):
         engine = fight(
             arms=f"{SWORD}; Bolt +3 1 fire bonus", bob_arms="Ward: passive, gives defence +2 from fire"
