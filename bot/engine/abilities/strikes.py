@@ -50,6 +50,10 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
         added.append(Plus(strike.amount, strike.damage_type, damage_only=True))
     added += [Plus(each.dice, each.type, damage_only=True) for each in part.damage]
     own_traits = {name: rating for name, rating in weapon.traits.items() if not _is_price(reader, name)}
+    rules = reader.rules.abilities
+    if rules.is_melee(weapon) and not rules.is_ranged(part):
+        # Being a spell, or making no attack roll, must not free it from the weapon's reach.
+        own_traits[AttackTag.MELEE.value] = 1
     is_aimed = part.to_hit is not None or part.stat or part.to_hit_formula
     aim, inflicts = part if is_aimed else weapon, weapon if _inflicts_apart(part, weapon) else part
     return replace(

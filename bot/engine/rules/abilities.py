@@ -17,7 +17,6 @@ from bot.engine.model.attacks import AttackRoll, AttackUse, Outcome
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Words, msg, series
 from bot.engine.model.state import Combatant, Condition, Prompt, RepeatedSave
-from bot.engine.model.tags import Tag
 from bot.engine.model.timing import DEFAULT_DC, Ending
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import stat_label
@@ -123,7 +122,7 @@ class SavingThrow(AttackQuestion, frozen=True, tag="saving throw"):
     def answer(self, editor: FightEditor, choice: str) -> Iterable[Step]:
         """Roll the save. A pass counts as a miss."""
         ability = self.attack.use.attack
-        if checks.roll_check(editor, editor[self.who], ability.save, ability.dc, Tag.SAVE):
+        if checks.roll_save(editor, self.attack.use):
             roll = AttackRoll(Outcome.MISS, half_on_miss="saved" if ability.half else "")
         else:
             roll = AttackRoll(Outcome.HIT)

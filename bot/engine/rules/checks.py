@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.steps import Question
+from bot.engine.model.attacks import AttackUse
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Message, Text, msg
 from bot.engine.model.rolls import Roll, RollModifier
@@ -17,11 +18,16 @@ SAVE = "save"
 
 
 def roll_stat(
-    editor: FightEditor, who: Combatant, stat: str, *tags: str, extra: Sequence[RollModifier] = ()
+    editor: FightEditor,
+    who: Combatant,
+    stat: str,
+    *tags: str,
+    extra: Sequence[RollModifier] = (),
+    against: Combatant | None = None,
 ) -> Roll:
     """Roll the system's d20 with a stat, if any, and whatever conditions add to a roll with these tags."""
     own = RollModifier(stat_label(stat), who.sheet[stat])
-    changes = modifiers.rolled(editor, who, editor.modifiers(who, stat, *tags))
+    changes = modifiers.rolled(editor, who, editor.modifiers(who, stat, *tags, against=against))
     modifiers.use_up(who, changes)
     return editor.rules.checks.roll(editor, who, [own, *changes, *extra])
 
@@ -42,6 +48,16 @@ def roll_check(
     if _fails_outright(editor, who, stat, kind):
         return False
     return check_against_dc(editor, who, roll_stat(editor, who, stat, kind), dc, title or _title(stat, kind))
+
+
+def roll_save(editor: FightEditor, use: AttackUse) -> bool:
+    """Roll and narrate the save that an ability calls for, with what helps against its kind and its user."""
+    who, ability = editor[use.target], use.attack
+    if _fails_outright(editor, who, ability.save, Tag.SAVE):
+        return False
+    tags = editor.attack_tags(use)
+    roll = roll_stat(editor, who, ability.save, Tag.SAVE, *tags, against=editor[use.attacker])
+    return check_against_dc(editor, who, roll, ability.dc, _title(ability.save, Tag.SAVE))
 
 
 def _title(stat: str, kind: Tag) -> Message:

@@ -34,7 +34,8 @@ class RaldamainHealth(HealthRules):
             if part.attack is not None:
                 getting_through = max(part.amount - resistance, 0)
                 defense = max(who.sheet["defense"] - state.defense_met, 0)
-                if part is not parts[-1]:
+                if len(parts) > 1 or part.attack.parts:
+                    # The rest is kept for the blow's other parts.
                     defense = min(defense, getting_through)
                 state.defense_met += min(defense, getting_through)
             reduced.append(_subtract(editor, who, part, resistance=resistance, defense=defense))

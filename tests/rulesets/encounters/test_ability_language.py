@@ -117,6 +117,11 @@ class TestSpells:
         assert not engine.conditions(bearer)
         assert engine["Ann"].form is None
 
+    @pytest.mark.parametrize("ability", ["mp 1, strike +1", "auto strike"])
+    def test_a_strike_keeps_to_the_weapons_reach(self, ability):
+        with broken("too far"):
+            duo(f"{SWORD}; Smite: {ability}", stats="mp 1").attack("Ann", "Orc", "Smite", distance=10)
+
     def test_a_summoned_creature_goes_when_its_spell_ends(self):
         engine = duo('Call: sustain, summon "Wolf" {hp 7 | Bite +3 1d4}')
         engine.attack("Ann", "Ann", "Call")

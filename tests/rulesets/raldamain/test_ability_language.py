@@ -62,6 +62,14 @@ class TestDefence:
         assert "Ward" not in trade(engine, "dodge", [5, 15])
         assert "+ 2 Ward" in trade(engine, "dodge", [5, 15], using="Bolt")
 
+    @pytest.mark.parametrize(("kind", "damage"), [("fire", 0), ("cold", 4)])
+    def test_a_bonus_to_saves_keeps_to_its_filter(self, kind, damage):
+        engine = fight(
+            arms=f"Zap: save dex dc 10, 4 {kind}", bob_arms="Ward: passive, gives save +2 from fire"
+        )
+        trade(engine, "save", [8])
+        assert lost(engine) == damage
+
     def test_a_defender_rerolls_only_the_defence(self):
         engine = fight(bob_arms="Luck: when hit, uses 1, reroll")
         assert "Attack 13, as before; Dodge d20 [15]" in trade(engine, "dodge", [10, 2, 15])
