@@ -10,6 +10,7 @@ from bot.services.characters.saved import Characters
 from bot.services.checks.rollers import CheckRollers
 from bot.services.fights.approvals import Approvals
 from bot.services.fights.runner import FightRunner
+from bot.services.possessions.store import Possessions
 from bot.services.profiles.portraits import Portraits
 from bot.services.rolls.rolling import Rolls
 from bot.services.servers.settings import Servers
@@ -24,7 +25,8 @@ class App:
         self.db = Database(database_url)
         self.workers = Workers()
         self.servers = Servers(self.db)
-        self.fights = FightRunner(self.db, self.servers, self.workers, faces)
+        self.possessions = Possessions(self.db)
+        self.fights = FightRunner(self.db, self.servers, self.workers, self.possessions, faces)
         self.approvals = Approvals(self.db, self.fights)
         self.characters = Characters(self.db, self.servers)
         self.played = PlayedCharacters(self.db, self.characters, self.fights)
@@ -43,6 +45,7 @@ class App:
         self.rolls.forget()
         self.bestiary.forget(user=member)
         self.portraits.forget_all()
+        self.possessions.forget_all()
         for forget in self.on_erasure:
             forget(member)
 
@@ -53,3 +56,4 @@ class App:
         self.rolls.forget()
         self.bestiary.forget()
         self.portraits.forget_all()
+        self.possessions.forget_all()

@@ -1,6 +1,6 @@
 """Each fight's append-only journal: who did what, what came of it, and the whole state afterwards."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -232,7 +232,7 @@ class Journal:
         after: FightSnapshot,
         entry: JournalEntry,
         by: EntryOrigin,
-        also: MoreWrites | None = None,
+        also: Sequence[MoreWrites] = (),
     ) -> FightSnapshot:
         """Commit one entry, with whatever it changes about the fight's own row, and give the new snapshot."""
         after = after._replace(log_bytes=before.log_bytes + max(len(pack(entry)), LEAST_ENTRY_BYTES))
@@ -269,7 +269,7 @@ class Journal:
         after: FightSnapshot,
         entry: JournalEntry,
         by: EntryOrigin,
-        also: MoreWrites | None,
+        also: Sequence[MoreWrites],
     ) -> FightSnapshot:
         row = {
             "fight_id": after.id,
@@ -300,8 +300,8 @@ class Journal:
                 )
             if closes_or_reopens:
                 await self._close_or_reopen(connection, after)
-            if also:
-                await also(connection)
+            for write in also:
+                await write(connection)
         return after._replace(enrolled=before.enrolled | newcomers)
 
     @staticmethod

@@ -300,3 +300,39 @@ called_rolls = Table(
     # An `EventText` as JSON, once they have rolled.
     Column("result", Text),
 )
+# A row stays when its amount reaches 0, so that an undo can give the item back under its name.
+possessions = Table(
+    "possessions",
+    metadata,
+    _character(primary_key=True),
+    # The name's `item_key`.
+    Column("key", Text, primary_key=True),
+    _number("guild_id"),
+    _number("user_id", index=True),
+    _text("name"),
+    _number("amount"),
+)
+# It outlasts its character, and then passes to the member's next one of the same name.
+daily_uses = Table(
+    "daily_uses",
+    metadata,
+    _key("character_id"),
+    _number("guild_id"),
+    _number("user_id", index=True),
+    _text("folded"),
+    # A new id at each rest.
+    _number("day"),
+    # `DailyUses` by the ability's key, as JSON.
+    _text("spent"),
+)
+# What a fight has taken from a character so far: a `Spending` as JSON.
+fight_spending = Table(
+    "fight_spending",
+    metadata,
+    _fight(),
+    _character(primary_key=True),
+    _text("spent"),
+    Index("ix_fight_spending_character", "character_id"),
+)
+# The interactions that have changed possessions outside a fight, and the fights that have been rewarded.
+receipts = Table("receipts", metadata, _key("guild_id"), _key("once"), Column("expires", BigInteger))

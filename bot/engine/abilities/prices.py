@@ -1,17 +1,18 @@
-"""What an ability costs beside its action: a cooldown, uses, pools and the limit of once a turn."""
+"""What an ability costs beside its action: a cooldown, uses, pools, items and the limit of once a turn."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import possessions
 from bot.engine.abilities.values import Scope, pool_label
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.amounts import HP
-from bot.engine.model.messages import Count, Message, Text, joined, msg
+from bot.engine.model.messages import Count, Message, Text, Words, joined, msg
 from bot.engine.model.parts import Period, PoolCost
 from bot.engine.model.sheet import Attack
-from bot.engine.model.state import Combatant
+from bot.engine.model.state import NOBODY, Combatant
 from bot.engine.rules import conditions
 
 _NO_USES = {
@@ -29,6 +30,8 @@ def uses_left(reader: FightReader, who: Combatant, part: Attack) -> int | None:
         spent = reader.fight.used_this_round.count((who.id, part.id))
     else:
         spent = who.uses_spent.get(part.id, 0)
+    if part.uses.period is Period.DAY:
+        spent += possessions.used_today(who, part)
     return max(Scope(reader, who, who).number(part.uses.amount) - spent, 0)
 
 
@@ -38,6 +41,8 @@ def amount_of(reader: FightReader, who: Combatant, cost: PoolCost) -> int:
 
 
 def _available(who: Combatant, pool: str) -> int:
+    if item := possessions.item_called(who, pool):
+        return item.count
     # Nobody can pay with their last HP.
     return max(who.hp - 1, 0) if pool == HP else who.pools.get(pool, 0)
 
@@ -52,7 +57,15 @@ def obstacles(reader: FightReader, who: Combatant, part: Attack) -> Iterator[Mes
     if (who.id, part.id) in reader.fight.used_this_turn and part.works_once_a_turn:
         yield msg("{ability} works once a turn, and {who} has used it.", ability=part, who=who)
     for pool, needed in _costs(reader, who, part).items():
-        if needed > (left := _available(who, pool)):
+        if needed <= (left := _available(who, pool)):
+            continue
+        if item := possessions.item_called(who, pool):
+            rule = "{ability} takes {cost} {item}, and {who} has {left}."
+            yield msg(rule, ability=part, cost=needed, item=Words(item.name, NOBODY), who=who, left=left)
+        elif pool != HP and pool not in who.pools and not who.npc:
+            rule = "{who} has no {item} for {ability}, as an item or a pool. Staff give items with /gm give."
+            yield msg(rule, who=who, item=Words(pool, part.author), ability=part)
+        else:
             numbers = msg(": it takes {cost}, with {left} to spend", cost=needed, left=left)
             yield msg(
                 "{who} has too little {pool} for {ability}{numbers}.",
@@ -66,7 +79,10 @@ def obstacles(reader: FightReader, who: Combatant, part: Attack) -> Iterator[Mes
 def _costs(reader: FightReader, who: Combatant, part: Attack) -> dict[str, int]:
     totals: dict[str, int] = {}
     for cost in part.costs:
-        totals[cost.pool] = totals.get(cost.pool, 0) + amount_of(reader, who, cost)
+        # An item's singular and plural are one price.
+        item = possessions.item_called(who, cost.pool)
+        name = item.name if item else cost.pool
+        totals[name] = totals.get(name, 0) + amount_of(reader, who, cost)
     return totals
 
 
@@ -96,12 +112,20 @@ def pay(editor: FightEditor, who: Combatant, part: Attack) -> None:
 def _spend_pools(editor: FightEditor, who: Combatant, part: Attack) -> Iterator[Text]:
     for pool, needed in _costs(editor, who, part).items():
         taken = min(needed, _available(who, pool))
+        if item := possessions.item_called(who, pool):
+            for_good = possessions.spend_item(editor, who, part, pool, taken)
+            spent = (
+                "{amount} {item} ({left} left)" if for_good else "{amount} {item} ({left} left in this fight)"
+            )
+            yield msg(spent, amount=taken, item=Words(item.name, NOBODY), left=item.count - taken)
+            continue
         if pool == HP:
             who.hp -= taken
         elif pool in who.pools:
             who.pools[pool] -= taken
         left = who.hp if pool == HP else who.pools.get(pool, 0)
-        yield msg("{amount} {pool} ({left} left)", amount=taken, pool=pool_label(who, pool), left=left)
+        label = pool_label(who, pool) if pool == HP or pool in who.pools else Words(pool, part.author)
+        yield msg("{amount} {pool} ({left} left)", amount=taken, pool=label, left=left)
 
 
 def _spend_use(editor: FightEditor, who: Combatant, part: Attack) -> Text:
@@ -110,7 +134,9 @@ def _spend_use(editor: FightEditor, who: Combatant, part: Attack) -> Text:
     if part.uses.period is Period.ROUND:
         editor.fight.used_this_round.append((who.id, part.id))
     elif uses_left(editor, who, part):
-        who.uses_spent[part.id] = who.uses_spent.get(part.id, 0) + 1
+        for_good = part.uses.period is Period.DAY and possessions.spend_daily_use(editor, who, part)
+        if not for_good:
+            who.uses_spent[part.id] = who.uses_spent.get(part.id, 0) + 1
     return msg("a use of {ability} ({left} left)", ability=part, left=uses_left(editor, who, part) or 0)
 
 

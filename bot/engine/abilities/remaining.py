@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import prices
+from bot.engine.abilities import possessions, prices
 from bot.engine.abilities.values import pool_label
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Count, Text, msg
@@ -34,6 +34,10 @@ def to_pay_with(reader: FightReader, who: Combatant, ability: Attack) -> Iterato
     """Write its `limits`, and what is in each pool that it takes from."""
     yield from limits(reader, who, ability)
     used = {cost.pool for cost in ability.costs} | ability.traits.keys()
+    for cost in ability.costs:
+        if item := possessions.item_called(who, cost.pool):
+            used.discard(cost.pool)
+            yield msg("{left} left", left=item.count)
     for pool in reader.max_pools(who):
         if pool in used:
             yield msg("{left} {pool} left", left=who.pools.get(pool, 0), pool=pool_label(who, pool))

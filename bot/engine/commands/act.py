@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import creatures
+from bot.engine.abilities import creatures, possessions
 from bot.engine.abilities.targets import needs_target
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import NO_DICE, Command, read_note, say_note
@@ -32,6 +32,8 @@ def find_action(reader: FightReader, who: Combatant, name: str) -> Action | Atta
             return action
     if fold(name) in _ATTACKING and all(fold(each.name) != fold(name) for each in actions):
         raise Refusal("Use /attack for that. Off your turn it is your reaction.")
+    if all(fold(each.name) != fold(name) for each in actions) and (item := possessions.entry_for(who, name)):
+        return item
     known: list[Action | Attack] = [*who.sheet.attacks, *actions]
     return pick(name, known, "action", lambda each: each.name)
 

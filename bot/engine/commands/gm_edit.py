@@ -142,5 +142,5 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         declared = {f"max {pool}": f"pool {pool}" for pool in who.sheet.pools}
         stats = {declared.get(key, key.removeprefix("max ")): value for key, value in pairs.items()}
         sheet = with_attacks(editor.rules, with_pairs(who.sheet, stats), self.attacks)
-        roster.set_sheet(who, require_playable(editor.rules, sheet), editor.user)
+        roster.set_sheet(who, require_playable(editor.rules, sheet, may_hold_items=not who.npc), editor.user)
         editor.sheets_changed()

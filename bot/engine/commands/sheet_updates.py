@@ -92,7 +92,7 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
         editor.meter.spend(100 + len(pack(self.sheet)))
         if not (changes := self._changes(editor, who)):
             raise Refusal(msg("{who} already has those abilities in this fight.", who=who))
-        sheet = require_playable(editor.rules, self._new_sheet(editor, who, changes))
+        sheet = require_playable(editor.rules, self._new_sheet(editor, who, changes), may_hold_items=True)
         editor.require_approval(msg("change your abilities during a fight"))
         editor.say(msg("{who} has new abilities", who=who), self._summary(changes), EventKind.OVERRULE)
         for old in changes.removed:

@@ -15,6 +15,7 @@ from bot.engine.flow.sealed_dice import DiceSource, DiceStream, Die
 from bot.engine.flow.work import WorkMeter
 from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.events import Event, EventKind
+from bot.engine.model.inventory import Supplies
 from bot.engine.model.messages import (
     Argument,
     Message,
@@ -58,6 +59,8 @@ class CommandInput:
     past: tuple[PastCommand, ...] = ()
     # Without one, nothing limits the work.
     meter: WorkMeter | None = None
+    # What the saved characters hold.
+    supplies: Supplies = field(default_factory=Supplies)
 
 
 class FightEditor(FightReader):

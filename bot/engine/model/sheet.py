@@ -231,6 +231,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
         """The parts of its passives that work on a whole side."""
         return [each for each in self._passive_parts() if each.is_aura]
 
+    @cached_property
+    def priced_in(self) -> list[str]:
+        """The pools and items that its prices name."""
+        parts = (part for attack in self.attacks for part in attack.all_parts())
+        return list(dict.fromkeys(cost.pool for part in parts for cost in part.costs))
+
     def _passive_parts(self) -> Iterator[Passive]:
         for entry in self._not_by_command:
             for part in (entry, *entry.later_parts()) if entry.passive else ():

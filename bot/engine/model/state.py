@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 from bot.engine.map.grid import Board, Cell
 from bot.engine.model.condition_rules import ConditionRules, TurnPhase
 from bot.engine.model.events import Event
+from bot.engine.model.inventory import Inventory, Spending
 from bot.engine.model.messages import Message, Name, Text, Words
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Sheet
@@ -174,7 +175,7 @@ class Combatant(Struct, omit_defaults=True):
     left_in_round: int = 0
     missed_play: bool = False
     temp_hp: int = 0
-    # Of the uses that last a fight or a day, by the ability's id.
+    # Of the uses that last a fight, and of daily ones that are not spent for good, by the ability's id.
     uses_spent: dict[int, int] = {}
     # From `extra`: attacks that take no action this turn, and actions that come with the next turn.
     extra_attacks: int = 0
@@ -185,6 +186,11 @@ class Combatant(Struct, omit_defaults=True):
     removed_attacks: dict[int, int] = {}
     summoning: Summoning | None = None
     form: CreatureForm | None = None
+    # What its saved character holds.
+    inventory: Inventory | None = None
+    # What it has spent for good, by its saved character's id, and the items used up in this fight only.
+    spending: dict[int, Spending] = {}
+    borrowed: dict[str, int] = {}
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""

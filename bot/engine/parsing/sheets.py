@@ -70,12 +70,15 @@ def with_entries(rules: Ruleset, sheet: Sheet, added: Iterable[Attack]) -> Sheet
     return replace(sheet, attacks=merged)
 
 
-def require_playable(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False) -> Sheet:
+def require_playable(
+    rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False, may_hold_items: bool = False
+) -> Sheet:
     """Return the sheet, or refuse it if not even an NPC could use it.
 
-    With `allow_unfilled` it may name creatures that have yet to be copied from a bestiary.
+    With `allow_unfilled` it may name creatures that have yet to be copied from a bestiary. With
+    `may_hold_items`, a price that names none of its pools is taken to be in an item.
     """
-    if errors := ability_errors(rules, sheet) or rules.sheet.errors(sheet):
+    if errors := ability_errors(rules, sheet, may_hold_items=may_hold_items) or rules.sheet.errors(sheet):
         raise Refusal(" ".join(errors))
     for attack in sheet.attacks:
         for creature in attack.creatures():
@@ -104,7 +107,7 @@ def require_legal(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False)
     """Return the sheet, or refuse it if a player may not have it."""
     if errors := rules.sheet.player_errors(sheet):
         raise Refusal(" ".join(errors))
-    return require_playable(rules, sheet, allow_unfilled=allow_unfilled)
+    return require_playable(rules, sheet, allow_unfilled=allow_unfilled, may_hold_items=True)
 
 
 def label_notes(rules: Ruleset, attacks: Iterable[Attack], defined: Collection[str]) -> list[str]:

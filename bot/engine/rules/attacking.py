@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.engine.abilities import possessions
 from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -47,6 +48,8 @@ def find_attack(reader: FightReader, who: Combatant, using: str) -> tuple[Attack
     for attack in (*attacks, *(each for each in who.sheet.attacks if not each.is_active)):
         if fold(attack.name) == fold(using):
             return attack, ""
+    if item := possessions.entry_for(who, using):
+        return item, ""
     name, _, last = fold(using).rpartition(" ")
     stats = spellings(reader.rules.sheet.stats)
     stat = stats.get(last.strip("()"))

@@ -7,6 +7,7 @@ from itertools import count, islice
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import possessions
 from bot.engine.flow import turns
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -122,6 +123,7 @@ def enter(
 ) -> None:
     """Bring newcomers in, rolling their initiative unless it is stated."""
     for who in newcomers:
+        possessions.restock(editor, who, editor.inputs.supplies)
         add_to_order(editor, who)
         editor.rules.turns.arrive(editor, who)
         rolled_with = editor.rules.turns.initiative(editor, who, stat)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sqlalchemy.exc import IntegrityError
 
 from bot.dice import Faces
+from bot.engine.abilities.possessions import restocked
 from bot.engine.commands.base import Command
 from bot.engine.commands.lifecycle import EndFight, OpenFight, ReopenFight
 from bot.engine.commands.recovery import Recover, ReplaceKey
@@ -20,6 +21,7 @@ from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import Member
 from bot.engine.flow.sealed_dice import KEY_BYTES, DiceSource, fingerprint, sealed_source
 from bot.engine.model.events import Event, EventKind
+from bot.engine.model.inventory import Supplies
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import BrokenRule, Refusal, RulesBroken
 from bot.engine.model.state import NOBODY, Fight
@@ -30,6 +32,9 @@ from bot.services.fights.cache import FightCache
 from bot.services.fights.deciding import decide_promptly
 from bot.services.locks import Locks
 from bot.services.logs.transcript import seal_of
+from bot.services.possessions import in_fights
+from bot.services.possessions.in_fights import Bill, HoldingsChanged
+from bot.services.possessions.store import Possessions
 from bot.services.servers.options import house_value
 from bot.services.servers.settings import Servers, require_staff
 from bot.services.servers.systems import DEFAULT_SYSTEM
@@ -44,6 +49,7 @@ _NO_FIGHT = "There is no fight here. Start one with /init start, or take up the 
 _OVER = "That fight is over. Start another with /init start."
 _DONE = "That has already been done."
 _TAKEN = "This channel already has a fight. /init show brings it up, and /init end closes it."
+_NO_SUPPLIES = Supplies()
 
 
 class CommandResult(NamedTuple):
@@ -59,21 +65,29 @@ class CommandResult(NamedTuple):
 class FightRunner:
     """Runs commands against the fight in a channel."""
 
-    def __init__(self, database: Database, servers: Servers, workers: Workers, faces: Faces | None) -> None:
+    def __init__(
+        self,
+        database: Database,
+        servers: Servers,
+        workers: Workers,
+        possessions: Possessions,
+        faces: Faces | None,
+    ) -> None:
         self.journal = Journal(database, servers.system)
         self._db = database
         self._workers = workers
         self.locks = Locks()
         self._servers = servers
+        self._possessions = possessions
         self._faces = faces
         self._running = FightCache()
 
     async def find(self, caller: Caller) -> FightSnapshot | None:
         """Give the fight under way in the caller's channel, to be read and never changed."""
-        if snapshot := self._running.recall(caller.channel):
-            return snapshot
-        async with self.locks[caller.channel]:
-            return await self._load(caller.channel)
+        if (snapshot := self._running.recall(caller.channel)) is None:
+            async with self.locks[caller.channel]:
+                snapshot = await self._load(caller.channel)
+        return snapshot and _restocked(snapshot, await self._supplies(snapshot))
 
     async def running(self, caller: Caller, fight: int | None = None) -> FightSnapshot:
         """Give the fight under way, which must be this one if a button named it."""
@@ -142,7 +156,7 @@ class FightRunner:
                 await self._load(caller.channel)
             except CorruptFight:
                 snapshot, lost = await self.journal.salvage(caller.channel, DEFAULT_SYSTEM)
-                return await self._apply(caller, snapshot, Recover(lost) if lost else EndFight())
+                return await self._apply_afresh(caller, snapshot, Recover(lost) if lost else EndFight())
         raise Refusal("Nothing here needs recovering now. /init show has the fight as it stands.")
 
     async def _apply_with_new_key(
@@ -150,9 +164,17 @@ class FightRunner:
     ) -> CommandResult:
         await storage_limits.require_room_for_fight(self._db, caller)
         try:
-            return await self._apply(caller, snapshot, command, new_key=True)
+            return await self._apply_afresh(caller, snapshot, command, new_key=True)
         except IntegrityError:
             raise Refusal(_TAKEN) from None
+
+    async def _apply_afresh(
+        self, caller: Caller, snapshot: FightSnapshot, command: Command, *, new_key: bool = False
+    ) -> CommandResult:
+        """Apply a command, deciding it again if what it spends was given away or spent meanwhile."""
+        while True:
+            with suppress(HoldingsChanged):
+                return await self._apply(caller, snapshot, command, new_key=new_key)
 
     async def submit(
         self,
@@ -179,6 +201,8 @@ class FightRunner:
                         if any(rule.key not in shown for rule in broken):
                             raise RulesBroken(broken)
                     return await self._apply(caller, snapshot, command, allowed_for)
+                except HoldingsChanged:
+                    continue
                 except (Refusal, IntegrityError):
                     # If another process has written to this fight, decide again on what it left.
                     if stale := not await self.journal.is_current(snapshot):
@@ -200,6 +224,12 @@ class FightRunner:
             self._running.keep(snapshot)
         return snapshot
 
+    async def _supplies(self, snapshot: FightSnapshot, command: Command | None = None) -> Supplies:
+        if not (characters := in_fights.characters_in(snapshot.fight, command)):
+            return _NO_SUPPLIES
+        settings = (await self._servers.get(snapshot.guild)).settings
+        return await in_fights.supplies_for(self._possessions, settings, snapshot.rules, characters)
+
     async def _inputs(
         self, caller: Caller, snapshot: FightSnapshot, command: Command, asker: Member | None
     ) -> CommandInput:
@@ -209,15 +239,16 @@ class FightRunner:
             else ()
         )
         defined = (await self._servers.get(caller.guild)).settings.conditions
-        return CommandInput(
-            asker or caller.member, self._dice(snapshot.key), bool(asker), caller.now, defined, past
-        )
+        member, dice = asker or caller.member, self._dice(snapshot.key)
+        supplies = await self._supplies(snapshot, command)
+        return CommandInput(member, dice, bool(asker), caller.now, defined, past, supplies=supplies)
 
     async def rules_broken(
         self, caller: Caller, snapshot: FightSnapshot, command: Command, asker: Member
     ) -> Sequence[BrokenRule]:
         """Try a member's command without committing it, and list the rules that it breaks."""
         inputs = await self._inputs(caller, snapshot, command, asker)
+        snapshot = _restocked(snapshot, inputs.supplies)
         dry_run = dataclasses.replace(inputs, overruled=False, dice=sealed_source(snapshot.key))
         try:
             await decide_promptly(self._workers.commands, snapshot.fight, snapshot.rules, command, dry_run)
@@ -237,6 +268,7 @@ class FightRunner:
         storage_limits.require_room_in_log(snapshot, command)
         after = snapshot._replace(key=secrets.token_bytes(KEY_BYTES)) if new_key else snapshot
         inputs = await self._inputs(caller, after, command, asker)
+        snapshot = _restocked(snapshot, inputs.supplies)
         if self._faces is None:
             decision = await decide_promptly(
                 self._workers.commands, snapshot.fight, snapshot.rules, command, inputs
@@ -268,9 +300,9 @@ class FightRunner:
                 snapshot, JournalRow(after.seq, caller.user, caller.now, entry), after.fight
             )
         audited = command.audited or any(event.kind is EventKind.OVERRULE for event in entry.events)
-        after = await self._commit(
-            snapshot, after, entry, EntryOrigin(caller.user, caller.now, caller.idempotency_key, audited)
-        )
+        by = EntryOrigin(caller.user, caller.now, caller.idempotency_key, audited)
+        bill = in_fights.bill_for(snapshot.fight, after.fight, command, inputs.supplies)
+        after = await self._commit(snapshot, after, entry, by, bill)
         if after.fight.ended:
             # The ending is committed and must be announced, even if this fails.
             with suppress(StorageUnavailable):
@@ -278,17 +310,28 @@ class FightRunner:
         return CommandResult(snapshot.fight, after, entry, decision.reply_privately)
 
     async def _commit(
-        self, before: FightSnapshot, after: FightSnapshot, entry: JournalEntry, by: EntryOrigin
+        self,
+        before: FightSnapshot,
+        after: FightSnapshot,
+        entry: JournalEntry,
+        by: EntryOrigin,
+        bill: Bill | None,
     ) -> FightSnapshot:
-        """Append an entry, and keep the cache in step with the journal."""
+        """Append an entry, and keep the caches in step with the database."""
+        also: list[MoreWrites] = []
+        if bill:
+            also.append(partial(in_fights.settle, database=self._db, fight=after.id, bill=bill))
+        if lasting := _lasting_writes(before, after, entry, by):
+            also.append(lasting)
         try:
-            after = await self.journal.append(
-                before, after, entry, by, _lasting_writes(before, after, entry, by)
-            )
+            after = await self.journal.append(before, after, entry, by, also)
         except BaseException:
             # The commit may have landed all the same, so only the database knows the state now.
             self.forget(before.channel)
             raise
+        finally:
+            if bill:
+                self._possessions.forget(bill.characters)
         if after.fight.ended:
             self.forget(before.channel)
         else:
@@ -311,6 +354,12 @@ class FightRunner:
     def _dice(self, key: bytes) -> DiceSource:
         faces = self._faces
         return sealed_source(key) if faces is None else lambda epoch, roller, sides, nth: faces(sides)
+
+
+def _restocked(snapshot: FightSnapshot, supplies: Supplies) -> FightSnapshot:
+    if supplies is _NO_SUPPLIES:
+        return snapshot
+    return snapshot._replace(fight=restocked(snapshot.fight, snapshot.rules, supplies))
 
 
 def _entry(

@@ -36,6 +36,8 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.challenges.c.user_id,
     tables.challenges.c.opponent_id,
     characters.c.user_id,
+    tables.daily_uses.c.user_id,
+    tables.possessions.c.user_id,
     tables.drafts.c.user_id,
     tables.macros.c.user_id,
     requests.c.user_id,

@@ -150,5 +150,6 @@ class Redaction:
         """Cut what ties a combatant to the member and their saved character."""
         if who.joined_by(self._member) or (fight.duel and who.owner == self._member):
             who.entrance, who.character = None, None
+            who.inventory, who.spending, who.borrowed = None, {}, {}
         if who.owner == self._member:
             who.owner = fight.gms[0] if who.belongs_to_gms and fight.gms else NOBODY

@@ -64,4 +64,5 @@ async def _purge(app: App, guild: int) -> None:
     app.rolls.forget()
     app.bestiary.forget(guild=guild)
     app.portraits.forget_all()
+    app.possessions.forget_all()
     await app.db.scrub()

@@ -20,6 +20,17 @@ from bot.storage.tables import audit, bans, servers
 _CACHED_SERVERS = 5000
 
 
+class ItemDefinition(Struct, frozen=True):
+    """What an item does. Field names are part of the stored format."""
+
+    name: str
+    # As it was typed.
+    effect: str
+    used_up: bool
+    # The key of each system that it worked in when it was defined, with the ability in its stored form.
+    lines: tuple[tuple[str, str], ...] = ()
+
+
 class ServerSettings(Struct, frozen=True, omit_defaults=True):
     """What a server has chosen. Field names are part of the stored format."""
 
@@ -35,6 +46,8 @@ class ServerSettings(Struct, frozen=True, omit_defaults=True):
     house: dict[str, dict[str, str]] = {}
     # The server's own conditions, by folded name.
     conditions: dict[str, ConditionRules] = {}
+    # The items that have an ability, by `item_key`.
+    items: dict[str, ItemDefinition] = {}
 
     def house_rules(self, rules: Ruleset) -> dict[str, str]:
         """Give the value of each of a system's house rules."""

@@ -17,13 +17,16 @@ from bot.engine.rules.ruleset import Ruleset
 MAX_PARTS = 10
 
 
-def ability_errors(rules: Ruleset, sheet: Sheet) -> list[str]:
+def ability_errors(rules: Ruleset, sheet: Sheet, *, may_hold_items: bool = False) -> list[str]:
     """Give the first thing that is wrong with each entry of a sheet, and what to write instead."""
-    firsts = ((attack, next(_entry_errors(rules, sheet, attack), "")) for attack in sheet.attacks)
+    firsts = (
+        (attack, next(_entry_errors(rules, sheet, attack, may_hold_items=may_hold_items), ""))
+        for attack in sheet.attacks
+    )
     return [f"In “{attack.name}”: {error}" for attack, error in firsts if error]
 
 
-def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack) -> Iterator[str]:
+def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack, *, may_hold_items: bool) -> Iterator[str]:
     parts = list(attack.all_parts())
     if len(parts) > MAX_PARTS:
         yield f"It has {len(parts)} parts, and the limit is {MAX_PARTS}. Split it into two abilities."
@@ -31,7 +34,7 @@ def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack) -> Iterator[str]
         if first.passive:
             yield from passive_errors(rules, first)
     for part in parts:
-        yield from amount_errors(rules, sheet, part, is_first=part is attack)
+        yield from amount_errors(rules, sheet, part, is_first=part is attack, may_hold_items=may_hold_items)
         yield from lasting_errors(part)
     for first in (attack, *attack.also):
         yield from order_errors(rules, replace(first, also=()))

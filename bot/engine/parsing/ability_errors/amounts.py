@@ -15,6 +15,7 @@ from bot.engine.rules.ruleset import Ruleset
 
 # More than any stat or pool is likely to hold.
 _PLENTY = 9999
+_USUAL_POOLS = ("mp", "mana", "ki", "stamina", "energy", "rage", "focus")
 
 
 def damage_amounts(part: Attack) -> Iterator[str]:
@@ -59,14 +60,17 @@ def _prices(part: Attack) -> Iterator[str]:
         yield part.uses.amount
 
 
-def amount_errors(rules: Ruleset, sheet: Sheet, part: Attack, *, is_first: bool) -> Iterator[str]:
+def amount_errors(
+    rules: Ruleset, sheet: Sheet, part: Attack, *, is_first: bool, may_hold_items: bool
+) -> Iterator[str]:
     """Say what is wrong with the formulas and pools of one part."""
     pools = {**{name: most(sheet) for name, most in rules.sheet.pools.items()}, **sheet.pools}
     for amount in (*opening_amounts(part), *closing_amounts(part)):
         for name in names_in(amount):
             yield from _name_errors(rules, pools, name)
     for cost in part.costs:
-        yield from _cost_errors(pools, cost)
+        if not (may_hold_items and _could_be_item(pools, cost.pool)):
+            yield from _cost_errors(pools, cost)
     for effect in part.effects:
         if isinstance(effect, effects.Restore) and effect.pool not in pools:
             yield _missing_pool(pools, effect.pool)
@@ -104,6 +108,11 @@ def _missing_pool(pools: dict[str, int], name: str) -> str:
     near = get_close_matches(name, [pool for pool, most in pools.items() if most], 1)
     advice = f"Did you mean “{near[0]}”? If not, add" if near else "Add"
     return f"This sheet has no pool called “{name}”. {advice} “pool {name} 10” to the stats."
+
+
+def _could_be_item(pools: Collection[str], name: str) -> bool:
+    """Tell whether a price may be in an item. A misspelt pool is likelier than an item so like it."""
+    return name not in _USUAL_POOLS and not get_close_matches(name, pools, 1, cutoff=0.75)
 
 
 def _cost_errors(pools: dict[str, int], cost: PoolCost) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""What saved characters hold: items and daily uses."""
