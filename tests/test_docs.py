@@ -16,6 +16,7 @@ from bot.engine.flow import fight_size, work
 from bot.engine.map import grid
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing import attack_line, custom_conditions, names, stat_line
+from bot.engine.parsing.abilities import scanning
 from bot.engine.parsing.sheets import read_sheet, require_playable
 from bot.engine.rules import conditions, roster
 from bot.pictures import portrait
@@ -58,7 +59,12 @@ LIMITS = {
     "Days before a reminder": options._LONGEST_REMINDER // (24 * 60),
     "Length of a name": names.MAX_NAME,
     "Length of a note": base.MAX_NOTE,
-    "Length of a sheet's stats, or of its attacks": stat_line.MAX_TEXT,
+    "Length of a sheet's stats": stat_line.MAX_TEXT,
+    "Pools on a sheet": stat_line.MAX_POOLS,
+    "Length of one attack or ability, with its creatures": attack_line.MAX_ENTRY,
+    "Keywords in one attack or ability": scanning.MAX_PHRASES,
+    "Length of a sheet's attacks": attack_line.MAX_ATTACK_TEXT,
+    "Attacks of all the creatures on a sheet": attack_line.MAX_CREATURE_ATTACKS,
     "Attacks and abilities on a sheet": attack_line.MAX_ATTACKS,
     "Parts of one attack's damage": attack_line.MAX_DAMAGE_PARTS,
     "Average of a condition's value": attack_line.MAX_VALUE,

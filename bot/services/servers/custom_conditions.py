@@ -8,6 +8,7 @@ from bot.engine.model.text import listed
 from bot.engine.parsing.attack_line import read_condition
 from bot.engine.parsing.custom_conditions import has_own, read_effect
 from bot.engine.parsing.names import fold, matching_key, pick_whole
+from bot.engine.parsing.stat_line import stat_label
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.servers.settings import ServerSettings, require_staff
@@ -47,6 +48,11 @@ def _caveats(name: str, effect: ConditionRules, systems: Systems) -> list[str]:
         having = [rules.title for rules in systems.values() if tag in (fold(a.name) for a in rules.actions)]
         if 0 < len(having) < len(systems) and tag not in ("move", "reaction"):
             caveats.append(f"{tag.title()} is an action only in {listed(having)}.")
+    named = dict.fromkeys(tag for each in effect.modifiers for tag in (*each.tags, *each.unless))
+    for tag in named:
+        having = [rules.title for rules in systems.values() if tag in (s.name for s in rules.sheet.stats)]
+        if 0 < len(having) < len(systems):
+            caveats.append(f"{stat_label(tag)} is a stat only in {listed(having)}.")
     return caveats
 
 

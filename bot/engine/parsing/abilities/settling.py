@@ -211,7 +211,7 @@ def _pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
     if draft.damage and not draft.rolls:
         draft.fields["auto"] = True
     if draft is not head:
-        draft.traits |= {trait: head.traits[trait] for trait in head.traits.keys() & MAGIC_TRAITS}
+        draft.traits |= dict.fromkeys(_magic_of(head), 1)
     is_attack = draft.rolls and not (draft.has_save or draft.uses_weapon or "auto" in draft.fields)
     if attack and is_attack and not draft.is_aimed:
         draft.fields |= {name: attack.fields[name] for name in AIM_FIELDS if name in attack.fields}
@@ -229,6 +229,13 @@ def _pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
     for alternative in draft.alternatives:
         _pass_down(alternative, head, draft if is_attack else attack)
     return latest
+
+
+def _magic_of(head: Draft) -> set[str]:
+    """Give the traits that make an ability magical. Where there are spells and MP, paying MP casts one."""
+    pays_mp = MP in head.traits or any(cost.pool == MP for cost in head.costs)
+    is_spell = pays_mp and head.vocabulary.has_trait(MP) and head.vocabulary.has_trait("spell")
+    return head.traits.keys() & MAGIC_TRAITS | ({"spell"} if is_spell else set())
 
 
 def _fold_conditions(draft: Draft) -> None:
