@@ -15,6 +15,7 @@ from bot.engine.model.messages import Text, Words, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Combatant, CreatureForm, QuestionKind, Summoning, Timer, pack
+from bot.engine.parsing.attack_line import READING_WORK
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import read_stored_sheet, require_playable
 from bot.engine.parsing.stat_line import with_pairs
@@ -22,15 +23,13 @@ from bot.engine.rules import forms, health, roster
 from bot.engine.rules.tables import Action, ActionUse
 
 MAX_SUMMONS_EACH = 3
-# The work of reading one character of a creature's lines.
-_READING_WORK = 20
 # Far above the ids on any sheet, which count up from 1.
 _FIRST_FORM_ID = 2**20
 
 
 def _read(editor: FightEditor, use: AttackUse, creature: Creature) -> Sheet | None:
     """Read a creature's sheet, or say that it cannot be played."""
-    editor.meter.spend(_READING_WORK * (len(creature.stats) + len(creature.attacks)))
+    editor.meter.spend(READING_WORK * (len(creature.stats) + len(creature.attacks)))
     try:
         return require_playable(
             editor.rules, read_stored_sheet(editor.rules, creature.stats, creature.attacks)

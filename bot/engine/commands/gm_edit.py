@@ -10,6 +10,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.parsing import lookup
+from bot.engine.parsing.attack_line import READING_WORK
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import require_playable, with_attacks
@@ -70,6 +71,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         keys = (*sheet_keys(rules), *current, *most, _TEMPORARY_HP, *_IN_PLAIN_VIEW)
         values = read_typed_values(self.stats, keys)
         refuse_unlikely(values, rules, "= +")
+        editor.meter.spend(READING_WORK * len(self.attacks))
         if not values and not self.attacks:
             raise Refusal("Say what to set, such as “hp 5” or “initiative 12”.")
         for who in targets:

@@ -16,6 +16,7 @@ from bot.engine.model.state import Combatant, Condition, Entrance, QuestionKind
 from bot.engine.model.tags import Tag
 from bot.engine.model.text import clean
 from bot.engine.parsing import lookup
+from bot.engine.parsing.attack_line import READING_WORK
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold, valid_name
 from bot.engine.parsing.sheets import read_sheet, require_playable
@@ -205,6 +206,7 @@ class AddNpcs(Command, frozen=True, tag="AddNpcs"):
         if self.count < 1:
             raise Refusal("The count must be at least 1.")
         roster.require_room(editor, self.count)
+        editor.meter.spend(READING_WORK * len(self.attacks))
         sheet = require_playable(editor.rules, read_sheet(editor.rules, self.stats, self.attacks))
         group = valid_name(self.name)
         taken = roster.taken_names(editor, hidden_too=self.hidden)

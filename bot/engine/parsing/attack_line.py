@@ -30,6 +30,7 @@ __all__ = [
     "MAX_ENTRY",
     "MAX_VALUE",
     "MAX_WRITTEN",
+    "READING_WORK",
     "read_attacks",
     "read_condition",
     "read_damage",
@@ -43,6 +44,8 @@ __all__ = [
 ]
 
 MAX_ATTACKS = 20
+# The work of reading one character of an entry, for a command's meter.
+READING_WORK = 20
 # One entry, with the sheets of its creatures, and all of a sheet's entries.
 MAX_ENTRY = 2000
 MAX_ATTACK_TEXT = 12_000

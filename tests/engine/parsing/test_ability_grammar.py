@@ -106,6 +106,12 @@ def test_a_line_gives_the_data_that_the_rules_play(line, fields):
         ("at the start of my turn, regain 2 hp", "when turn starts, heal 2"),
         ("self gives defence advantage, duration 2", "self gives attackers disadvantage for 2"),
         ("moderate ranged 10, plus 1d4 fire", "moderate ranged 10, plus 1d4 fire"),
+        ("1d10, 2 mana, 6 block range, cooldown of 2 turns", "cost 2 mana, cooldown 2, ranged 6, 1d10"),
+        ("+4 1d4, 1d4 poison damage per turn for 3 turns", "+4 1d4, gives damage 1d4 poison start for 3"),
+        (
+            "passive, if below half hp, fire resistance",
+            "passive, if hp*2 < maxhp, gives takes half from fire",
+        ),
         # What is left unsaid is filled in.
         ("+5 1d8, self temp 3, uses 2", "uses 2, +5 1d8, on hit self temp 3"),
         ("+5 1d8 temp 3", "+5 1d8, on hit self temp 3"),
@@ -176,7 +182,8 @@ def test_a_name_ends_at_a_colon_a_quote_or_a_keyword_of_the_short_form(system, l
         ("Ward: when hti, heal 2", "“when hti”. Did you mean “hit”?"),
         ("Ward: gives atack +2", "Did you mean “attack”?"),
         ("Ward self temp 5", "Put a colon after the name"),
-        ("Bash: 3 stamina, 2d6", "write “cost 3 stamina”"),
+        ("Bash: 3 stamina 2d6", "write “cost 3 stamina”"),
+        ("Bash: +3, 2 fier", "Did you mean “fire”?"),
         ("Bash: +3 1d8 prone", "Write “inflicts prone”"),
         ("Bash: +5 1d8, gives attack +1", "“self gives”"),
         ("Bash: +5 1d8, deals +2", "would last for the whole fight"),

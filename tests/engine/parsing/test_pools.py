@@ -56,6 +56,6 @@ def test_pools_and_abilities_survive_an_export(layout):
 
 
 def test_a_spreadsheet_may_give_pools_their_own_columns():
-    rows = [["name", "hp", "Pools", "MP", "attacks"], ["Mage", 9, "Mana: 10", 3, MAGE.attacks]]
+    rows = [["name", "hp", "Pools", "MP", "attacks"], ["Mage", 9, "Mana: 10", "3.0", MAGE.attacks]]
     assert report_on(workbook(A=rows)).choices[0].entries[0].sheet() == MAGE.sheet()
     assert "such as “mana 10, rage 3”" in objections("name,hp,pool\nMage,9,lots\n")

@@ -6,7 +6,7 @@ from collections import deque
 from msgspec.structs import replace
 
 from bot.engine.model import effects as fx
-from bot.engine.model.amounts import HP, has_dice
+from bot.engine.model.amounts import HP, MAX_HP, OF_TARGET, has_dice
 from bot.engine.model.parts import (
     Chance,
     Comparison,
@@ -31,6 +31,7 @@ from bot.engine.parsing.abilities.formulas import LOOSE_SIGN, limit_value, read_
 from bot.engine.parsing.abilities.modifiers import quoted_words, read_filter, read_rules
 from bot.engine.parsing.abilities.phrases import EFFECT_KINDS, Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
+from bot.engine.parsing.abilities.scanning import did_you_mean, nearest
 from bot.engine.parsing.names import fold, valid_name
 from bot.engine.parsing.stat_line import MP, take_number
 
@@ -64,6 +65,8 @@ def add_price_or_trait(draft: Draft, phrase: Phrase) -> None:
             draft.set("uses", Uses(_quantity(draft, amount), *period))
         case Kind.COST, amount, *pool:
             name = fold(valid_name(pool[0].strip('"'), "pool's name")) if pool else MP
+            if phrase.text[0].isdigit() and nearest(name, draft.vocabulary) in draft.vocabulary.damage_types:
+                raise Refusal(f"“{name}” is not a damage type.{did_you_mean(name, draft.vocabulary)}")
             if any(cost.pool == name for cost in draft.costs):
                 raise Refusal(f"The cost in {name} is given twice.")
             draft.costs.append(PoolCost(_quantity(draft, amount), name))
@@ -124,9 +127,10 @@ def _take_target(draft: Draft, phrase: Phrase) -> None:
                 draft.set("who", who[0], draft.targets)
         case Kind.BURST, number, unit:
             draft.set("burst", _measured(draft, "burst", number, unit), draft.targets)
-        case Kind.WITHIN, number, unit:
+        case Kind.WITHIN | Kind.RANGE, number, unit:
             ranged = draft.vocabulary.trait_words.get("ranged")
-            if draft.targets.get("who") in (Recipient.ALLIES, Recipient.ENEMIES) or not ranged:
+            is_group = draft.who in (Recipient.ALLIES, Recipient.ENEMIES) and phrase.kind is Kind.WITHIN
+            if is_group or not ranged:
                 draft.set("burst", _measured(draft, "burst", number, unit), draft.targets)
             else:
                 add(draft, phrase._replace(kind=Kind.TRAIT, values=(ranged, number, unit)))
@@ -141,6 +145,9 @@ def _take_test(draft: Draft, phrase: Phrase) -> None:
         case Kind.IF_COMPARISON, left, operator, right:
             left = read_amount(left, draft.vocabulary)
             draft.tests.append(Comparison(left, _OPERATORS.get(operator, operator), _quantity(draft, right)))
+        case Kind.IF_HALF_HP, whose, operator:
+            of = OF_TARGET if whose is Recipient.TARGET else ""
+            draft.tests.append(Comparison(f"{of}{HP}*2", operator, f"{of}{MAX_HP}"))
         case Kind.IF_CONDITION, whose, negated, name:
             name = valid_name(name.strip('"'), "condition's name")
             draft.tests.append(ConditionTest(name, whose is Recipient.SELF, negated))

@@ -73,9 +73,9 @@ WHO = Rule(
 # These happen to someone, who may be an ally.
 SUFFERED = meaning(
     {
-        TriggerEvent.ATTACKED: "attacked|targeted",
-        TriggerEvent.HIT: "hit|struck",
-        TriggerEvent.MISSED: "missed",
+        TriggerEvent.ATTACKED: "attacked|targeted|an enemy attacks me",
+        TriggerEvent.HIT: "hit|struck|an enemy hits me",
+        TriggerEvent.MISSED: "missed|an enemy misses me",
         TriggerEvent.DAMAGED: "damaged|hurt|takes damage|i take damage|you take damage",
         TriggerEvent.DOWNED: "downed|down|goes down|i go down|reduced to 0 hp|at 0 hp|i drop to 0 hp",
         TriggerEvent.HEALED: "healed",
@@ -273,18 +273,20 @@ class Grammar:
         counted = Pattern(r"(\d+)(?: ?x\b| times?\b| uses?\b)?", DIGITS)
         pool = FirstOf(self.name, QUOTED)
         own_pool = AnyWord({name: name for name in (MP, *self.vocabulary.pools)})
+        last_word = ~self.stat + ~say("hp", "weapon") + self.name + FollowedBy(Pattern("[,.)]|$"))
         actions: dict[str, SheetKey] = {}
         if key := self.vocabulary.trait_words.get("actions"):
             actions = {"action": key, "actions": key}
         return [
-            Rule(Kind.COOLDOWN, say("cooldown", "cd") + COUNT + ROUNDS, "cooldown 3"),
+            Rule(Kind.COOLDOWN, say("cooldown", "cooldown of", "cd") + COUNT + ROUNDS, "cooldown 3"),
             Rule(Kind.COOLDOWN, COUNT + Pattern("-?(?:round|turn)s? cooldown") + NO_NUMBER),
             Rule(Kind.USES, FirstOf(times, counted) + PER_PERIOD, "once per fight”, “2/day"),
             Rule(Kind.USES, COUNT + say("use", "uses") + NO_NUMBER + ~self.stat),
+            Rule(Kind.COST, say("uses") + COUNT + last_word),
             Rule(Kind.USES, say("uses") + self.quantity + Opt(PER_PERIOD), "uses 2”, “uses 1/day"),
             Rule(Kind.USES, meaning({Period.DAY: "daily"})),
             Rule(Kind.COST, say("cost", "costs", "spend") + self.quantity + pool, "cost 3 mana"),
-            Rule(Kind.COST, COUNT + own_pool + NO_NUMBER),
+            Rule(Kind.COST, COUNT + FirstOf(own_pool + NO_NUMBER, last_word)),
             Rule(Kind.COST, FollowedBy(say(MP)) + Pattern(MP) + COUNT, "mp 2"),
             Rule(Kind.SUSTAIN, say("sustain", "sustained", "concentration")),
             Rule(Kind.TRAIT, COUNT + AnyWord(actions) + NO_NUMBER),
@@ -298,7 +300,8 @@ class Grammar:
             Rule(Kind.MOST, say("targets") + maybe("up to") + COUNT + Opt(several), "targets 3"),
             Rule(Kind.MOST, maybe("up to") + COUNT + FirstOf(several, say("targets", "target")) + NO_NUMBER),
             Rule(Kind.BURST, say("burst", "radius") + COUNT + UNIT, "burst 2"),
-            Rule(Kind.BURST, COUNT + UNIT + say("burst", "radius") + NO_NUMBER),
+            Rule(Kind.BURST, maybe("in a", "in an") + COUNT + UNIT + say("burst", "radius") + NO_NUMBER),
+            Rule(Kind.RANGE, COUNT + UNIT + say("range") + NO_NUMBER),
             Rule(Kind.WITHIN, say("within") + COUNT + UNIT, "allies within 5"),
             maybe("to", "on") + WHO,
         ]
@@ -316,6 +319,7 @@ class Grammar:
         )
         negated = optional(meaning({True: "not|isn't"}), False)
         state = optional(whose, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
+        half_hp = say("half hp", "half health", "50% hp", "50% health")
         on_save = ("on save", "on a save", "on success", "on a success", "on a successful save", "if saved")
         return [
             Rule(Kind.HALF, say("half") + DAMAGE + say(*on_save)),
@@ -330,6 +334,9 @@ class Grammar:
             Rule(Kind.CHANCE, say("chance") + FirstOf(percent, COUNT), "chance 50"),
             Rule(Kind.CHANCE, percent + say("chance") + Opt(say("to", "of") + ~say("hit"))),
             Rule(Kind.IF_QUESTION, say("if") + QUOTED),
+            Rule(
+                Kind.IF_HALF_HP, say("if", "while") + optional(whose, None) + maybe("is") + worded + half_hp
+            ),
             Rule(Kind.IF_COMPARISON, say("if", "while") + comparison),
             Rule(Kind.IF_CONDITION, say("if", "while") + state, 'if prone”, “if hp < 5”, “if "from behind"'),
         ]
@@ -338,7 +345,7 @@ class Grammar:
         amount, kind, whom = self.amount, optional(self.kind), Opt(WHO + maybe("for", "with", "by"))
         heal = say("heal", "heals", "regain", "regains")
         temp = say("temp", "temporary", "thp") + POINTS
-        give = say("gives", "give", "grants", "grant", "gains", "gain", "gets", "get")
+        give = say("gives", "give", "grants", "grant", "gains", "gain", "gets", "get", "has", "have")
         restore = say("restore", "restores", "regain", "regains", "gain", "gains")
         # An unknown word is a pool's name only if it has a sign or is part of a sum.
         added = FirstOf(self.signed + ~say("to hit"), self._damage_start() + amount)
@@ -366,10 +373,12 @@ class Grammar:
             Rule(Kind.PLUS, say("plus") + added + kind + DAMAGE, "plus 1d4 fire"),
             Rule(Kind.INFLICTS, say("inflicts", "inflict", "applies") + label + rounds, "inflicts prone 2"),
             Rule(Kind.CLEANSE, say("cleanse", "cleanses") + Opt(say("all") | self.condition | self.name)),
+            Rule(Kind.CLEANSE, say("removes") + FirstOf(self.condition, self.name)),
+            Rule(Kind.INFLICTS, say("knocks", "knocks them") + meaning({"prone": "prone"}) + rounds),
             Rule(Kind.FORCED_MOVE, forced + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
             Rule(Kind.REROLL, say("reroll", "re-roll")),
             Rule(Kind.CANCEL, say("cancel", "cancels") + maybe("the attack", "it")),
-            Rule(Kind.CREATURE, change + creature, 'summon "Wolf" for 5'),
+            Rule(Kind.CREATURE, change + maybe("a", "an") + creature, 'summon "Wolf" for 5'),
             Rule(Kind.NOTE, say("note") + QUOTED, 'note "Words for the table"'),
             Rule(Kind.DURATION, say("duration") + COUNT + ROUNDS, "duration 3"),
         ]
@@ -383,7 +392,11 @@ class Grammar:
             Rule(Kind.FOR, lasts + FirstOf(COUNT + ROUNDS, meaning({"1": "a round|a turn"})), "for 3"),
             Rule(Kind.FOR, lasts + say("the fight", "the rest of the fight", "the encounter")),
             Rule(Kind.FOR, COUNT + say("round", "rounds", "turn", "turns") + NO_NUMBER),
-            Rule(Kind.UNTIL, say("until", "till") + until, "until used”, “until saved”, “until hit"),
+            Rule(
+                Kind.UNTIL,
+                say("until", "till") + until,
+                "until used”, “until saved”, “until turn starts”, “for 1",
+            ),
             Rule(Kind.STACKS, say("stacks", "stacking") + Opt(maybe("to", "up to") + COUNT + maybe("times"))),
         ]
 
@@ -459,12 +472,15 @@ class Grammar:
         any_type = optional(~PHASE + FirstOf(self.kind, self.name))
         actions = dict(self.vocabulary.actions)
         action = FirstOf(AnyWord({word: word for word in actions if word not in BANNED.choices}), BANNED)
+        is_dice = FollowedBy(Pattern(r"\d|d\d", [*DIGITS, ANY_DICE]))
         rules = [
             Rule(Kind.TICK, tick + self.amount + POINTS + any_type + DAMAGE + PHASE),
             Rule(Kind.MODIFIER, roll + maybe("have", "has") + size + narrowed),
             Rule(Kind.MODIFIER, size_first + narrowed),
             Rule(Kind.MODIFIER, SCALE + FollowedBy(say("speed", "healing")) + ROLL),
             Rule(Kind.RESISTANCE, resistance + resisted, "resist fire"),
+            Rule(Kind.RESISTANCE, Rule(Kind.FILTER, self.kind) + resistance + ~say("to") + ~self.kind),
+            Rule(Kind.TICK, is_dice + self.amount + self.kind + DAMAGE + PHASE),
             Rule(Kind.BAN, say("no", "cannot", "can't") + FirstOf(action, QUOTED, self.name), "no move"),
             Rule(Kind.TAUNTED, say("taunted", "taunt", "taunts")),
             Rule(Kind.REMINDER, say("reminder") + QUOTED, 'reminder "Obey Mira"'),

@@ -4,6 +4,7 @@
 SHORT_FORM_KEYWORDS = ("dc", "cooldown", "duration", "rounds", "save", "half", "heal", "inflicts", "value")
 
 # None of these is a name in a formula or the name of a pool, so a phrase ends when it meets one.
+# Stored sheets hold pools, so a word that could be one's name must not be added once this is released.
 KEYWORDS = frozenset(
     {
         *SHORT_FORM_KEYWORDS,
@@ -23,5 +24,6 @@ KEYWORDS = frozenset(
         *("double", "none", "by", "from", "with", "to", "at", "of", "a", "an", "the", "up", "is", "x"),
         *("swift", "aoe", "touch", "spell", "cd", "always", "while", "till", "lasts", "stacking", "applies"),
         *("take", "taunt", "cannot", "vulnerable", "resistance", "resistant", "regains", "thp", "as"),
+        *("in", "has", "have", "below", "under", "above", "over", "removes", "knocks"),
     }
 )

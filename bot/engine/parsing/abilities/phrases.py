@@ -22,7 +22,9 @@ class PhraseKind(Enum):
     WHO = auto()
     MOST = auto()
     BURST = auto()
+    # A burst for a group, and otherwise a range.
     WITHIN = auto()
+    RANGE = auto()
 
     TO_HIT = auto()
     STAT = auto()
@@ -34,6 +36,7 @@ class PhraseKind(Enum):
     CHANCE = auto()
     IF_CONDITION = auto()
     IF_COMPARISON = auto()
+    IF_HALF_HP = auto()
     IF_QUESTION = auto()
 
     DAMAGE = auto()
@@ -113,5 +116,11 @@ EFFECT_KINDS = frozenset(
     }
 )
 TEST_KINDS = frozenset(
-    {PhraseKind.CHANCE, PhraseKind.IF_CONDITION, PhraseKind.IF_COMPARISON, PhraseKind.IF_QUESTION}
+    {
+        PhraseKind.CHANCE,
+        PhraseKind.IF_CONDITION,
+        PhraseKind.IF_COMPARISON,
+        PhraseKind.IF_HALF_HP,
+        PhraseKind.IF_QUESTION,
+    }
 )

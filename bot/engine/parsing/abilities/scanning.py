@@ -95,7 +95,8 @@ def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabul
     if fold(word) in vocabulary.conditions:
         return Refusal(f"“{word}” is a condition. Write “inflicts {word}”.")
     if suggestion := did_you_mean(word, vocabulary):
-        return Refusal(f"“{word}” is not a keyword.{suggestion}")
+        another = " If it begins another attack, put a semicolon before it." if word.istitle() else ""
+        return Refusal(f"“{word}” is not a keyword.{suggestion}{another}")
     if fold(word) in KEYWORDS or not word[:1].isalpha():
         return Refusal(f"“{word}” does not fit there. /help has examples of abilities to copy.")
     if price := re.search(r"\b(?<![+-])(\d+) $", text[: failure.place]):

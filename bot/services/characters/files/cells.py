@@ -68,6 +68,10 @@ def _read(text: str, key: SheetKey, rules: Ruleset) -> CellValue:
         pools = (each.strip().removeprefix(f"{POOL} ") for each in re.split("[,;]", text) if each.strip())
         pairs = read_pairs(", ".join(f"{POOL} {each}" for each in pools), [key])
         return CellValue(pairs_of(with_pairs(Sheet(), pairs)))
+    if key.value_kind is ValueKind.POOL:
+        value = _number(text, key)
+        value.pairs = {f"{POOL} {name}": most for name, most in value.pairs.items()}
+        return value
     if key.value_kind is ValueKind.FLAG:
         return CellValue(_pairs(key, _TICKS.get(text, text)))
     if key.value_kind is not ValueKind.NUMBER:
