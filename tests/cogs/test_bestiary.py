@@ -206,9 +206,10 @@ async def test_staff_define_a_condition_that_acts_until_it_ends(driver):
 async def test_a_definition_says_where_it_does_not_apply(driver):
     own = await driver.slash(driver.admin, "condition define", name="Grappled", effect="no move")
     assert own.refused("Vadratha has its own")
-    seen = await driver.slash(driver.admin, "condition define", name="Wet", effect="no brace")
+    seen = await driver.slash(driver.admin, "condition define", name="Wet", effect="no brace, vit -1")
     assert "In Combat Encounters, the built-in “Wet” applies instead" in seen
     assert "Brace is an action only in Vadratha" in seen
+    assert "VIT is a stat only in Vadratha" in seen
 
 
 async def test_a_server_at_its_limit_can_only_redefine(driver, monkeypatch):

@@ -32,7 +32,9 @@ def archive(name):
 
 def test_numbers_and_switches_are_read_and_a_date_is_not_taken_for_a_number():
     file = workbook(A=[["name", "hp", "agi", "armoured"], ["Bête", 12.0, -1, True], ["B", date(2024, 1, 4)]])
-    assert [each[::2] for each in report_on(file).choices[0].entries] == [("Bête", "agi -1, hp 12, armoured")]
+    assert [each[:3:2] for each in report_on(file).choices[0].entries] == [
+        ("Bête", "agi -1, hp 12, armoured")
+    ]
     assert "Row 3: “hp” holds “2024-01-04" in objections(file)
 
 
