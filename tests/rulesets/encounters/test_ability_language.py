@@ -91,7 +91,7 @@ class TestDamage:
 
 
 class TestSpells:
-    @pytest.mark.parametrize("ability", ["+2 1, hits 2", "chance 100, +2 1, hits 2"])
+    @pytest.mark.parametrize("ability", ["+2 1, hits 2", "+2 1, then +2 1", "chance 100, +2 1, hits 2"])
     def test_a_spell_costs_its_mp_once_and_all_its_rolls_reach(self, ability):
         engine = duo(f"Darts: mp 2, {ability}", stats="mp 5")
         lost, told = fresh_attack(engine, *[1] * ("chance" in ability), 15, 15, distance=50)
