@@ -4,7 +4,9 @@ from discord import app_commands
 
 from bot.engine.commands.act import Act
 from bot.engine.commands.base import DISTANCE_OPTION
+from bot.services.possessions import outside
 from bot.ui import suggestions
+from bot.ui.cards.items import use_card
 from bot.ui.components import Reply
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, slash_handler
@@ -17,7 +19,7 @@ class ActCog(Cog):
 
     @app_commands.command()
     @app_commands.describe(
-        action="An action of the system, or one of your abilities",
+        action="An action of the system, or one of your abilities or items",
         target="Whom it is aimed at",
         actor="Who acts, if not obvious",
         amount="The number it needs, such as the distance to move",
@@ -41,7 +43,8 @@ class ActCog(Cog):
         distance: Distance | None = None,
         note: str = "",
     ) -> Reply:
-        """Take any other action, or use an ability."""
-        return await play(
-            context, Act(suggestions.without_hint(action), target, actor, amount, distance, note)
-        )
+        """Take any other action, or use an ability or an item."""
+        act = Act(suggestions.without_hint(action), target, actor, amount, distance, note)
+        if await context.app.fights.is_under_way(context.caller):
+            return await play(context, act)
+        return Reply(use_card(await outside.use(context.app, context.caller, act)))

@@ -15,7 +15,7 @@ from bot.engine.commands.attack import MAX_ATTACKS_PER_COMMAND
 from bot.engine.flow import fight_size, work
 from bot.engine.map import grid
 from bot.engine.model.refusals import Refusal
-from bot.engine.parsing import attack_line, custom_conditions, names, stat_line
+from bot.engine.parsing import attack_line, custom_conditions, items, names, stat_line
 from bot.engine.parsing.abilities import scanning
 from bot.engine.parsing.sheets import read_sheet, require_playable
 from bot.engine.rules import conditions, roster
@@ -27,6 +27,7 @@ from bot.services.characters import saved
 from bot.services.characters.files import entries, transfer
 from bot.services.checks import calls
 from bot.services.fights import approvals, duels, storage_limits
+from bot.services.possessions import catalogue, store
 from bot.services.posts import composing, story
 from bot.services.privacy import export
 from bot.services.profiles import biography, portraits
@@ -83,6 +84,12 @@ LIMITS = {
     "MB of posts in a fight's story, before onlookers' are left out": story.MAX_BYTES_FOR_ONLOOKERS / 10**6,
     "NPCs in a bestiary or a file": entries.MAX_ENTRIES,
     "MiB in an imported file": transfer.MAX_BYTES / 2**20,
+    "Items that a server defines": catalogue.MAX_ITEMS,
+    "Length of an item's name": items.MAX_ITEM_NAME,
+    "Length of an item's effect": catalogue.MAX_EFFECT,
+    "Kinds of item that a character holds": store.MAX_KINDS,
+    "Count of one item": items.MAX_COUNT,
+    "Items in one gift": items.MAX_LISTED,
     "Conditions that a server defines": MAX_DEFINED,
     "Length of a defined condition's effect": custom_conditions.MAX_EFFECT,
     "Size of a modifier in that effect": custom_conditions.MAX_MODIFIER,

@@ -181,6 +181,8 @@ class EndingView(Struct, frozen=True):
     has_wounds: bool
     dice_key: str
     seal: str
+    # So there is someone to reward.
+    has_saved_characters: bool = False
 
 
 class ResultView(Struct, frozen=True):

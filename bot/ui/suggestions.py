@@ -13,6 +13,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import fold
 from bot.services.fights import completions
 from bot.services.fights.completions import Candidate, Candidates
+from bot.services.possessions import outside
 from bot.storage.database import StorageUnavailable
 from bot.storage.entries import Unreadable
 from bot.ui.components import MAX_CHOICES, clip
@@ -117,6 +118,8 @@ async def _attacks(context: InteractionContext) -> dict[str, str]:
 
 
 async def _actions(context: InteractionContext) -> dict[str, str]:
+    if not await context.app.fights.is_under_way(context.caller):
+        return await outside.usable(context.app, context.caller, filled(context, "actor"))
     return await completions.actions(context.app, context.caller, filled(context, "actor"))
 
 

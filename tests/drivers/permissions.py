@@ -84,6 +84,8 @@ class PermissionsFixture(DiscordDriver):
         await self.slash(owner, "macro save", name=MACRO, text="1d6")
         await self.slash(owner, "bestiary save", name=NPC, stats="hp 3")
         await self.slash(self.admin, "condition define", name="Hexmark", effect="attack -2")
+        await self.slash(self.admin, "item define", name="Salve", effect="heal 2")
+        await self.slash(self.admin, "gm give", member=owner, what="Salve")
 
     async def _start_fights(self):
         gm, owner = self.gm, self.owner

@@ -88,6 +88,8 @@ PINNED = {
     "bans": "page",
     "audit": "member page",
     "ladder": "page",
+    "reward": "fight",
+    "items": "page",
     "combatant_abilities": "fight who page",
     "called_roll": "call",
     "contest_accept": "call",

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.inventory import DailyUses, Holdings, Inventory, ItemCount, Spending, Supplies
+from bot.engine.model.messages import Words, msg
 from bot.engine.model.parts import Period
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
@@ -116,6 +118,27 @@ def entry_for(who: Combatant, name: str) -> Attack | None:
     if problem := inventory.problems.get(key):
         raise Refusal(problem)
     return next((each for each in who.sheet.attacks if inventory.entries.get(each.id) == key), None)
+
+
+def require_held(editor: FightEditor, who: Combatant, name: str) -> None:
+    """Refuse the name of an item that a character lacks, which a system might take for one of its actions."""
+    supplies, key = editor.inputs.supplies, item_key(name)
+    if not who.character or key not in supplies.defined or key in (who.inventory or _EMPTY).problems:
+        return
+    names = [*(each.name for each in who.sheet.attacks), *(action.name for action in editor.rules.actions)]
+    if fold(name) not in map(fold, names) and not entry_for(who, name):
+        problem = "{who} cannot use {item} in this form." if who.form else "{who} has no {item}."
+        raise Refusal(msg(problem, who=who, item=Words(supplies.defined[key], NOBODY)))
+
+
+@contextmanager
+def items_set_aside(editor: FightEditor, who: Combatant) -> Iterator[None]:
+    """Take items off a sheet while it is edited, so that they count against none of its limits."""
+    if items := (who.inventory or _EMPTY).entries:
+        with forms.in_own_form(editor, who):
+            who.sheet = replace(who.sheet, attacks=tuple(e for e in who.sheet.attacks if e.id not in items))
+    yield
+    restock(editor, who, editor.inputs.supplies)
 
 
 def _is_for_good(editor: FightEditor, who: Combatant, part: Attack) -> bool:

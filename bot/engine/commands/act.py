@@ -27,13 +27,13 @@ _ATTACKING = ("attack", "opportunity attack", "attack of opportunity")
 def find_action(reader: FightReader, who: Combatant, name: str) -> Action | Attack:
     """Find one of the system's actions, or one of a combatant's abilities."""
     actions = creatures.actions_for(reader, who)
+    if all(fold(each.name) != fold(name) for each in actions) and (item := possessions.entry_for(who, name)):
+        return item
     for action in actions:
         if fold(name) in action.aliases and all(fold(own.name) != fold(name) for own in who.sheet.attacks):
             return action
     if fold(name) in _ATTACKING and all(fold(each.name) != fold(name) for each in actions):
         raise Refusal("Use /attack for that. Off your turn it is your reaction.")
-    if all(fold(each.name) != fold(name) for each in actions) and (item := possessions.entry_for(who, name)):
-        return item
     known: list[Action | Attack] = [*who.sheet.attacks, *actions]
     return pick(name, known, "action", lambda each: each.name)
 
@@ -65,6 +65,7 @@ class Act(Command, frozen=True, tag="Act"):
     def run(self, editor: FightEditor) -> None:
         """Find the action or ability, and carry it out."""
         who = lookup.find_actor(editor, self.actor)
+        possessions.require_held(editor, who, self.action)
         action = find_action(editor, who, self.action)
         if editor.fight.is_honour_duel and action is not editor.rules.concession:
             raise Refusal(NO_DICE)

@@ -1,5 +1,6 @@
 """The GM's edit of anything on a combatant."""
 
+from bot.engine.abilities import possessions
 from bot.engine.commands.base import Command
 from bot.engine.commands.joining import read_side
 from bot.engine.flow import steps
@@ -125,7 +126,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         if "hp" in current:
             steps.answer_by_default(editor, who, QuestionKind.FATE)
         who.temp_hp = int(pairs.pop(_TEMPORARY_HP.name, who.temp_hp))
-        with forms.in_own_form(editor, who):
+        with possessions.items_set_aside(editor, who), forms.in_own_form(editor, who):
             self._edit_sheet(editor, who, pairs)
         maximums = editor.max_pools(who)
         for pool, most in {"hp": editor.max_hp(who), **maximums}.items():

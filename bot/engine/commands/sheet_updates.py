@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine.abilities import possessions
 from bot.engine.commands.base import Command
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -56,7 +57,8 @@ class AbilityChanges(NamedTuple):
 
 def ability_changes(who: Combatant, saved: Sheet, member: int, rules: SheetRules) -> AbilityChanges:
     """Compare a member's saved sheet with a combatant's. An ability is known by its effect or its name."""
-    unmatched = list(who.own_sheet.attacks)
+    items = who.inventory.entries if who.inventory else {}
+    unmatched = [each for each in who.own_sheet.attacks if each.id not in items]
     earlier: dict[str, Attack] = {}
     likenesses: Sequence[Callable[[Attack], object]] = (_written, _effect_hash, _name_hash)
     for likeness in likenesses:
@@ -98,7 +100,7 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
         for old in changes.removed:
             who.removed_attacks |= {_name_hash(old): old.id, _effect_hash(old): old.id}
         who.character = self.character
-        with forms.in_own_form(editor, who):
+        with possessions.items_set_aside(editor, who), forms.in_own_form(editor, who):
             had = editor.max_pools(who)
             who.sheet = sheet
             for pool, most in editor.max_pools(who).items():
@@ -130,7 +132,8 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
 
     def _new_sheet(self, reader: FightReader, who: Combatant, changes: AbilityChanges) -> Sheet:
         """Make the sheet. Uses and cooldowns are counted by id, so an ability keeps any that it has had."""
-        taken = {old.id for old in who.own_sheet.attacks}
+        items = who.inventory.entries if who.inventory else {}
+        taken = {old.id for old in who.own_sheet.attacks if old.id not in items}
         new_ids = count(1 + max((0, *taken, *who.removed_attacks.values())))
         attacks = []
         for new, old in changes.pairs:

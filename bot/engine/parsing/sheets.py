@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
+from bot.engine.model.amounts import HP
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
@@ -124,6 +125,19 @@ def label_notes(rules: Ruleset, attacks: Iterable[Attack], defined: Collection[s
     note = (
         f"{listed(labels.values(), most=5)} {what} in {rules.title}: shown on the tracker, with no effect on "
         "any roll or turn. Staff can give a label effects with /condition define."
+    )
+    return [note]
+
+
+def item_notes(rules: Ruleset, sheet: Sheet) -> list[str]:
+    """Say which of a sheet's prices name no pool, and so need an item."""
+    names = [name for name in sheet.priced_in if name not in (HP, *rules.sheet.pools, *sheet.pools)]
+    if not names:
+        return []
+    note = (
+        f"This sheet has no pool called {listed((f'“{name}”' for name in names), 'or', most=5)}, so that "
+        "price needs an item of the name, which staff give with /gm give. For a pool instead, add "
+        f"“pool {names[0]} 10” to the stats."
     )
     return [note]
 

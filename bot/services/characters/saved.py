@@ -23,7 +23,7 @@ from bot.storage.database import Database
 from bot.storage.tables import characters, drafts, new_id
 
 MAX_CHARACTERS = 25
-_read_wounds = msgspec.json.Decoder(Wounds, dec_hook=read_system_data).decode
+read_wounds = msgspec.json.Decoder(Wounds, dec_hook=read_system_data).decode
 _OWNED = (
     select(characters)
     .where(characters.c.guild_id == bindparam("guild"), characters.c.user_id == bindparam("user"))
@@ -59,7 +59,7 @@ def edition_of(shown: object) -> int:
 
 def _character(row: Row[Any], server: Server) -> Character:
     sheet = msgspec.json.decode(row.sheet, type=Sheet)
-    wounds = _read_wounds(row.wounds) if row.wounds else None
+    wounds = read_wounds(row.wounds) if row.wounds else None
     return Character(row.id, row.name, server.system(row.system), sheet, row.approved, wounds, row.chosen)
 
 

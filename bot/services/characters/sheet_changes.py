@@ -46,7 +46,7 @@ class PlayedPreset(NamedTuple):
     sheet: Sheet
 
 
-async def _running_fights(app: App, caller: Caller) -> list[FightSnapshot]:
+async def running_fights(app: App, caller: Caller) -> list[FightSnapshot]:
     """List the caller's fights in this server, with this channel's first."""
     running = (
         select(fights.c.id)
@@ -76,7 +76,7 @@ def _presets_played(snapshot: FightSnapshot, member: int) -> list[Combatant]:
 
 async def played_preset(app: App, caller: Caller) -> PlayedPreset | None:
     """Find the preset that the caller is playing, or else played in this channel's last fight."""
-    snapshots = await _running_fights(app, caller)
+    snapshots = await running_fights(app, caller)
     with suppress(Unreadable):
         if last := await app.fights.journal.last(caller.channel):
             snapshots.append(last)
@@ -113,7 +113,7 @@ def copy_in(snapshot: FightSnapshot, member: int, character: Character) -> Comba
 async def outdated_sheets(app: App, caller: Caller, character: Character) -> list[OutdatedSheet]:
     """List the running fights in this server whose copy of a character differs from the saved one."""
     outdated, rules = [], character.rules.sheet
-    for snapshot in await _running_fights(app, caller):
+    for snapshot in await running_fights(app, caller):
         if who := copy_in(snapshot, caller.user, character):
             changes = ability_changes(who, character.sheet, caller.user, rules)
             # Pools come in with the abilities.

@@ -84,10 +84,18 @@ class FightRunner:
 
     async def find(self, caller: Caller) -> FightSnapshot | None:
         """Give the fight under way in the caller's channel, to be read and never changed."""
-        if (snapshot := self._running.recall(caller.channel)) is None:
-            async with self.locks[caller.channel]:
-                snapshot = await self._load(caller.channel)
+        snapshot = await self._find(caller.channel)
         return snapshot and _restocked(snapshot, await self._supplies(snapshot))
+
+    async def is_under_way(self, caller: Caller) -> bool:
+        """Tell whether the caller's channel has a fight."""
+        return await self._find(caller.channel) is not None
+
+    async def _find(self, channel: int) -> FightSnapshot | None:
+        if snapshot := self._running.recall(channel):
+            return snapshot
+        async with self.locks[channel]:
+            return await self._load(channel)
 
     async def running(self, caller: Caller, fight: int | None = None) -> FightSnapshot:
         """Give the fight under way, which must be this one if a button named it."""
@@ -239,7 +247,7 @@ class FightRunner:
             else ()
         )
         defined = (await self._servers.get(caller.guild)).settings.conditions
-        member, dice = asker or caller.member, self._dice(snapshot.key)
+        member, dice = asker or caller.member, self.dice_for(snapshot.key)
         supplies = await self._supplies(snapshot, command)
         return CommandInput(member, dice, bool(asker), caller.now, defined, past, supplies=supplies)
 
@@ -269,13 +277,7 @@ class FightRunner:
         after = snapshot._replace(key=secrets.token_bytes(KEY_BYTES)) if new_key else snapshot
         inputs = await self._inputs(caller, after, command, asker)
         snapshot = _restocked(snapshot, inputs.supplies)
-        if self._faces is None:
-            decision = await decide_promptly(
-                self._workers.commands, snapshot.fight, snapshot.rules, command, inputs
-            )
-        else:
-            # Supplied dice can be neither rolled twice nor sent to another process.
-            decision = decide(snapshot.fight, snapshot.rules, command, inputs)
+        decision = await self.decide(snapshot.fight, snapshot.rules, command, inputs)
         after = after._replace(seq=snapshot.seq + 1, fight=decision.fight)
         if not isinstance(command, Undo):
             # Undo never goes back past a change of key.
@@ -351,7 +353,15 @@ class FightRunner:
                 seal = await worker.call(job, small=True)
         return replace(last.entry, seal=seal)
 
-    def _dice(self, key: bytes) -> DiceSource:
+    async def decide(self, fight: Fight, rules: Ruleset, command: Command, inputs: CommandInput) -> Decision:
+        """Decide a command with the dice of `dice_for`, and commit nothing."""
+        if self._faces is None:
+            return await decide_promptly(self._workers.commands, fight, rules, command, inputs)
+        # Supplied dice can be neither rolled twice nor sent to another process.
+        return decide(fight, rules, command, inputs)
+
+    def dice_for(self, key: bytes) -> DiceSource:
+        """Give the dice that a key seals, unless the bot was started with dice of its own."""
         faces = self._faces
         return sealed_source(key) if faces is None else lambda epoch, roller, sides, nth: faces(sides)
 

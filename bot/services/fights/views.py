@@ -54,7 +54,13 @@ def public_result(outcome: CommandResult, by: int | None) -> ResultView | Ending
     viewer, events = Viewer(reader), narrate(entry.events, entry.names, secrets=False)
     if fight.ended:
         return EndingView(
-            outcome.snapshot.id, events, viewer.tallies(), viewer.has_wounds(), entry.key, entry.seal
+            outcome.snapshot.id,
+            events,
+            viewer.tallies(),
+            viewer.has_wounds(),
+            entry.key,
+            entry.seal,
+            any(who.character and not who.hidden for who in (*fight.combatants, *fight.bench)),
         )
 
     # After an undo or a reopening, no earlier card can be relied on.

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from sqlalchemy import Insert, delete, select
 from sqlalchemy.exc import IntegrityError
 
+from bot.engine.model.inventory import ItemCount
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import fold, matching_key, pick_whole
 from bot.pictures.portrait import count_pixels, make_portrait
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.saved import Character, choose
+from bot.services.possessions.catalogue import held_by
 from bot.services.profiles.biography import valid_biography
 from bot.services.profiles.portraits import NpcName
 from bot.services.records.character_record import CharacterRecord, record_of
@@ -30,13 +32,15 @@ class Profile(NamedTuple):
     portrait: bytes
     biography: str
     record: CharacterRecord
+    items: list[ItemCount]
 
 
 async def profile_of(app: App, guild: int, member: int, character: Character) -> Profile:
     """Gather a character's profile."""
     portrait = await app.portraits.image_of(guild, character.id)
     biography = await biography_of(app, character.id)
-    return Profile(member, character, portrait, biography, await record_of(app.db, character.id))
+    record, items = await record_of(app.db, character.id), await held_by(app, guild, character.id)
+    return Profile(member, character, portrait, biography, record, items)
 
 
 async def find_character(app: App, caller: Caller, member: int, name: str = "") -> Character:

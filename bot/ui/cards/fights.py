@@ -27,6 +27,7 @@ from bot.ui.components import (
     text_of,
 )
 from bot.ui.controls.fights import EndFightButton, JoinButton, KeepWoundsButton, RosterPage
+from bot.ui.controls.items import RewardControl
 
 
 def _below_events(events: Sequence[EventText], blocks: Sequence[Block]) -> list[Block]:
@@ -142,6 +143,8 @@ def _ending_card(ending: EndingView) -> Card:
     small_print = [f"-# {label} `{value}`" for label, value in proofs if value]
     small_print.append("-# /init log has the story, and every die to check.")
     blocks += [divider(), text("\n".join(small_print))]
-    if ending.has_wounds:
-        blocks += rows([button("Keep wounds", KeepWoundsButton(ending.fight))])
+    buttons = [button("Keep wounds", KeepWoundsButton(ending.fight))] if ending.has_wounds else []
+    if ending.has_saved_characters:
+        buttons.append(button("Reward", RewardControl(ending.fight)))
+    blocks += rows(buttons)
     return Card(_below_events(last_events, blocks))

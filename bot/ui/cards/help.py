@@ -132,6 +132,9 @@ rolled in place. Leave out `text` for a long post.
 - `/character portrait` puts a face on their cards and their token. With `npc`, it does so for an NPC.
 - `/character biography` writes a few lines that anyone can read.
 - `/character show` has the profile, with its record and **Share**. With `member`, it has someone else's.
+- `/item list` has what you hold, and `/item give` hands it over. `/act action:Potion` uses one, \
+outside a fight too.
+- Staff hand out XP, gold and items with `/gm give` or **Reward**, and `/item define` says what an item does.
 - Each channel remembers whom you play there, and `/character use` switches."""
 
 

@@ -8,6 +8,7 @@ from bot.dice import escape
 from bot.services.posts.prose import for_discord
 from bot.services.profiles.biography import MAX_BIOGRAPHY
 from bot.services.profiles.profile import Profile
+from bot.ui.cards.items import items_text
 from bot.ui.cards.sheets import sheet_text
 from bot.ui.components import (
     MAX_TEXT,
@@ -36,6 +37,7 @@ from bot.ui.controls.servers import ReviewSheetPage
 
 # Room for the longest biography, even if it is all emoji.
 _SECTION_ROOM = 2 * MAX_BIOGRAPHY + 50
+_POSSESSIONS_ROOM = 500
 
 
 def _heading(profile: Profile) -> str:
@@ -52,8 +54,15 @@ def _record(profile: Profile) -> str:
     return "\n".join(map(escape, profile.record.lines())) or "-# No fights yet."
 
 
+def _possessions(profile: Profile) -> str:
+    held = items_text(profile.items)
+    if size(held) > _POSSESSIONS_ROOM:
+        return f"🎒 {clip(held, _POSSESSIONS_ROOM)}\n-# {len(profile.items)} kinds in all; see /item list."
+    return held and f"🎒 {held}"
+
+
 # Each gives one block of markdown, or nothing. Anyone in the server may read all of them.
-_SECTIONS: tuple[Callable[[Profile], str], ...] = (_heading, _biography, _record)
+_SECTIONS: tuple[Callable[[Profile], str], ...] = (_heading, _biography, _record, _possessions)
 
 
 def profile_card(profile: Profile, buttons: Sequence[Button] = ()) -> Card:

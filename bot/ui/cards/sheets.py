@@ -13,7 +13,7 @@ from bot.engine.model.text import listed
 from bot.engine.parsing.abilities.vocabulary import vocabulary_of
 from bot.engine.parsing.abilities.writing import is_short_form
 from bot.engine.parsing.attack_line import write_keywords
-from bot.engine.parsing.sheets import label_notes, read_sheet
+from bot.engine.parsing.sheets import item_notes, label_notes, read_sheet
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
 from bot.engine.rules.ruleset import Ruleset
@@ -91,8 +91,9 @@ def sheet_text(name: str, rules: Ruleset, sheet: Sheet, room: int = 3000, *, exp
 
 
 def label_lines(rules: Ruleset, sheet: Sheet, defined: Collection[str]) -> list[str]:
-    """Say which of the conditions that a sheet inflicts have no rules."""
-    return [f"-# {clip(escape(note), 500)}" for note in label_notes(rules, sheet.attacks, defined)]
+    """Say which of the conditions that a sheet inflicts have no rules, and which prices need an item."""
+    notes = " ".join([*label_notes(rules, sheet.attacks, defined), *item_notes(rules, sheet)])
+    return [f"-# {clip(escape(notes), 500)}"] if notes else []
 
 
 def outdated_note(outdated: OutdatedSheet, *, here: bool) -> str:

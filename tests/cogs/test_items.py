@@ -1,0 +1,152 @@
+"""Possessions through Discord: gifts, rewards, items in a fight, and healing outside one."""
+
+import json
+
+import pytest
+
+from bot.rulesets.registry import RULESETS
+from tests.cogs.test_wounds import create, end, enter, every_system, hurt
+
+
+async def give(driver, what, member=None):
+    return await driver.slash(driver.admin, "gm give", member=member or driver.ana, what=what)
+
+
+async def define(driver, name, effect, **options):
+    return await driver.slash(driver.admin, "item define", name=name, effect=effect, **options)
+
+
+async def bag(driver, member=None):
+    return (await driver.slash(member or driver.ana, "item list")).private.text
+
+
+async def keep_wounds(driver, rules=RULESETS["vadratha"]):
+    await hurt(driver, rules)
+    await driver.click(driver.ana, await end(driver), "Keep wounds")
+
+
+async def test_a_gift_is_announced_audited_and_on_the_profile_but_never_exported(driver):
+    await create(driver)
+    assert "**Mira** gains xp ×150 · gold ×20" in (await give(driver, "150 xp, 20 gold")).public
+    assert "Now has gold ×15" in (await give(driver, "-5 GOLD")).public
+    assert (await give(driver, "5 xp, -16 gold")).refused("Mira has only 15 gold")
+    assert "gold ×15 · xp ×150" in await driver.slash(driver.ben, "character show", member=driver.ana)
+    assert "gave Mira 150 xp, 20 gold" in await driver.slash(driver.admin, "gm audit")
+    exported = (await driver.slash(driver.ana, "character export")).private.message.attachments[0]
+    assert b"gold" not in await exported.read()
+    own = (await driver.slash(driver.ana, "privacy export")).private.message.attachments[0]
+    assert [row["amount"] for row in json.loads(await own.read())["possessions"]] == [15, 150]
+
+
+async def test_a_fight_is_rewarded_once_however_many_forms_are_open(driver):
+    await create(driver)
+    await enter(driver)
+    await driver.slash(driver.ben, "init join", character="Ranger", dice=[3])
+    card = await end(driver)
+    assert (await driver.click(driver.gm, card, "Reward")).refused("Only staff")
+    first, second = [await driver.click(driver.admin, card, "Reward") for _ in range(2)]
+    paid = await driver.fill(driver.admin, first, card, what="100 xp, a Potion")
+    assert "**Mira** gains xp ×100 · Potion ×1" in paid.public
+    assert "Nothing for a preset, or a deleted or banned character: Ben" in paid.public
+    assert (await driver.fill(driver.admin, second, card, what="100 xp")).refused("rewarded already")
+    assert "xp ×100" in await bag(driver)
+
+
+async def test_characters_give_each_other_what_they_hold_but_not_what_they_earned(driver):
+    await create(driver)
+    await driver.slash(driver.ben, "character create", name="Bo", stats="str 1")
+    await give(driver, "20 gold, 5 xp")
+    for what, why in (
+        ("21 gold", "only 20"),
+        ("-1 gold", "only give"),
+        ("1 xp", "earned"),
+        ("hat", "no hat"),
+    ):
+        assert (await driver.slash(driver.ana, "item give", member=driver.ben, what=what)).refused(why)
+    passed = await driver.slash(driver.ana, "item give", member=driver.ben, what="8 Gold")
+    assert "**Mira** gives **Bo** gold ×8" in passed.public
+    assert "gold ×12" in await bag(driver)
+    assert "gold ×8" in await bag(driver, driver.ben)
+
+
+@every_system
+async def test_a_potion_given_in_mid_fight_is_suggested_offered_and_used_up(driver, rules):
+    await hurt(driver, rules)
+    turn = (await driver.slash(driver.gm, "init next")).public
+    assert "used up" in await define(driver, "Potion", "heal 1d4")
+    await give(driver, "1 potion")
+    assert "Potion" in await driver.suggest(driver.ana, "act", "action")
+    menu = (await driver.click(driver.ana, turn, "Act")).private
+    assert "Potion" in menu.buttons
+    drunk = await driver.slash(driver.ana, "act", action="potions", dice=[3])
+    assert "Mira spends 1 Potion (0 left)" in drunk.public
+    assert "holds nothing" in await bag(driver)
+    await driver.slash(driver.gm, "undo")
+    assert "Potion ×1" in await bag(driver)
+
+
+async def test_a_sword_is_kept_and_a_ring_works_only_while_it_is_held(driver):
+    await create(driver)
+    assert "not used up" in await define(driver, "Flame Sword", "+4 1d8 fire")
+    assert "not used up" in await define(driver, "Ring", "passive, gives attack +2")
+    await give(driver, "Flame Sword, Ring")
+    await enter(driver)
+    await driver.slash(driver.gm, "init add", name="Post", stats="hp 99, ac 10", dice=[1])
+    await driver.slash(driver.gm, "init next")
+    assert "Ring" in await driver.slash(driver.ana, "attack", target="Post", using="flame", dice=[15, 4])
+    await driver.slash(driver.gm, "undo")
+    await driver.slash(driver.admin, "item forget", name="rings")
+    assert "Ring" not in await driver.slash(driver.ana, "attack", target="Post", using="flame", dice=[15, 4])
+    assert "Flame Sword ×1 · Ring ×1" in await bag(driver)
+
+
+async def test_an_item_says_why_it_does_nothing_in_a_system(driver):
+    assert (await define(driver, "Potion", "heals a lot")).refused("")
+    assert "it does nothing in" in await define(driver, "Maul", "heavy melee")
+    await create(driver, RULESETS["runes"])
+    await give(driver, "Maul")
+    await enter(driver, RULESETS["runes"])
+    await driver.slash(driver.gm, "init next")
+    assert (await driver.slash(driver.ana, "act", action="Maul")).refused(
+        "Maul does nothing in Realm of Runes"
+    )
+
+
+async def test_a_price_in_no_pool_is_pointed_out_on_a_character_and_refused_on_an_npc(driver):
+    bow = {"stats": "agi 1", "attacks": "Bow: +3 1d6, cost 1 Arrow"}
+    assert "needs an item of the name" in await driver.slash(
+        driver.ana, "character create", name="Mira", **bow
+    )
+    await enter(driver)
+    assert (await driver.slash(driver.gm, "init add", name="Elf", **bow)).refused("no pool called")
+
+
+@every_system
+async def test_a_potion_heals_kept_wounds_outside_a_fight_and_is_not_wasted_on_the_unhurt(driver, rules):
+    await keep_wounds(driver, rules)
+    await define(driver, "Potion", "heal 1d4+4")
+    await give(driver, "2 Potion")
+    assert "Potion" in await driver.suggest(driver.ana, "act", "action")
+    assert "Outside a fight" in (await driver.slash(driver.ana, "act", action="Potion", dice=[4])).public
+    assert (await driver.slash(driver.ana, "act", action="Potion", dice=[4])).refused("no kept wounds")
+    assert "Potion ×1" in await bag(driver)
+    assert (await driver.bot.app.characters.owned(driver.guild.id, driver.ana.id))[0].wounds is None
+
+
+@pytest.mark.parametrize("by_mention", [False, True])
+async def test_a_healer_spends_a_daily_use_on_another_members_character(driver, by_mention):
+    await keep_wounds(driver)
+    abilities = "Mend: ally heal 2, uses 1/day; Zap: +1 1d4"
+    await driver.slash(driver.ben, "character create", name="Bo", stats="str 1", attacks=abilities)
+    mend = {"action": "Mend", "target": f"<@{driver.ana.id}>" if by_mention else "mira"}
+    assert (await driver.slash(driver.ben, "act", action="Zap", target="Mira")).refused("no fight here")
+    assert "Bo uses Mend on Mira" in (await driver.slash(driver.ben, "act", **mend)).public
+    assert (await driver.slash(driver.ben, "act", **mend)).refused("left today")
+
+
+async def test_a_character_in_a_fight_is_not_healed_from_another_channel(driver):
+    await keep_wounds(driver)
+    await define(driver, "Potion", "heal 2")
+    await give(driver, "Potion")
+    await enter(driver, channel=driver.guild.create_text_channel("pit"))
+    assert (await driver.slash(driver.ana, "act", action="Potion")).refused("in a fight")
