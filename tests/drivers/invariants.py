@@ -23,7 +23,7 @@ from bot.engine.model.state import Fight, pack, unpack
 from bot.engine.rules import conditions
 from bot.engine.view import narrate
 from bot.engine.viewer import Viewer
-from tests.drivers.random_play import GM, Move, house_rules, opening, random_move
+from tests.drivers.random_play import GM, Move, MoveChooser, house_rules, opening, random_move
 
 _SECRET_NUMBER = re.compile(r"\d/\d+ [A-Z]|\bAC \d")
 # What is left when an object was put in an f-string, or a template was never filled in.
@@ -31,6 +31,8 @@ _UNRENDERED = re.compile(r"\b[A-Z]\w+\(\w+=|\{\w+\}")
 
 
 class InvariantChecker:
+    chooser = MoveChooser
+
     def __init__(self, rules, seed):
         self.rules, self.seed, self.random = rules, seed, Random(seed)
         self.fight = Fight(rules.key, salt=seed, house=house_rules(rules, self.random), gms=[GM])
@@ -39,13 +41,16 @@ class InvariantChecker:
         self.log = []
         self.accepted = Counter()
 
+    def opening(self):
+        return [Move(GM, OpenFight()), *opening(self.rules, self.random, self.chooser)]
+
     def play(self, moves):
         """Play a fight, and count the commands of each kind that were accepted."""
         try:
-            for move in (Move(GM, OpenFight()), *opening(self.rules, self.random)):
+            for move in self.opening():
                 self._make(move)
             for _ in range(moves):
-                self._make(random_move(self.fight, self.rules, self.random))
+                self._make(random_move(self.fight, self.rules, self.random, self.chooser))
         except Exception as error:
             error.add_note("\n".join([f"{self.rules.key}, seed {self.seed}, after:", *self.log[-14:]]))
             raise
@@ -170,8 +175,11 @@ class InvariantChecker:
         ways = [
             Answer(each.token, option.key) for each in fight.questions[-3:] for option in each.prompt.options
         ]
-        ways += [NextTurn()] * bool(fight.round) + [EndFight()] * bool(fight.questions)
+        ways += [NextTurn()] * bool(fight.round and not FightReader(fight, self.rules).decided()) + [
+            EndFight()
+        ] * bool(fight.questions)
         for command in [] if fight.ended else ways:
             self.log.append(f"trying {command!r} with {[each.prompt for each in fight.questions]}")
-            self._decide(Move(GM, command))
+            # In a duel, a yes to a question for the table needs the opponent's consent.
+            self._decide(Move(GM, command, overruled=bool(fight.duel)))
             self.log.pop()

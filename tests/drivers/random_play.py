@@ -49,9 +49,9 @@ def house_rules(rules, random):
     return {name: random.choice(rule.values) for name, rule in rules.house_rules.items()}
 
 
-def opening(rules, random):
+def opening(rules, random, chooser_class=None):
     """The moves that fill a fight and begin it."""
-    chooser = MoveChooser(Fight(rules.key, salt=0), rules, random)
+    chooser = (chooser_class or MoveChooser)(Fight(rules.key, salt=0), rules, random)
     moves = [chooser.join(user) for user in PLAYERS[: random.randint(1, 3)]]
     moves += [Move(GM, joining.AddNpcs("Foe", rules.sheet.foe.stats, rules.sheet.foe.attacks, count=2))]
     moves += [Move(GM, chooser.add())]
@@ -59,9 +59,9 @@ def opening(rules, random):
     return [*moves, Move(GM, lifecycle.NextTurn())]
 
 
-def random_move(fight, rules, random):
+def random_move(fight, rules, random, chooser_class=None):
     """A command that is usually sensible, from someone usually entitled to give it."""
-    move = MoveChooser(fight, rules, random).move()
+    move = (chooser_class or MoveChooser)(fight, rules, random).move()
     user = random.choice((GM, GM, BYSTANDER, *PLAYERS)) if random.random() < 0.1 else move.user
     return Move(user, move.command, random.random() < 0.25)
 

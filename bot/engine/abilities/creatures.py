@@ -16,7 +16,6 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Combatant, CreatureForm, QuestionKind, Summoning, Timer, pack
 from bot.engine.parsing.attack_line import READING_WORK
-from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import read_stored_sheet, require_playable
 from bot.engine.parsing.stat_line import with_pairs
 from bot.engine.rules import forms, health, roster
@@ -126,26 +125,25 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     editor.say(msg("{who} takes the form of {name}", who=who, name=name), kind=EventKind.CONDITION)
     if (timer := lasting.timer(editor, use, who, effect.rounds, effect.ending)) is None:
         return
-    sheet = _with_form_ids(editor, name, sheet)
+    sheet = _with_form_ids(editor, use, sheet)
     who.form = CreatureForm(name, who.sheet, sheet, Timer.of(timer))
     who.sheet = forms.blended_sheet(editor, who.sheet, sheet)
     editor.sheets_changed()
     # What was spent of the creature's pools in an earlier change stays spent.
     who.pools = sheet.pools | who.pools
+    who.credit_pools(sheet, name.author)
     if sheet["hp"] > who.temp_hp:
         who.form.temp_hp = sheet["hp"]
         health.gain_temp_hp(editor, who, sheet["hp"])
 
 
-def _with_form_ids(editor: FightEditor, name: Words, sheet: Sheet) -> Sheet:
+def _with_form_ids(editor: FightEditor, use: AttackUse, sheet: Sheet) -> Sheet:
     """Give a form's attacks the same ids each time it is taken, so that cooldowns and uses carry over."""
+    # No name goes into them, since an erasure changes names.
+    form = f"form {use.attacker} {use.ability_id} {sorted(sheet.numbers.items())}"
     attacks = (
-        replace(
-            attack,
-            id=_FIRST_FORM_ID + editor.opaque_id(f"form {fold(name.text)}: {fold(attack.name)}"),
-            author=name.author,
-        )
-        for attack in sheet.attacks
+        replace(attack, id=_FIRST_FORM_ID + editor.opaque_id(f"{form} {place}"), author=use.attack.author)
+        for place, attack in enumerate(sheet.attacks)
     )
     return replace(sheet, attacks=tuple(attacks))
 

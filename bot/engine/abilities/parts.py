@@ -227,7 +227,7 @@ class RunPart(Step, frozen=True, tag="ability part"):
     def _try(self, editor: FightEditor, user: Combatant, test: PartTest, target: Combatant) -> Iterable[Step]:
         """Roll for a test, or ask it."""
         if isinstance(test, TableQuestion):
-            return [AskTable(self.user, self, test)]
+            return [AskTable(self.user, self)]
         with editor.rolling_from(DiceStream.ABILITIES):
             passes, breakdown = _roll_test(
                 editor, values.scope_for(editor, user, target, self.progress), test
@@ -326,7 +326,10 @@ class OfferPart(PartQuestion, frozen=True, tag="ability offer"):
 class AskTable(PartQuestion, frozen=True, tag="ability if"):
     """An `if` that only people can settle."""
 
-    test: TableQuestion
+    @property
+    def test(self) -> TableQuestion:
+        """The question, which is kept only in the part, where an erasure knows who wrote it."""
+        return next(test for test in self.waiting.part.tests if isinstance(test, TableQuestion))
 
     def prompt(self, editor: FightEditor) -> Prompt:
         """Ask it in its author's words."""

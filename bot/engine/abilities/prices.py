@@ -70,7 +70,7 @@ def obstacles(reader: FightReader, who: Combatant, part: Attack) -> Iterator[Mes
             yield msg(
                 "{who} has too little {pool} for {ability}{numbers}.",
                 who=who,
-                pool=pool_label(who, pool),
+                pool=pool_label(who, pool, part.author),
                 ability=part,
                 numbers=reader.secret_for(who, numbers),
             )
@@ -124,7 +124,7 @@ def _spend_pools(editor: FightEditor, who: Combatant, part: Attack) -> Iterator[
         elif pool in who.pools:
             who.pools[pool] -= taken
         left = who.hp if pool == HP else who.pools.get(pool, 0)
-        label = pool_label(who, pool) if pool == HP or pool in who.pools else Words(pool, part.author)
+        label = pool_label(who, pool, part.author)
         yield msg("{amount} {pool} ({left} left)", amount=taken, pool=label, left=left)
 
 

@@ -11,6 +11,7 @@ from bot.engine.model.parts import Joiner, Recipient, Targets
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag
+from bot.engine.parsing.names import fold
 
 
 def strike_in(part: Attack) -> Strike | None:
@@ -40,6 +41,8 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
     strike, weapon = strike_in(part), weapon_for(reader, user, part)
     if strike is None or weapon is None:
         return part
+    if weapon.author != part.author:
+        weapon = _with_words_apart(reader, weapon)
     damage, added = weapon.damage, [each for each in part.effects if isinstance(each, Plus)]
     if not damage and (part.auto or part.save):
         # A system supplies a weapon's dice only to an attack roll.
@@ -76,6 +79,22 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
             *part.later_parts(),
         ),
     )
+
+
+def _with_words_apart(reader: FightReader, weapon: Attack) -> Attack:
+    """Move what may hold a weapon's own words to a later part, which keeps its author for an erasure."""
+    is_label = weapon.inflicts and fold(weapon.inflicts) not in reader.rules.conditions.table
+    moved = Attack("", joiner=Joiner.ON_HIT, auto=True)
+    if is_label:
+        moved = replace(
+            moved, inflicts=weapon.inflicts, rounds=weapon.rounds, value=weapon.value, ending=weapon.ending
+        )
+        weapon = replace(weapon, inflicts="", rounds=0, value="", ending=None)
+    moved = replace(moved, effects=tuple(each for each in weapon.effects if not isinstance(each, Plus)))
+    if not (moved.inflicts or moved.effects):
+        return weapon
+    kept = tuple(each for each in weapon.effects if isinstance(each, Plus))
+    return replace(weapon, effects=kept, parts=(moved, *weapon.parts))
 
 
 def _inflicts_apart(part: Attack, weapon: Attack) -> bool:

@@ -14,7 +14,7 @@ from bot.engine.model.messages import Secret, Text, Words, joined, msg
 from bot.engine.model.parts import Comparison
 from bot.engine.model.rolls import Roll
 from bot.engine.model.sheet import Attack
-from bot.engine.model.state import Combatant
+from bot.engine.model.state import NOBODY, Combatant
 
 if TYPE_CHECKING:
     from bot.engine.flow.editor import FightEditor
@@ -84,9 +84,11 @@ class Scope(NamedTuple):
 
     def _label(self, name: str) -> Text:
         bare = name.removeprefix(OF_TARGET)
-        label: Text = {HP: "HP", MAX_HP: "max HP", DEALT: DEALT}.get(bare) or (
-            pool_label(self.user, bare) if bare in self.user.sheet.pools else bare.upper()
-        )
+        who, rules = self.user if bare == name else self.target, self.reader.rules.sheet
+        label: Text = {HP: "HP", MAX_HP: "max HP", DEALT: DEALT}.get(bare, "")
+        if bare in rules.pools or any(stat.name == bare for stat in rules.stats):
+            label = bare.upper()
+        label = label or (pool_label(who, bare) if bare in who.pools else "missing pool")
         return label if bare == name else msg("target's {name}", name=label)
 
     def _is_secret(self, name: str) -> bool:
@@ -97,11 +99,13 @@ class Scope(NamedTuple):
         return not is_stat and self.reader.has_secret_stats(self.user)
 
 
-def pool_label(who: Combatant, pool: str) -> Text:
-    """Name a pool: one that a sheet declares is in its author's words."""
+def pool_label(who: Combatant, pool: str, asked_by: int = NOBODY) -> Text:
+    """Name a pool in the words of whoever declared it, or, if it has none such, of whoever asks for it."""
     if pool in (HP, "mp"):
         return pool.upper()
-    return Words(pool, who.author) if pool in who.sheet.pools else pool.title()
+    if pool in who.pool_authors or pool not in who.pools:
+        return Words(pool, who.pool_authors.get(pool, asked_by))
+    return pool.title()
 
 
 def scope_for(reader: FightReader, user: Combatant, recipient: Combatant, progress: AbilityProgress) -> Scope:

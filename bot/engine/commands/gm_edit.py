@@ -94,13 +94,15 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         flags = {key.name for key in sheet_keys(editor.rules.sheet) if key.value_kind is ValueKind.FLAG}
         worded = pairs | {key: "yes" if pairs[key] else "no" for key in flags & pairs.keys()}
         numbers = [f"{key} {value}" for key, value in worded.items()]
+        names_pools = any(key.startswith("pool ") or key.split()[-1] in who.pool_authors for key in pairs)
         if self.attacks:
             numbers.append("attacks")
         shown: list[Text] = []
         for key, value in public.items():
             shown += [key, editor.typed(value) if isinstance(value, str) else value]
         if numbers:
-            shown.append(editor.secret_for(who, ", ".join(numbers)))
+            edits = ", ".join(numbers)
+            shown.append(editor.secret_for(who, editor.typed(edits) if names_pools else edits))
         editor.say(msg("A GM edits {who}", who=who), joined(shown, " "), EventKind.OVERRULE)
         self._edit_place(editor, who, public)
         if numbers:

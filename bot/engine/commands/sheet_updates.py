@@ -103,6 +103,7 @@ class UpdateAbilities(Command, frozen=True, tag="UpdateAbilities"):
         with possessions.items_set_aside(editor, who), forms.in_own_form(editor, who):
             had = editor.max_pools(who)
             who.sheet = sheet
+            who.credit_pools(sheet, self.member)
             for pool, most in editor.max_pools(who).items():
                 who.pools[pool] = min(who.pools.get(pool, most), most) if had.get(pool) else most
 

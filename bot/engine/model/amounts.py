@@ -40,6 +40,11 @@ def filled_in(amount: str, value_of: Callable[[str], int | str]) -> str:
     return _NAME.sub(spelt, amount) if names_in(amount) else amount
 
 
+def renamed(amount: str, new_name: Callable[[str], str]) -> str:
+    """Replace each name with another."""
+    return _NAME.sub(lambda found: new_name(found[0]), amount) if names_in(amount) else amount
+
+
 def sample(amount: str) -> Formula:
     """Give a formula with 1 for each name, which has the same dice of its own. It may raise `DiceError`."""
     return formula(filled_in(amount, lambda _: 1))

@@ -191,10 +191,16 @@ class Combatant(Struct, omit_defaults=True):
     # What it has spent for good, by its saved character's id, and the items used up in this fight only.
     spending: dict[int, Spending] = {}
     borrowed: dict[str, int] = {}
+    # The member who named each pool that is not the system's own.
+    pool_authors: dict[str, int] = {}
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""
         return Name(self.id)
+
+    def credit_pools(self, sheet: Sheet, member: int) -> None:
+        """Record a member as the author of those of a sheet's pools that are new to it."""
+        self.pool_authors = dict.fromkeys(sheet.pools, member) | self.pool_authors
 
     def joined_by(self, member: int) -> bool:
         """Tell whether a member brought it in, whoever plays it now."""

@@ -100,6 +100,7 @@ def set_sheet(who: Combatant, sheet: Sheet, member: int) -> None:
             attack if attack is old else replace(attack, id=old.id if old else next(new_ids), author=member)
         )
     who.sheet = replace(sheet, attacks=tuple(attacks))
+    who.credit_pools(sheet, member)
 
 
 def as_written(sheet: Sheet) -> Sheet:

@@ -165,5 +165,5 @@ def _part_in(snapshot: FightSnapshot, rows: Sequence[PackedRow], member: int) ->
             for who in own.values()
         ],
         "entries": entries,
-        "words": list(TypedWords(rows, member).own),
+        "words": list(TypedWords(rows, member, reader.rules).own),
     }

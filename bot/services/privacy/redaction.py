@@ -1,7 +1,7 @@
 """Rewrites a fight's entries and states without one member. No die, number or combatant id changes.
 
-It knows no step and no rule system. They hold a member's words only as `Words`, attacks and conditions,
-which are found by their types.
+It knows no step and no rule system. They hold a member's words only as `Words`, attacks, conditions and
+modifiers, which are found by their types.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,11 +11,16 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from bot.engine.model.condition_rules import ConditionRules
-from bot.engine.model.messages import Words
+from bot.engine.model.effects import Creature
+from bot.engine.model.messages import Words, leaves
+from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import NOBODY, Combatant, Condition, Duel, Fight, pack
+from bot.engine.parsing.attack_line import write_attacks
 from bot.engine.parsing.names import fold
+from bot.engine.parsing.stat_line import write_stats
 from bot.engine.rules.roster import removal_mark
+from bot.services.privacy.ability_words import Rewording, reworded, sheet_of
 from bot.services.privacy.stand_ins import StandIns
 from bot.services.privacy.stored_rows import PackedRow, newest_state
 from bot.services.privacy.typed_words import TypedWords
@@ -41,13 +46,16 @@ class Redaction:
         self.fight_ended = newest.ended
         self._member = member
         self._packed_id = pack(member)
-        self._stand_ins = StandIns(TypedWords(rows, member), systems[newest.system], defined)
+        self._rules = systems[newest.system]
+        self._stand_ins = StandIns(TypedWords(rows, member, self._rules), self._rules, defined)
+        self._creatures: dict[Creature, Creature] = {}
         self._sheets: LRUCache[bytes, Sheet] = LRUCache(_REMEMBERED_SHEETS)
         self._by_type: dict[type, Callable[[Any], object]] = {
             Words: self._words,
             Attack: self._attack,
             Sheet: self._sheet,
             Condition: self._condition,
+            RollModifier: self._modifier,
             Duel: self._duel,
             Fight: self._fight,
             JournalEntry: self._entry,
@@ -80,23 +88,49 @@ class Redaction:
         return Words(self._stand_ins.for_words(words.text), NOBODY) if words.author == self._member else words
 
     def _attack(self, attack: Attack) -> Attack:
-        if attack.author != self._member:
-            return attack
-        inflicts = attack.inflicts and self._stand_ins.for_condition(attack.inflicts, attack.value)
-        # An ability that lasts, and inflicts nothing, puts its own name on as a condition.
-        if attack.duration and not attack.inflicts:
-            name = self._stand_ins.for_condition(attack.name, "")
-        else:
-            name = self._stand_ins.for_words(attack.name)
-        return replace(attack, name=name, inflicts=inflicts, author=NOBODY)
+        return self._without_author(reworded(attack, NOBODY, self._rewording))
+
+    def _rewording(self, author: int) -> Rewording:
+        new = self._stand_ins
+        if author == self._member:
+            return Rewording(new.for_words, new.for_condition, new.for_sought, new.for_pool, self._creature)
+        # Someone else's ability may be striking with the member's weapon, and so hold its formula.
+        return Rewording(str, lambda text, _: text, str, new.for_pool, lambda creature: creature)
+
+    def _without_author(self, attack: Attack) -> Attack:
+        return replace(
+            attack,
+            author=self._id(attack.author),
+            parts=tuple(map(self._without_author, attack.parts)),
+            alternatives=tuple(map(self._without_author, attack.alternatives)),
+            also=tuple(map(self._without_author, attack.also)),
+        )
+
+    def _creature(self, creature: Creature) -> Creature:
+        if creature not in self._creatures:
+            sheet, rules = self._sheet(sheet_of(self._rules, creature, self._member)), self._rules.sheet
+            name = self._stand_ins.for_words(creature.name)
+            lines = write_stats(sheet, rules), write_attacks(sheet.attacks, rules)
+            self._creatures[creature] = Creature(name, *lines)
+        return self._creatures[creature]
 
     def _sheet(self, sheet: Sheet) -> Sheet:
         """Rewrite each sheet only once, since the same few fill most of every state."""
-        if self._packed_id not in (packed := pack(sheet)):
+        packed = pack(sheet)
+        if self._packed_id not in packed and self._stand_ins.pools.keys().isdisjoint(sheet.pools):
             return sheet
         if packed not in self._sheets:
-            self._sheets[packed] = self._inside(sheet)
+            self._sheets[packed] = replace(self._inside(sheet), pools=self._by_pool(sheet.pools))
         return self._sheets[packed]
+
+    def _by_pool(self, numbers: Mapping[str, int]) -> dict[str, int]:
+        return {self._stand_ins.for_pool(pool): number for pool, number in numbers.items()}
+
+    def _modifier(self, modifier: RollModifier) -> RollModifier:
+        """Rename the condition that a modifier comes from, whose author is known from its label."""
+        name = Words(modifier.condition, self._member)
+        condition = self._words(name).text if name in leaves(modifier.label) else modifier.condition
+        return replace(self._inside(modifier), condition=condition)
 
     def _condition(self, condition: Condition) -> Condition:
         name = self._words(Words(condition.name, condition.author))
@@ -136,6 +170,8 @@ class Redaction:
 
         A side or a group that someone else also typed becomes theirs, since renaming half would split it.
         """
+        who.pools = self._by_pool(who.pools)
+        who.pool_authors = self._by_pool({pool: self._id(by) for pool, by in who.pool_authors.items()})
         if who.author == self._member:
             who.name = self._stand_ins.for_words(who.name)
             who.author = groups.get(who.group, NOBODY)

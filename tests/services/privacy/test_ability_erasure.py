@@ -1,0 +1,118 @@
+"""Every word that a member types into an ability is exported and erased, and the fight plays on alike."""
+
+import os
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from bot.engine.commands import joining, lifecycle
+from bot.engine.commands.gm_combatants import Assign
+from bot.engine.commands.gm_roles import SetCoGm
+from bot.engine.flow.decide import decide
+from bot.engine.flow.editor import CommandInput
+from bot.engine.flow.reader import Member
+from bot.engine.flow.sealed_dice import sealed_source
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.state import pack
+from bot.engine.parsing.sheets import read_sheet
+from bot.rulesets.registry import RULESETS
+from bot.services.privacy.erasure import erase
+from bot.services.privacy.export import export
+from tests.drivers import random_play
+from tests.drivers.ability_play import AbilityChooser
+from tests.drivers.services import ANA, BEN, GM, caller, do, member_id, running_app, traces
+
+SEEDS = range(*map(int, os.environ.get("ERASURE_SEEDS", "0:1").split(":")))
+MADE_UP = re.compile(r"\b(mana|Marked|Slow|From|Obey|Hums|Wolf|Knack|Gift)")
+CREATURE_ATTACK = re.compile(r'(?<=\| )"?')
+STAFF = GM + 1000
+
+
+def mark(user):
+    """Letters alone, since a pool's name takes nothing else."""
+    return "zq" + "".join(chr(ord("a") + int(digit)) for digit in f"{user % 100:02}")
+
+
+class MarkingChooser(AbilityChooser):
+    def worded(self, text, user):
+        own = mark(member_id(user))
+        return CREATURE_ATTACK.sub(rf"\g<0>{own}", MADE_UP.sub(rf"{own}\1", text))
+
+
+async def current(app):
+    return (await app.fights.latest(caller(GM))).fight
+
+
+async def play(app, rules, random):
+    await app.fights.start(caller(GM), rules)
+    script = random_play.opening(rules, random, MarkingChooser)
+    for _ in range(random.randint(15, 35)):
+        user, command, _ = (
+            script.pop(0) if script else MarkingChooser(await current(app), rules, random).move()
+        )
+        if not isinstance(command, Assign | SetCoGm | lifecycle.EndFight):
+            with suppress(Refusal):
+                await app.fights.submit(caller(GM), command, allowed_for=caller(member_id(user)).member)
+
+
+def play_on(fight, rules, seed):
+    """Have staff play on, choosing by place and never by name, and give the dice and everyone's numbers."""
+    random, seen = Random(seed), []
+    inputs = CommandInput(Member(STAFF, staff=True), sealed_source(b"key"), overruled=True)
+    for _ in range(20):
+        chooser = AbilityChooser(fight, rules, random)
+        chooser.naming = lambda who: who.id
+        kinds = [chooser.answer] if fight.questions else [chooser.use, chooser.use, chooser.end_turn]
+        try:
+            decision = decide(fight, rules, random.choice(kinds)().command, inputs)
+        except Refusal:
+            continue
+        fight = decision.fight
+        numbers = [
+            (who.hp, who.temp_hp, [*who.pools.values()], len(who.conditions)) for who in fight.combatants
+        ]
+        seen.append((decision.dice, numbers))
+    return seen
+
+
+def marked_words(state, member):
+    return set(
+        re.findall(rf"{mark(member)}(?:mana|Marked|Slow|From|Obey|Hums|Wolf|Knack)".encode(), pack(state))
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+async def test_all_of_a_member_s_ability_words_are_exported_and_erased_and_no_others(rules, seed):
+    member, other = ((ANA, GM), (GM, ANA))[(seed + len(rules.key)) % 2]
+    async with running_app(seed=seed) as app:
+        await play(app, rules, Random(seed))
+        before = await current(app)
+        exported = (await export(app, member))["my-data.json"]
+        assert marked_words(before, member)
+        assert [word for word in marked_words(before, member) if word not in exported] == []
+
+        await erase(app, caller(member))
+        assert await traces(app, member, mark(member)) == {}
+        after = await current(app)
+        assert pack(after).count(mark(other).encode()) == pack(before).count(mark(other).encode())
+        assert play_on(after, rules, seed) == play_on(before, rules, seed)
+
+
+async def test_a_pool_and_a_label_that_another_member_s_ability_needs_stay_as_their_words():
+    rules = RULESETS["encounters"]
+    sheets = {
+        ANA: ("pool mana 9, pool zqgrit 2", "Zqbrand: cost 4 mana, cost 1 zqgrit, auto 1, inflicts Marked"),
+        BEN: ("hp 20", "Share: free, if target not Marked, ally restore 3 mana"),
+    }
+    async with running_app() as app:
+        await app.fights.start(caller(GM), rules)
+        for user, lines in sheets.items():
+            await do(app, user, joining.Join(f"Hero {user % 100}", read_sheet(rules, *lines)))
+        await erase(app, caller(ANA))
+        assert await traces(app, ANA, "zqgrit", "zqbrand") == {}
+        erased = next(who for who in (await current(app)).combatants if who.name == "Anonymous 1")
+        assert erased.sheet.pools == {"mana": 9, "eraseda": 2}
+        assert "Marked" in [part.inflicts for part in erased.sheet.attacks[0].all_parts()]
