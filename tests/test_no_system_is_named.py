@@ -13,12 +13,14 @@ ACTIONS = {action.name for rules in RULESETS.values() for action in (*rules.acti
 # Some system has an action of each name, but the bot has a use of its own for the word, as in `/gm hide`.
 EVERYDAY_WORDS = {
     "Aim",
+    "Free Action",
     "Help",
     "Hide",
     "Interaction",
     "Move",
     "Push",
     "Reaction",
+    "Ritual",
     "Step",
     "Strike",
     "Sustain",

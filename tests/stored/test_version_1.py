@@ -268,12 +268,22 @@ async def test_characters_macros_npcs_and_bans_are_listed_as_they_were(server):
         assert reads_alike(page["text"], seen.messages[0].text), (page, seen)
 
 
+def without_later_abilities(state, as_released):
+    """Leave out the abilities that presets have gained, which come after the attacks that they had."""
+    return {
+        fact: value[: len(as_released[fact])] if fact.endswith(" attacks") else value
+        for fact, value in state.items()
+    }
+
+
 async def test_every_old_control_works_or_says_how_to_get_a_fresh_one(server):
     for control in EXPECTED["controls"]:
         old, new = control["result"], await try_control(server, control)
         if "older version" in new["text"]:
             assert "/" in new["text"], control
             continue
+        if control["id"].startswith("preset:"):
+            new["state"] = without_later_abilities(new["state"], old["state"])
         assert (new["state"], new["opens a form"]) == (old["state"], old["opens a form"]), control
         if old["text"].startswith("**Grapple whom?**"):
             # Version 0.1.0 offered the targets, and refused whichever was chosen.

@@ -115,7 +115,7 @@ class GoDown(Step, frozen=True, tag="go down"):
         """Take them down if they still have none."""
         who = editor[self.who]
         if who.hp <= 0:
-            health.fall(editor, who)
+            health.apply_zero_hp_rules(editor, who)
 
 
 def _run(editor: FightEditor, occurrence: Occurrence) -> None:

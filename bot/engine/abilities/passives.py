@@ -66,6 +66,9 @@ def _given(scope: Scope, passive: Attack, *, has_target: bool) -> Iterator[tuple
     for effect in passive.effects:
         if isinstance(effect, Gives):
             rules = effect.rules
+            if rules.ticks and scope.reader.is_out(scope.user):
+                # Otherwise healing each turn would get the dying up by themselves.
+                rules = replace(rules, ticks=())
             if rules.has_formulas:
                 if would_read_secret(scope, passive):
                     return

@@ -163,7 +163,7 @@ def _go_down(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     # A trigger may have given the target HP again.
     if target.hp <= 0:
         was_standing = not editor.is_out(target)
-        health.fall(editor, target)
+        health.apply_zero_hp_rules(editor, target)
         attack = replace(attack, felled=was_standing)
     return _finish(editor, attack)
 

@@ -56,7 +56,7 @@ def awaits_rescue(reader: FightReader, who: Combatant) -> bool:
     return any(pending.prompt.holds_up == who.id for pending in reader.fight.questions)
 
 
-def fall(editor: FightEditor, who: Combatant) -> None:
+def apply_zero_hp_rules(editor: FightEditor, who: Combatant) -> None:
     """Apply the system's rules for having no HP, once no trigger can prevent them."""
     who.temp_hp = 0
     editor.rules.health.go_down(editor, who)

@@ -169,3 +169,13 @@ def test_revive_brings_back_the_downed_and_never_the_dead(fight):
     table.hp("Bram", "-30")
     table.act("Mira", "Raise", "Bram", dice=[])
     assert (table["Bram"].hp, table.conditions("Bram"), table.questions) == (15, set(), [])
+
+
+def test_a_passive_heals_each_turn_only_while_its_holder_stands(fight):
+    table = fight(orc="Regrow: passive, gives heal 2 start")
+    table.hp("Orc", "-10")
+    table.until("Wolf", 1)
+    assert table["Orc"].hp == 22
+    table.hp("Orc", "-30")
+    table.until("Wolf", 2)
+    assert table["Orc"].hp == 0
