@@ -269,9 +269,9 @@ async def test_characters_macros_npcs_and_bans_are_listed_as_they_were(server):
 
 
 def without_later_abilities(state, as_released):
-    """Leave out the abilities that presets have gained, which come after the attacks that they had."""
+    """Leave out the abilities that presets have gained since."""
     return {
-        fact: value[: len(as_released[fact])] if fact.endswith(" attacks") else value
+        fact: [name for name in value if name in as_released[fact]] if fact.endswith(" attacks") else value
         for fact, value in state.items()
     }
 
