@@ -195,7 +195,7 @@ def action_menu(moves: LegalMoves, page: int = 0, *, reacting: bool = False) -> 
     """Offer everything that a combatant can do now. `reacting` adds its triggers."""
     reader, who = moves.reader, moves.who
     on_turn, actions = reader.on_turn(who), action_names(moves)
-    left = Viewer(reader).turn(who, in_full=False).actions_left
+    left = Viewer(reader).turn(who).actions_left
     shown = tuple(each for each in left if on_turn or Tag.REACTION in each.lower())
     can_attack = any(
         moves.can_use(each) for each in reader.rules.attacks.known(reader, who) if not each.benign

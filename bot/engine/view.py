@@ -79,6 +79,9 @@ class TurnView(Struct, frozen=True):
 
     name: str
     actions_left: tuple[str, ...]
+    # Empty unless the turn is being announced.
+    health: str
+    # Whatever else is worth knowing and is not on the card already, such as pools or conditions.
     numbers: tuple[str, ...]
     # The rule of each condition that only a person can apply.
     reminders: tuple[str, ...]
@@ -148,6 +151,10 @@ class FightView(Struct, frozen=True):
     # The names of those whose turn it is, and whether any of them could pay for an attack.
     acting: tuple[str, ...]
     has_attack_left: bool
+    # All of them are the GMs' to play.
+    npc_turn: bool
+    # Whose turn follows, if the turn is being announced and anyone's does.
+    next_up: str
     victory: Victory | None
     # How many combatants the viewer knows of.
     headcount: int
@@ -190,6 +197,8 @@ class ResultView(Struct, frozen=True):
 
     events: Sequence[EventText]
     fight: FightView
+    # A turn begins. The order comes with the first of each round, and whenever someone has joined or left.
+    new_turn: bool
     with_order: bool
     # The members whose turn has come, and those who have a new question to answer.
     next_players: Sequence[int]

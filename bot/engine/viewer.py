@@ -48,11 +48,13 @@ class Viewer:
         rows: int = 0,
         questions: Sequence[PendingQuestion] = (),
         with_map: bool = False,
+        new_turn: bool = False,
     ) -> FightView:
         """Describe the fight, with so many rows of its order. Every command calls this, so ask for little."""
         reader, fight = self._reader, self._fight
         acting = [reader[each] for each in fight.acting]
         playing = [] if self._honour else acting
+        describe = self._turn_under_order if rows else self._opening_turn if new_turn else self.turn
         return FightView(
             id=fight_id,
             system_title=reader.rules.title,
@@ -65,13 +67,21 @@ class Viewer:
             has_map=fight.board is not None,
             acting=tuple(who.name for who in acting),
             has_attack_left=any(reader.rules.attacks.has_attack_left(reader, who) for who in playing),
+            npc_turn=all(who.belongs_to_gms for who in acting),
+            next_up=self._next_up() if new_turn else "",
             victory=self._victory(),
             headcount=len(self._known),
-            turns=tuple(self.turn(who, in_full=rows > 0) for who in playing[:MAX_TURN_VIEWS]),
+            turns=tuple(map(describe, playing[:MAX_TURN_VIEWS])),
             order=tuple(map(self.combatant, self._first_rows(rows))),
             questions=tuple(self._question(each) for each in questions if each.who in self._names),
             map=self._map() if with_map else None,
         )
+
+    def _next_up(self) -> str:
+        """Name whoever is due a turn, or else whoever opens the next round."""
+        waiting = [who for who in self._known if who.id not in self._fight.acting]
+        in_order = sorted(waiting, key=lambda who: not who.is_due_a_turn)
+        return next((who.name for who in in_order if self._reader.takes_turns(who)), "")
 
     def _first_rows(self, rows: int) -> list[Combatant]:
         """Take the whole order if it fits, and otherwise start from whoever is acting."""
@@ -101,7 +111,7 @@ class Viewer:
             acting=who.id in self._fight.acting,
             out=reader.is_out(who),
             hidden=who.hidden,
-            health=self.render(health.report(reader, who)) if exact else health.band(reader, who)[1],
+            health=self.health(who),
             hp=who.hp if exact else None,
             max_hp=reader.max_hp(who) if exact else None,
             pools=self._pools(who),
@@ -110,6 +120,12 @@ class Viewer:
             dealt=who.dealt,
             taken=who.taken,
         )
+
+    def health(self, who: Combatant) -> str:
+        """Give a combatant's exact health, or only a word for it if its numbers are secret."""
+        if self.knows_numbers(who):
+            return self.render(health.report(self._reader, who))
+        return health.band(self._reader, who)[1]
 
     def _pools(self, who: Combatant) -> tuple[str, ...]:
         if not who.pools or self._honour or not self.knows_numbers(who):
@@ -153,18 +169,26 @@ class Viewer:
         ]
         return (*map(self.render, reader.rules.numbers(reader, who)), *limited)
 
-    def turn(self, who: Combatant, *, in_full: bool = True) -> TurnView:
-        """Say what a combatant can still spend. `in_full` adds its numbers and reminders."""
-        if not in_full:
-            # With no order on the card, this is the only place for what an ability may just have changed.
-            temp_hp = [f"{who.temp_hp} temporary HP"] if who.temp_hp and self.knows_numbers(who) else []
-            return TurnView(who.name, self._actions_left(who), (*temp_hp, *self._pools(who)), ())
-        reminders = tuple(
+    def turn(self, who: Combatant) -> TurnView:
+        """Say what a combatant can still spend, with what an ability may just have changed."""
+        temp_hp = [f"{who.temp_hp} temporary HP"] if who.temp_hp and self.knows_numbers(who) else []
+        return TurnView(who.name, self._actions_left(who), "", (*temp_hp, *self._pools(who)), ())
+
+    def _opening_turn(self, who: Combatant) -> TurnView:
+        """Describe a turn on a card that has no order, and so no other place for health and conditions."""
+        seen = self.combatant(who)
+        notes = (*seen.pools, *(each.text for each in seen.conditions))
+        return TurnView(who.name, self._actions_left(who), seen.health, notes, self._reminders(who))
+
+    def _turn_under_order(self, who: Combatant) -> TurnView:
+        return TurnView(who.name, self._actions_left(who), "", self._numbers(who), self._reminders(who))
+
+    def _reminders(self, who: Combatant) -> tuple[str, ...]:
+        return tuple(
             f"{self.render(active.as_text())}: {active.rules.summary}"
             for active in self._reader.conditions(who)
             if active.rules.reminder
         )
-        return TurnView(who.name, self._actions_left(who), self._numbers(who), reminders)
 
     def _actions_left(self, who: Combatant) -> tuple[str, ...]:
         reader = self._reader

@@ -105,7 +105,13 @@ def _candidates(reader: FightReader, member: Member, who: int) -> list[Combatant
     if not reader.is_gm(member) and not lookup.played_by(reader, member):
         advice = " /init join brings you in." if reader.has_gm else ""
         raise Refusal(f"You are not in this fight.{advice}")
-    raise Refusal("It is not your turn. Press React for what you can do off-turn.")
+    raise Refusal("It is not your turn. Press Act for what you can do off-turn.")
+
+
+def _is_waiting(reader: FightReader, member: Member) -> bool:
+    """Tell whether a member is in the fight, and may play none of those whose turn it is."""
+    may_play = any(lookup.controls(reader, member, reader[each]) for each in reader.fight.acting)
+    return not may_play and bool(lookup.played_by(reader, member))
 
 
 def _ask_who(
@@ -227,7 +233,10 @@ class TurnButtonsCog(Cog):
 
     @on_component(ActButton)
     async def open_actions(self, context: InteractionContext, pressed: ActButton) -> Reply:
-        """Open the choice of action."""
+        """Open the choice of action, which for a player who is waiting for a turn is that of **React**."""
+        snapshot = await context.app.fights.running(context.caller, pressed.fight)
+        if not pressed.who and _is_waiting(snapshot.reader, context.caller.member):
+            return await self.open_reactions(context, ReactButton(pressed.fight))
         snapshot = await _same_turn(context, pressed.fight, pressed.turn)
         candidates = _candidates(snapshot.reader, context.caller.member, pressed.who)
         if len(candidates) > 1:

@@ -85,10 +85,10 @@ async def test_suggestions_show_prices_and_a_whole_suggestion_is_understood(driv
 
 async def test_a_triggers_standing_order_is_set_under_react(driver, card):
     card = (await driver.slash(driver.ana, "init next")).public
-    panel = (await driver.click(driver.ana, card, "React")).private
+    panel = (await driver.click(driver.ana, card, "Act")).private
     orders = (await driver.click(driver.ana, panel, "Parry: ask me")).private
     assert "Ana will always use Parry" in await driver.click(driver.ana, orders, "Always")
-    assert "Parry: always" in (await driver.click(driver.ana, card, "React")).private.buttons
+    assert "Parry: always" in (await driver.click(driver.ana, card, "Act")).private.buttons
     assert "Ana uses Parry" in await driver.slash(driver.gm, "attack", target="Ana")
 
 

@@ -1,5 +1,7 @@
 """Faults that users of other dice bots and trackers have met, each tried through the commands."""
 
+import re
+
 import pytest
 
 BURN = {"name": "Burned", "effect": "damage 1 fire start"}
@@ -20,9 +22,13 @@ async def burn(driver, name, **options):
 
 
 async def pass_turns(driver, turns=1):
-    """End some turns, and give the heading of each new one."""
-    cards = [(await driver.slash(driver.gm, "init next")).public for _ in range(turns)]
-    return [card.text.partition("### ")[2].partition("\n")[0] for card in cards]
+    """End some turns, and give the round of each new one and whose its card says it is."""
+    headings = []
+    for _ in range(turns):
+        card = (await driver.slash(driver.gm, "init next")).public
+        whose = re.search(r"(?:### Round \d+ · |▶ \*\*)([^*\n]+)", card.text)[1]
+        headings.append(f"Round {(await driver.fight()).round} · {whose}")
+    return headings
 
 
 async def test_every_way_of_writing_a_roll_gives_its_total(driver):

@@ -79,7 +79,7 @@ async def test_a_paused_fight_takes_commands_from_gms_alone(driver):
     assert (await driver.slash(driver.ana, "init next")).refused("paused")
     await driver.slash(driver.gm, "gm resume")
     assert "/gm resume: The fight resumes" in await driver.slash(driver.admin, "gm audit")
-    assert "Round 1 · Ben" in await driver.slash(driver.ana, "init next")
+    assert "▶ **Ben**" in await driver.slash(driver.ana, "init next")
 
 
 async def test_a_called_check_is_one_click_or_none_with_a_standing_order(driver):

@@ -6,8 +6,8 @@ from bot.services.fights import views
 
 
 async def test_what_a_panel_leaves_out_can_be_typed_and_put_to_the_gm(driver):
-    await driver.begin_sample_fight()
-    card = (await driver.slash(driver.ana, "act", action="Brace")).public
+    card = await driver.begin_sample_fight()
+    await driver.slash(driver.ana, "act", action="Brace")
     assert (await driver.click(driver.ana, card, "Attack")).refused("To ask the GM, type /attack.")
     panel = (await driver.click(driver.ana, card, "Act")).private
     assert "For anything not listed, type /attack or /act." in panel

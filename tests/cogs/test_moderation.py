@@ -57,7 +57,7 @@ async def test_a_ban_gives_its_reason_survives_a_restart_and_strands_no_fight(dr
     await driver.slash(driver.admin, "gm ban", member=driver.ana, reason="Loaded *dice*")
     await driver.restart()
     assert (await driver.click(driver.ana, turn, "End turn")).refused(r"Loaded \*dice\*")
-    assert "Round 1 · Ben" in await driver.slash(driver.gm, "gm skip")
+    assert "▶ **Ben**" in await driver.slash(driver.gm, "gm skip")
     assert driver.ana.mention in await driver.slash(driver.admin, "gm unban")
     await driver.slash(driver.admin, "gm unban", member=driver.ana)
     assert (await driver.slash(driver.ana, "init show")).public
@@ -80,7 +80,7 @@ async def test_staff_take_over_when_a_gm_has_vanished(driver):
     await driver.slash(driver.admin, "gm cogm", member=driver.bystander)
     await driver.slash(driver.admin, "gm assign", target="all Bandit", member=driver.bystander)
     assert (await driver.combatant("Bandit 1")).owner == driver.bystander.id
-    assert "Round 1 · Ben" in await driver.slash(driver.bystander, "gm skip")
+    assert "▶ **Ben**" in await driver.slash(driver.bystander, "gm skip")
 
 
 async def test_the_trail_merges_fights_and_settings_newest_first(driver):

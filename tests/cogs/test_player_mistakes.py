@@ -2,7 +2,7 @@
 
 
 async def test_one_tap_on_surrender_changes_nothing(driver):
-    actions = (await driver.click(driver.ben, await driver.begin_sample_fight(), "React")).private
+    actions = (await driver.click(driver.ben, await driver.begin_sample_fight(), "Act")).private
     asked = await driver.click(driver.ben, actions, "Surrender")
     assert asked.refused("Surrender as Ben?")
     actions = (await driver.click(driver.ben, asked.private, "Back")).private
@@ -12,7 +12,7 @@ async def test_one_tap_on_surrender_changes_nothing(driver):
 
 async def test_an_onlooker_is_told_how_to_join_and_then_sees_their_place(driver):
     turn = await driver.begin_sample_fight()
-    for label in ("Attack", "Act", "React"):
+    for label in ("Attack", "Act"):
         assert (await driver.click(driver.bystander, turn, label)).refused("/init join")
     joined = await driver.slash(driver.bystander, "init join", character="Knight", dice=[14])
     assert "`15` Bystander" in joined.public
@@ -20,9 +20,9 @@ async def test_an_onlooker_is_told_how_to_join_and_then_sees_their_place(driver)
 
 
 async def test_react_on_your_own_turn_opens_your_actions(driver):
-    assert (
-        "Dash" in (await driver.click(driver.ana, await driver.begin_sample_fight(), "React")).private.buttons
-    )
+    await driver.begin_sample_fight()
+    tracker = (await driver.slash(driver.ana, "init show")).public
+    assert "Dash" in (await driver.click(driver.ana, tracker, "React")).private.buttons
 
 
 async def test_an_unanswered_question_comes_back_with_its_holder_s_turn(driver):

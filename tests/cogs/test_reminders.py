@@ -124,7 +124,7 @@ async def test_a_deleted_card_and_a_member_who_left_strand_nothing(driver):
     turn = await driver.begin_sample_fight()
     driver.env.backend.delete_message(driver.channel.id, turn.message.id)
     driver.guild.remove_member(driver.ana)
-    assert "Round 1 · Ben" in await wait(driver, 2)
+    assert "▶ **Ben**" in await wait(driver, 2)
 
 
 @pytest.mark.parametrize(("status", "code"), [(403, 50013), (403, 160005), (404, 10003), (503, 0)])

@@ -11,7 +11,7 @@ async def test_an_open_question_and_its_buttons_outlive_a_restart_and_a_month(dr
     downed = await driver.slash(driver.gm, "hp", target="Ben", change="-99")
     await driver.restart()
     await driver.env.advance_time(31 * 24 * 3600)
-    assert "Round 1 · Bandit 1" in await driver.click(driver.ana, turn, "End turn")
+    assert "▶ **Bandit 1**" in await driver.click(driver.ana, turn, "End turn")
     assert "Ben is now Stable" in await driver.click(driver.ben, downed.public, "Resolve", dice=[13])
 
 

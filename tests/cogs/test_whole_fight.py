@@ -56,18 +56,18 @@ async def test_a_whole_fight_by_buttons(driver):
     assert "Ana swaps to Dagger" in hit
     assert "d20 [10] + 1 AGI = 11" in hit
 
-    actions = (await driver.click(ana, hit, "Act")).private
+    actions = (await driver.click(ana, turn, "Act")).private
     assert "Dash" not in actions.buttons
     moved = await driver.fill(ana, await driver.click(ana, actions, "Move"), actions, amount="5")
     assert "3 blocks" in moved.public
-    actions = (await driver.click(ana, moved.public, "Act")).private
+    actions = (await driver.click(ana, turn, "Act")).private
     whom = (await driver.click(ana, actions, "Shove")).private
     shoved = await driver.click(ana, whom, "Ogre", dice=[15, 8])
     assert "shoves Ogre back up to 4 blocks" in shoved.public
     turn = (await driver.click(ana, shoved.public, "End turn")).public
 
     await driver.slash(gm, "act", action="Move", amount=3)
-    reactions = (await driver.click(ana, turn, "React")).private
+    reactions = (await driver.click(ana, turn, "Act")).private
     targets = (await driver.click(ana, reactions, "Attack or ability")).private
     assert "opportunity attack" in await driver.click(ana, targets, "Ogre", dice=[2])
 

@@ -23,6 +23,7 @@ class SeenMessage:
         self.text = "\n".join(filter(None, [message.content, *embedded, *boxed]))
         self.buttons = [part["label"] for part in parts if part["type"] == 2]
         self.button_ids = {part["label"]: part["custom_id"] for part in parts if part["type"] == 2}
+        self.control_ids = [part["custom_id"] for part in parts if "custom_id" in part]
         self.menus = {part["placeholder"]: part for part in parts if part["type"] == 3}
         self.private = message.flags.ephemeral
 

@@ -14,7 +14,7 @@ async def test_a_turn_arrives_with_its_words_in_one_request_with_a_map_too(proce
     await fight.gm.slash("map start")
     turn = await fight.player.click(fight.card, "End turn")
     await fight.gm.slash("init show")
-    assert fight.gm.notification.startswith("**Round 1 · Ogre**")
+    assert fight.gm.notification.startswith("▶ **Ogre**")
     assert (len(turn.requests), list(turn.files)) == (1, ["map.png"])
 
 

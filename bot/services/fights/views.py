@@ -72,16 +72,18 @@ def public_result(outcome: CommandResult, by: int | None) -> ResultView | Ending
         each for each in fight.questions if new_turn and each.token in known and _holds_up(fight, each)
     ]
     fresh = [each for each in fight.questions if each.token not in known]
-    with_order = new_turn or fight.round == 0 or _in_plain_view(fight) != _in_plain_view(before)
+    new_round = restarted or fight.round != before.round or fight.round == 0
+    with_order = new_round or _in_plain_view(fight) != _in_plain_view(before)
     view = viewer.fight(
         outcome.snapshot.id,
         rows=TRACKER_ROWS if with_order else 0,
         questions=[*overdue, *fresh],
         with_map=fight.board is not None and (new_turn or _layout(fight) != _layout(before)),
+        new_turn=new_turn,
     )
     asked = [question.answerer for question in view.questions if question.token not in known]
     next_players = _next_players(before, reader, by) if new_turn else []
-    return ResultView(events, view, with_order, next_players, asked, entry.fingerprint)
+    return ResultView(events, view, new_turn, with_order, next_players, asked, entry.fingerprint)
 
 
 def _holds_up(fight: Fight, pending: PendingQuestion) -> bool:

@@ -21,7 +21,8 @@ _ICONS = {
     EventKind.UNDO: "↩️ ",
     EventKind.QUOTE: "> ",
 }
-_DECISIVE = (EventKind.HIT, EventKind.MISS, EventKind.PASS, EventKind.FAIL, EventKind.DOWN)
+_ROLLS = (EventKind.HIT, EventKind.MISS, EventKind.PASS, EventKind.FAIL)
+_DECISIVE = (*_ROLLS, EventKind.DOWN)
 _COLOURS = {
     EventKind.HIT: Colour.BAD,
     EventKind.HARM: Colour.BAD,
@@ -31,6 +32,9 @@ _COLOURS = {
     EventKind.HEAL: Colour.GOOD,
 }
 _LONGEST_LINE = 600
+_BETWEEN_SUMS = " · "
+# About how many characters of small print fit across a phone.
+SMALL_PRINT_ON_A_PHONE = 52
 
 
 def worth_telling(lines: Sequence[EventText]) -> list[EventText]:
@@ -49,14 +53,35 @@ def _outcome(line: EventText) -> str:
     return _ICONS.get(line.kind, "") + (f"**{words}**" if line.kind in _DECISIVE else words)
 
 
+def _shares_small_print(roll: EventText, damage: EventText) -> bool:
+    """Tell whether a roll and the damage that it leads to have arithmetic short enough for one line."""
+    if roll.kind not in _ROLLS or damage.kind is not EventKind.HARM:
+        return False
+    return len(roll.breakdown) + len(_BETWEEN_SUMS) + len(damage.breakdown) <= SMALL_PRINT_ON_A_PHONE
+
+
+def _passages(lines: Sequence[EventText]) -> list[list[EventText]]:
+    """Group the events whose arithmetic goes on one line beneath them."""
+    passages: list[list[EventText]] = []
+    for line in lines:
+        if passages and _shares_small_print(passages[-1][-1], line):
+            passages[-1].append(line)
+        else:
+            passages.append([line])
+    return passages
+
+
+def _passage_text(passage: Sequence[EventText]) -> str:
+    lines = [_outcome(line) for line in passage]
+    if arithmetic := _BETWEEN_SUMS.join(line.breakdown for line in passage if line.breakdown):
+        lines.append(f"-# {clip(escape(arithmetic), _LONGEST_LINE)}")
+    return "\n".join(lines)
+
+
 def events_text(lines: Sequence[EventText], room: int) -> str:
     """Write events in at most `room` characters. If they do not fit, the arithmetic is left out first."""
-    told = "\n".join(
-        f"{_outcome(line)}\n-# {clip(escape(line.breakdown), _LONGEST_LINE)}"
-        if line.breakdown
-        else _outcome(line)
-        for line in sorted(lines, key=lambda line: line.kind is EventKind.OVERRULE)
-    )
+    overrides_last = sorted(lines, key=lambda line: line.kind is EventKind.OVERRULE)
+    told = "\n".join(map(_passage_text, _passages(overrides_last)))
     if size(told) <= room:
         return told
     # Here an override keeps its place at the top, where it cannot be cut.

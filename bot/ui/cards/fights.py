@@ -13,6 +13,7 @@ from bot.ui.cards.events import colour_of, events_text, worth_telling
 from bot.ui.components import (
     MAX_TEXT,
     Block,
+    Button,
     Card,
     Colour,
     button,
@@ -28,6 +29,7 @@ from bot.ui.components import (
 )
 from bot.ui.controls.fights import EndFightButton, JoinButton, KeepWoundsButton, RosterPage
 from bot.ui.controls.items import RewardControl
+from bot.ui.controls.turns import ReactButton
 
 
 def _below_events(events: Sequence[EventText], blocks: Sequence[Block]) -> list[Block]:
@@ -49,19 +51,35 @@ def _victory_blocks(view: FightView) -> list[Block]:
 
 
 async def _tracker_blocks(
-    view: FightView, pings: Sequence[int], *, with_order: bool
+    view: FightView, above_map: str, below_map: str, buttons: Sequence[Button]
 ) -> tuple[list[Block], dict[str, bytes]]:
-    """Lay out the questions, the order, the map and the buttons, and give the map's file."""
+    """Lay out the questions, the map between two texts, and the buttons, and give the map's file."""
     blocks = [*tracker.question_blocks(view), divider()] if view.questions else []
     files: dict[str, bytes] = {}
-    if with_order:
-        blocks.append(text(f"{tracker.heading(view, pings)}\n{tracker.order(view)}"))
+    if above_map:
+        blocks.append(text(above_map))
     if view.map:
         shown, files = await tracker.map_picture(view.map)
         blocks.append(shown)
-    if status := tracker.turn_status(view):
-        blocks.append(text(status))
-    return [*blocks, *rows(tracker.turn_buttons(view)), *_victory_blocks(view)], files
+    if below_map:
+        blocks.append(text(below_map))
+    return [*blocks, *rows(buttons), *_victory_blocks(view)], files
+
+
+async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, bytes]]:
+    """Lay out as little of the tracker as a command calls for."""
+    view, pings = result.fight, result.next_players
+    if result.with_order:
+        order = f"{tracker.heading(view, pings)}\n{tracker.order(view)}"
+        return await _tracker_blocks(view, order, tracker.turn_status(view), tracker.turn_buttons(view))
+    if result.new_turn:
+        # It never goes stale, so the players' cards are enough to keep one within reach.
+        order_button = [] if view.npc_turn else [button("Order", RosterPage(view.id))]
+        buttons = tracker.turn_buttons(view, *order_button)
+        return await _tracker_blocks(view, tracker.turn_opening(view, pings), "", buttons)
+    npc_is_spent = view.npc_turn and not view.has_attack_left
+    status = "" if npc_is_spent else tracker.turn_status(view)
+    return await _tracker_blocks(view, "", status, tracker.mid_turn_buttons(view))
 
 
 async def public_card(result: ResultView | EndingView | None) -> Card | None:
@@ -71,9 +89,9 @@ async def public_card(result: ResultView | EndingView | None) -> Card | None:
     if isinstance(result, EndingView):
         return _ending_card(result)
     view, events = result.fight, worth_telling(result.events)
-    if not (events or result.with_order or view.questions or view.map or view.victory):
+    if not (events or result.new_turn or result.with_order or view.questions or view.map or view.victory):
         return None
-    blocks, files = await _tracker_blocks(view, result.next_players, with_order=result.with_order)
+    blocks, files = await _after_events(result)
     if result.fingerprint:
         blocks.append(text(f"-# Sealed dice, fingerprint `{result.fingerprint}`"))
     colour = Colour.WAITING if view.questions else colour_of(events)
@@ -95,7 +113,9 @@ def hidden_news_card(events: Sequence[EventText]) -> Card | None:
 
 async def status_card(view: FightView, pings: Sequence[int] = (), lead: str = "") -> Card:
     """Repost the tracker, under a line of markdown if one is given."""
-    blocks, files = await _tracker_blocks(view, (), with_order=True)
+    order = f"{tracker.heading(view)}\n{tracker.order(view)}"
+    buttons = tracker.turn_buttons(view, button("React", ReactButton(view.id)))
+    blocks, files = await _tracker_blocks(view, order, tracker.turn_status(view), buttons)
     join = [button("Join", JoinButton(view.id), ButtonStyle.success)] if view.round and not view.duel else []
     blocks += rows([*join, button("Everyone", RosterPage(view.id))])
     return Card([text(lead), *blocks] if lead else blocks, pings=pings, files=files)

@@ -50,7 +50,7 @@ def _playing(rules: Ruleset) -> str:
 - On your turn press **Attack** or **Act**, then **End turn**. **More options** adds a bonus or advantage.
 - Or type `/attack target:{rules.sheet.foe.name}`, which also takes \
 `advantage`, `distance` and a `situation` such as `{next(iter(rules.attacks.situations))}`.
-- **React** has what you can do off-turn. For a wrong target or a forgotten bonus, a GM can `/undo`.
+- Off-turn, **Act** has your reactions. For a wrong target or a forgotten bonus, a GM can `/undo`.
 - Answer a defence or save with its button. `/defend always:True` answers for you from then on.
 - `/defend method:take always:True` takes every attack that you are offered, and `pass` lets them go.
 - `/hp` and `/condition add` record anything else.

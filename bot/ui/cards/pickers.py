@@ -87,7 +87,8 @@ def _target_button(target: MenuCombatant, control: Control, *, harms: bool = Fal
 def who_panel(kind: type[TurnButton], fight: int, turn: int, page: MenuPage[MenuCombatant]) -> Card:
     """Ask which of several combatants is meant."""
     buttons = [button(who.name, kind(fight, turn, who.id)) for who in page.choices]
-    return Card([text("Who acts?"), *_grid(buttons, page, partial(kind, fight, turn, 0))])
+    react = [button("React", ReactButton(fight))] if kind is ActButton else []
+    return Card([text("Who acts?"), *_grid(buttons, page, partial(kind, fight, turn, 0), *react)])
 
 
 def _attack_choices(view: AttackMenuView) -> list[SelectOption]:
@@ -177,7 +178,9 @@ def action_panel(
         advice = f"There is nothing they can do now. {view.obstacle}"
     abilities = _ability_lines([*((each.name, each.details) for each in view.choices.choices), *view.others])
     prompt = fitted([f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}", *abilities], _TEXT_ROOM)
-    return Card([text(prompt), *_grid(buttons, view.choices, partial(opened_by, *acting))])
+    # This is the way to one's triggers, and for a GM to the NPCs whose turn it is not.
+    react = [button("React", ReactButton(acting.fight))] if opened_by is ActButton else []
+    return Card([text(prompt), *_grid(buttons, view.choices, partial(opened_by, *acting), *react)])
 
 
 def trigger_panel(view: TriggerView, acting: Acting) -> Card:

@@ -18,6 +18,7 @@ from bot.ui.components import (
     button,
     choice,
     clip,
+    control_of,
     fitted,
     menu,
     picture,
@@ -27,7 +28,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.controls.fights import AnswerButton, AnswerMenu, JoinButton
-from bot.ui.controls.turns import ActButton, AttackButton, EndTurnButton, MoveButton, ReactButton
+from bot.ui.controls.turns import ActButton, AttackButton, EndTurnButton, MoveButton
 
 MAP_FILE = "map.png"
 # With every part at its largest, a card still has room for the first line of its story.
@@ -65,13 +66,39 @@ def order(view: FightView) -> str:
     return fitted(lines[start:] + lines[:start], _ORDER_ROOM, unlisted=unlisted)
 
 
+def _whose_turn(view: FightView) -> str:
+    return clip(escape(listed(view.acting, most=4)), 200) or "nobody can act"
+
+
+def _mentions(pings: Sequence[int]) -> str:
+    return "".join(f" {ping(user)}" for user in pings[:10])
+
+
 def heading(view: FightView, pings: Sequence[int] = ()) -> str:
     """Write the round and whose turn it is, mentioning those to be pinged."""
     if view.round == 0:
         return f"### {view.system_title} · gathering"
-    whose = clip(escape(listed(view.acting, most=4)), 200) or "nobody can act"
-    mentions = "".join(f" {ping(user)}" for user in pings[:10])
-    return f"### Round {view.round} · {whose}{' · paused' if view.paused else ''}{mentions}"
+    return (
+        f"### Round {view.round} · {_whose_turn(view)}{' · paused' if view.paused else ''}{_mentions(pings)}"
+    )
+
+
+def turn_opening(view: FightView, pings: Sequence[int]) -> str:
+    """Announce a turn without the order: who, their health and who is next, and beneath it what they have."""
+    alone = len(view.turns) == 1
+    facts = [
+        view.turns[0].health if alone else "",
+        "paused" if view.paused else "",
+        view.next_up and f"then {view.next_up}",
+    ]
+    first_line = f"▶ **{_whose_turn(view)}**{_mentions(pings)}"
+    first_line += "".join(f" · {escape(fact)}" for fact in facts if fact)
+    lines = []
+    for turn in view.turns:
+        left = " · ".join(turn.actions_left) or "Nothing to spend"
+        lines.append(left if alone else f"{turn.name} · {turn.health} · {left}")
+        lines += [" · ".join(turn.numbers), *turn.reminders]
+    return f"{first_line}\n{_small_print(lines)}".strip()
 
 
 def turn_status(view: FightView) -> str:
@@ -80,11 +107,15 @@ def turn_status(view: FightView) -> str:
     for turn in view.turns:
         lines.append(f"{turn.name} has {' · '.join(turn.actions_left) or 'nothing left'}")
         lines += [" · ".join(turn.numbers), *turn.reminders]
+    return _small_print(lines)
+
+
+def _small_print(lines: Sequence[str]) -> str:
     return fitted([f"-# {escape(line)}" for line in lines if line], 500)
 
 
-def turn_buttons(view: FightView) -> list[Button]:
-    """Make the buttons that play a turn, or that fill and begin the fight."""
+def turn_buttons(view: FightView, *extra: Button) -> list[Button]:
+    """Make the buttons that play a turn, with any extra before **End turn**, or that fill the fight."""
     here = (view.id, view.turn)
     if view.round == 0:
         return [
@@ -101,9 +132,17 @@ def turn_buttons(view: FightView) -> list[Button]:
         button("Attack", AttackButton(*here), attack_style),
         button("Act", ActButton(*here)),
         *([button("Move", MoveButton(*here))] if view.has_map else []),
-        button("React", ReactButton(view.id)),
+        *extra,
         end_turn,
     ]
+
+
+def mid_turn_buttons(view: FightView) -> list[Button]:
+    """Leave out **Attack** and **Act** once the attacks are spent. A turn's first card still has them."""
+    buttons = turn_buttons(view)
+    if view.has_attack_left:
+        return buttons
+    return [each for each in buttons if isinstance(control_of(each), MoveButton | EndTurnButton)]
 
 
 def _answer_rows(view: FightView, question: QuestionView) -> list[Block]:

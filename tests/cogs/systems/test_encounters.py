@@ -57,7 +57,7 @@ async def test_a_side_acts_in_any_order_and_the_card_shows_who_has_not(driver):
     assert begun.pinged == {driver.ana.id, driver.ben.id}
     assert "takes Full Defense" in await driver.slash(driver.ben, "defend")
     waiting = await driver.slash(driver.ben, "init next")
-    assert "Round 1 · Mira" in waiting
+    assert "▶ **Mira**" in waiting
     assert not waiting.pinged
     assert "Orc 1 and Orc 2" in await driver.click(driver.ana, waiting.public, "End turn")
     missed = await driver.slash(driver.gm, "attack", attacker="Orc 2", target="Ben", dice=[15])

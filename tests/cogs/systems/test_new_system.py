@@ -21,7 +21,7 @@ async def test_a_fifth_system_is_built_joined_and_played_through_the_same_cogs(d
     await driver.click(gm, lobby, "Begin")
     assert "Lout is now Ducking" in await driver.slash(gm, "defend")
     turn = (await driver.slash(gm, "init next")).public
-    assert "Mira has 2 beats" in turn
+    assert "-# 2 beats" in turn
 
     await driver.restart()
     targets = (await driver.click(ana, turn, "Attack")).private

@@ -83,4 +83,4 @@ async def test_a_rider_moves_and_reaches_as_the_mount_does_and_draws_the_attack_
     assert "Mira takes 5 slashing damage" in struck.public
     rider, mount = await driver.combatant("Mira"), await driver.combatant("Horse")
     assert (rider.cell, mount.hp) == (mount.cell, 30)
-    assert "Round 1 · Orc" in await driver.click(ana, struck.public, "End turn")
+    assert "▶ **Orc**" in await driver.click(ana, struck.public, "End turn")

@@ -40,7 +40,7 @@ async def test_a_held_action_shoots_off_turn_for_the_reaction(driver):
     await face_off(driver, "Ranger")
     await driver.slash(driver.ana, "act", action="hold", note="it comes closer")
     turn = (await driver.slash(driver.ana, "init next")).public
-    shot = await press(driver, driver.ana, turn, "React", "Attack or ability", "Ogre", dice=[7, (8, 5)])
+    shot = await press(driver, driver.ana, turn, "Act", "Attack or ability", "Ogre", dice=[7, (8, 5)])
     assert "Ana uses their held action" in shot.public
     assert "Ogre takes 5 damage" in shot.public
     assert (await driver.slash(driver.ana, "attack", target="Ogre", using="unarmed")).refused(
@@ -52,9 +52,9 @@ async def test_a_held_dash_can_be_run_by_buttons(driver):
     await face_off(driver)
     await driver.slash(driver.ana, "act", action="hold", note="it roars")
     turn = (await driver.slash(driver.ana, "init next")).public
-    assert "Hold Action" not in (await driver.click(driver.ana, turn, "React")).private.buttons
-    await press(driver, driver.ana, turn, "React", "Dash")
-    actions = (await driver.click(driver.ana, turn, "React")).private
+    assert "Hold Action" not in (await driver.click(driver.ana, turn, "Act")).private.buttons
+    await press(driver, driver.ana, turn, "Act", "Dash")
+    actions = (await driver.click(driver.ana, turn, "Act")).private
     form = await driver.click(driver.ana, actions, "Move")
     assert "Ana moves 8 blocks" in await driver.fill(driver.ana, form, actions, amount="8")
 
