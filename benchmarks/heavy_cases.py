@@ -207,6 +207,49 @@ async def _typed_sheets(member: Member) -> None:
     await member.burst(2, "bestiary export", format="columns")
 
 
+def _abilities(line: str, times: int) -> str:
+    return "; ".join(f"{_noise(2)}: {line}" for _ in range(times))
+
+
+async def _auras(member: Member) -> None:
+    await member.burst(1, "init start", system="encounters")
+    too_many = _abilities("passive, allies gives attack +1", 20)
+    await member.burst(1, "init add", name="Bard", count=100, stats="hp 9", attacks=too_many)
+    await member.end_all()
+    await member.armies("encounters", "Pike +3 1d6; Hum: passive, enemies gives heal 100d6 start")
+    await member.burst(2, "init next")
+    await member.burst(1, "gm view")
+    await member.burst(1, "attack", attacker="all Red", target="Blue 1")
+    await member.burst(1, "condition add", target="all", name="Stunned", rounds=99)
+    await member.burst(2, "init next")
+
+
+async def _triggers(member: Member) -> None:
+    kinds = (
+        _abilities("when turn starts, enemies auto 100d2", 4),
+        _abilities("when ally damaged, free, temp 1", 3),
+        _abilities("when turn ends, allies gives attack +1d4 for 9 stacks", 2),
+    )
+    await member.armies("encounters", "; ".join(("Pike +30 1d6", *kinds)), "hp 99999")
+    await member.burst(3, "init next")
+    await member.burst(1, "attack", attacker="all Red", target="Blue 1")
+    await member.burst(1, "hp", target="all", change="-1")
+    await member.burst(1, "gm view")
+    await member.end_all()
+
+
+async def _creatures(member: Member) -> None:
+    sheet = "{hp 5 | " + _abilities("+1 1d4, on hit self gives attack +1", 15) + "}"
+    attacks = (
+        f'Call: when turn starts, summon "Imp" {sheet}; Turn: when turn ends, allies become "Elk" {sheet}'
+    )
+    await member.burst(1, "init start", system="encounters")
+    await member.burst(1, "init add", name="Druid", count=60, stats="hp 9", attacks=attacks)
+    await member.burst(4, "init next")
+    await member.burst(1, "gm view")
+    await member.confirm(CHANNELS[0], "privacy delete", "Delete my data")
+
+
 CASES: dict[str, Case] = {
     "Nothing": lambda member: asyncio.sleep(5),
     "The most dice, and more": _dice,
@@ -222,5 +265,8 @@ CASES: dict[str, Case] = {
     "A log full of dice: written, sealed, exported and erased": _full_logs,
     "The same for 10,000 commands": _long_fight,
     "The slowest sheets to read": _typed_sheets,
+    "Abilities: the most auras": _auras,
+    "Abilities: 200 combatants whose triggers reach everyone": _triggers,
+    "Abilities: summons and forms each turn, then erased": _creatures,
     "1 MiB imports and exports": _files,
 }

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import lasting
+from bot.engine.abilities import lasting, values
 from bot.engine.flow import fight_size
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
+from bot.engine.model.amounts import DEALT, WEAPON
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.condition_rules import DEAD, SURRENDERED
 from bot.engine.model.effects import Become, Creature, Summon
@@ -30,12 +31,15 @@ def _read(editor: FightEditor, use: AttackUse, creature: Creature) -> Sheet | No
     """Read a creature's sheet, or say that it cannot be played."""
     editor.meter.spend(READING_WORK * (len(creature.stats) + len(creature.attacks)))
     try:
-        return require_playable(
-            editor.rules, read_stored_sheet(editor.rules, creature.stats, creature.attacks)
-        )
+        sheet = read_stored_sheet(editor.rules, creature.stats, creature.attacks)
+        require_playable(editor.rules, sheet)
     except Refusal:
         _say_nothing_happens(editor, use, "Its creature cannot be played in this system.")
         return None
+    if not fight_size.has_room_for_auras(editor, sheet):
+        _say_nothing_happens(editor, use, "The fight has no room for its auras.")
+        return None
+    return sheet
 
 
 def _say_nothing_happens(editor: FightEditor, use: AttackUse, why: Text) -> None:
@@ -126,6 +130,8 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     if (timer := lasting.timer(editor, use, who, effect.rounds, effect.ending)) is None:
         return
     sheet = _with_form_ids(editor, use, sheet)
+    if values.Scope(editor, editor[use.attacker], who).target_is_secret:
+        sheet = _without_prying(editor, who, sheet)
     who.form = CreatureForm(name, who.sheet, sheet, Timer.of(timer))
     who.sheet = forms.blended_sheet(editor, who.sheet, sheet)
     editor.sheets_changed()
@@ -134,7 +140,21 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     who.credit_pools(sheet, name.author)
     if sheet["hp"] > who.temp_hp:
         who.form.temp_hp = sheet["hp"]
+    if sheet["hp"]:
         health.gain_temp_hp(editor, who, sheet["hp"])
+
+
+def _without_prying(editor: FightEditor, who: Combatant, sheet: Sheet) -> Sheet:
+    """Leave out whatever would make an NPC read out secret numbers in a form that a player has given it."""
+    harmless = {DEALT, WEAPON, *(stat.name for stat in editor.rules.sheet.stats)}
+    kept = []
+    for attack in sheet.attacks:
+        if values.names_used(attack) <= harmless:
+            kept.append(attack)
+        else:
+            why = "It would read a secret number."
+            editor.say(msg("{who} does not gain {ability}", who=who, ability=attack), why)
+    return replace(sheet, attacks=tuple(kept))
 
 
 def _with_form_ids(editor: FightEditor, use: AttackUse, sheet: Sheet) -> Sheet:

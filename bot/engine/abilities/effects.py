@@ -19,6 +19,9 @@ from bot.engine.model.state import Interruption
 from bot.engine.model.tags import Tag
 from bot.engine.rules import damage, health
 
+# Stands for an ability's id in `Fight.used_this_turn`. No ability has it.
+_FROM_CREATURES = -1
+
 
 def apply(editor: FightEditor, use: AttackUse) -> list[Step]:
     """Apply each in order, and give any steps that they call for."""
@@ -112,6 +115,14 @@ def _restore(editor: FightEditor, use: AttackUse, effect: effects.Restore) -> No
 
 def _extra(editor: FightEditor, use: AttackUse, effect: effects.Extra) -> Iterable[Step]:
     who = editor[use.target]
+    summoning = editor[use.attacker].summoning
+    if summoning and use.target != use.attacker:
+        # Each new creature has its own once a turn, so summoning again could otherwise go on for ever.
+        if (summoning.summoner, _FROM_CREATURES) in editor.fight.used_this_turn:
+            why = "One summoner's creatures give only one a turn."
+            editor.say(msg("{who} gains no extra {kind}", who=who, kind=effect.kind), why)
+            return ()
+        editor.fight.used_this_turn.append((summoning.summoner, _FROM_CREATURES))
     on_turn = editor.on_turn(who)
     if effect.kind is ExtraKind.ACTION:
         who.extra_actions += 1

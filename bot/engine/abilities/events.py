@@ -145,7 +145,7 @@ def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurren
 
 
 def _fired_afterwards(
-    reader: FightReader, attack: AttackInProgress, happened: list[Occurrence]
+    editor: FightEditor, attack: AttackInProgress, happened: list[Occurrence]
 ) -> list[Step]:
     """List the triggers that come once an attack is over, which are those that cannot change it."""
     fired: list[Step] = []
@@ -153,7 +153,7 @@ def _fired_afterwards(
         is_own_hit = each.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
         is_new_damage = each.event is TriggerEvent.DAMAGED and not attack.use.is_rider
         if is_own_hit or is_new_damage or each.event is TriggerEvent.I_KILL:
-            ready = triggers.fired_by(reader, each)
+            ready = triggers.fired_by(editor, each)
             fired += [step for _, step in ready if not (is_own_hit and triggers.changes_the_blow(step.part))]
     return fired
 

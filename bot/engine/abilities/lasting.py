@@ -1,7 +1,6 @@
 """What an ability leaves on someone: putting it on, and the endings that take it off."""
 
 from collections.abc import Collection
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -65,9 +64,8 @@ def _add(
     """Refresh the same effect if it is there, and otherwise take a name that is free on the bearer."""
     if editor.has(bearer, DEAD):
         return None
-    names = (new.name if number == 1 else f"{new.name} {number}" for number in count(1))
     same = next((old.name for old in bearer.conditions if _is_same_effect(old, new)), None)
-    new.name = same or next(name for name in names if not conditions.find_stored(bearer, name))
+    new.name = same or conditions.free_name(bearer, new.name)
     return conditions.add(editor, bearer, new, quietly=quietly)
 
 

@@ -30,6 +30,7 @@ def acting_on(
     """List what a combatant's own passives, and others' auras, give it as things stand."""
     for passive in who.sheet.passives:
         if tags is None or not passive.tags.isdisjoint(tags):
+            reader.meter.spend(3 * passive.size)
             yield from _given(
                 Scope(reader, who, against or who), passive.part, has_target=against is not None
             )
@@ -37,6 +38,7 @@ def acting_on(
         reader.meter.spend(1 + len(holder.sheet.auras) // 4)
         for aura in holder.sheet.auras:
             if (tags is None or not aura.tags.isdisjoint(tags)) and _reaches(reader, holder, aura.part, who):
+                reader.meter.spend(3 * aura.size)
                 yield from _given(Scope(reader, holder, who), aura.part, has_target=True)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine.abilities import parts, values
 from bot.engine.abilities.parts import RunPart, topic_of
+from bot.engine.flow import fight_size
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -40,15 +41,18 @@ class Occurrence(NamedTuple):
     use: AttackUse | None = None
 
 
-def fired_by(reader: FightReader, occurrence: Occurrence) -> Iterator[tuple[str, RunPart]]:
+def fired_by(
+    editor: FightEditor, occurrence: Occurrence, but: Collection[str] = ()
+) -> Iterator[tuple[str, RunPart]]:
     """List the ready triggers that an event fires, the subject's own first, each with a key for it."""
     subject = occurrence.subject
-    if occurrence.event not in reader.abilities_in_play.events or not reader.fight.round:
+    if occurrence.event not in editor.abilities_in_play.events or not editor.fight.round:
         return
-    allies = [each for each in reader.fight.combatants if each.side == subject.side and each is not subject]
+    allies = [each for each in editor.fight.combatants if each.side == subject.side and each is not subject]
+    room = fight_size.MAX_TRIGGERS_AT_ONCE - len(but)
     for holder in (subject, *allies):
-        reader.meter.spend(1 + len(holder.sheet.triggers) // 4)
-        if not reader.seen_together(holder, subject):
+        editor.meter.spend(1 + len(holder.sheet.triggers))
+        if not editor.seen_together(holder, subject):
             continue
         for index, trigger in enumerate(holder.sheet.triggers):
             when = trigger.when
@@ -57,13 +61,17 @@ def fired_by(reader: FightReader, occurrence: Occurrence) -> Iterator[tuple[str,
                 when.event is occurrence.event
                 and when.ally != (holder is subject)
                 and when.fits(occurrence.tags)
+                and (key := f"{holder.id} {index}") not in but
             ):
+                if room <= 0:
+                    editor.say(msg("Too many triggers fire at once, so the rest are left to the table"))
+                    return
+                if not fight_size.has_room_for_ability(editor):
+                    return
                 progress = replace(_progress(occurrence, holder), ability=trigger.id)
-                if parts.is_ready(reader, holder, trigger, progress) and not reader.decided():
-                    yield (
-                        f"{holder.id} {index}",
-                        RunPart(holder.id, trigger, progress, own_parts=len(trigger.parts)),
-                    )
+                if parts.is_ready(editor, holder, trigger, progress) and not editor.decided():
+                    room -= 1
+                    yield key, RunPart(holder.id, trigger, progress, own_parts=len(trigger.parts))
 
 
 def _progress(occurrence: Occurrence, holder: Combatant) -> AbilityProgress:
@@ -136,10 +144,8 @@ def interrupting(editor: FightEditor, attack: AttackInProgress) -> list[Step]:
     if not (events := [each for each in _events_before_next_stage(editor, attack) if each in awaited]):
         return []
     for occurrence in occurrences(editor, attack, *events):
-        for key, step in fired_by(editor, occurrence):
-            if key in attack.abilities_fired or (
-                occurrence.event in _OWN_HITS and not changes_the_blow(step.part)
-            ):
+        for key, step in fired_by(editor, occurrence, set(attack.abilities_fired)):
+            if occurrence.event in _OWN_HITS and not changes_the_blow(step.part):
                 continue
             token = editor.new_token()
             editor.fight.interruptions[token] = Interruption()

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from bot.engine.abilities import launching, prices, requirements, strikes, targets, values
 from bot.engine.flow.editor import FightEditor
+from bot.engine.model.amounts import WEAPON
 from bot.engine.model.attacks import AbilityProgress, AttackUse
 from bot.engine.model.messages import Count, msg
 from bot.engine.model.parts import GROUPS, Joiner, Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import AttackTag
+from bot.engine.model.tags import FREE, AttackTag
 from bot.engine.rules import abilities
 
 _ABOUT_RANGE = (AttackTag.MELEE, AttackTag.RANGED, "thrown")
@@ -52,11 +53,13 @@ def _first_uses(
         overruled=editor.inputs.overruled,
         is_limited=not ability.is_unlimited,
         ability=ability.id,
+        is_free=FREE in ability.traits,
     )
     if strikes.strike_in(ability) and not strikes.weapon_for(editor, user, ability):
         raise Refusal(msg("{who} has no weapon in hand for {ability}.", who=user, ability=ability))
     chosen = None if ability.alternatives else _first_targets(editor, user, ability, named, progress)
-    progress = _with_approval_to_read(editor, user, ability, [*named, *(chosen or ())], progress)
+    if not first.offer:
+        progress = _with_approval_to_read(editor, user, ability, [*named, *(chosen or ())], progress)
     if chosen is not None and _settle_tests(editor, user, ability, chosen, progress):
         uses = launching.uses_of(editor, user, replace(ability, tests=()), chosen, progress)
     else:
@@ -140,7 +143,10 @@ def _with_approval_to_read(
     progress: AbilityProgress,
 ) -> AbilityProgress:
     """Require a GM's approval for a player's formula to read an NPC's secret number."""
-    for part in filter(values.reads_target, ability.all_parts()):
+    parts = list(ability.all_parts())
+    if any(map(strikes.strike_in, parts)) or WEAPON in values.names_used(ability):
+        parts += filter(None, [editor.rules.abilities.weapon_in_hand(editor, user)])
+    for part in filter(values.reads_target, parts):
         for each in concerned:
             if values.would_read_secret(values.Scope(editor, user, each), part):
                 action = msg("let {ability} read a secret number of {who}", ability=ability, who=each)

@@ -30,6 +30,7 @@ class Scope(NamedTuple):
     user: Combatant
     target: Combatant
     dealt: int = 0
+    may_read_secrets: bool = False
 
     def value_of(self, name: str) -> int | str:
         """Give a name's number, or for `weapon` its dice."""
@@ -37,6 +38,9 @@ class Scope(NamedTuple):
             return self.dealt
         if name == WEAPON:
             return self._weapon_dice()
+        if name.startswith(OF_TARGET) and self.target_is_secret and not self.may_read_secrets:
+            # Most parts are stopped before this, but an offered attack or a borrowed weapon's is not.
+            return 0
         who = self.target if name.startswith(OF_TARGET) else self.user
         name = name.removeprefix(OF_TARGET)
         if name in (HP, MAX_HP):
@@ -44,6 +48,11 @@ class Scope(NamedTuple):
         if name in who.pools:
             return who.pools[name]
         return who.sheet[name] + sum(each.flat for each in self.reader.modifiers(who, name))
+
+    @property
+    def target_is_secret(self) -> bool:
+        """Whether the target is an NPC whose numbers the user's player may not know."""
+        return self.reader.has_secret_stats(self.target) and not self.reader.has_secret_stats(self.user)
 
     def _weapon_dice(self) -> str:
         rules = self.reader.rules.abilities
@@ -114,7 +123,7 @@ def scope_for(reader: FightReader, user: Combatant, recipient: Combatant, progre
         others = (*progress.opponents, *progress.targets, progress.other_party)
         present = (reader[each] for each in others if each in reader.present and each != user.id)
         recipient = next(present, user)
-    return Scope(reader, user, recipient, progress.dealt)
+    return Scope(reader, user, recipient, progress.dealt, progress.may_read_secrets)
 
 
 def scope_of(reader: FightReader, use: AttackUse) -> Scope:
@@ -157,9 +166,14 @@ def reads_target(part: Attack) -> bool:
 
 def would_read_secret(scope: Scope, part: Attack) -> bool:
     """Tell whether a part would let a player's combatant read an NPC's secret number."""
-    reader = scope.reader
-    return (
-        reader.has_secret_stats(scope.target)
-        and not reader.has_secret_stats(scope.user)
-        and reads_target(part)
-    )
+    return scope.target_is_secret and reads_target(part)
+
+
+def names_used(entry: Attack) -> set[str]:
+    """List every name in an entry's formulas and prices."""
+    names: set[str] = set()
+    for part in entry.all_parts():
+        prices = [part.uses.amount] if part.uses else []
+        prices += [each for cost in part.costs for each in (cost.amount, cost.pool)]
+        names.update(name for amount in (*formulas_of(part), *prices) for name in names_in(amount))
+    return names

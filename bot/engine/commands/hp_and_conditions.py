@@ -121,11 +121,24 @@ class AddCondition(Command, frozen=True, tag="AddCondition"):
                 raise Refusal(msg(problem, condition=editor.in_force(new)))
             if _puts_out_of_fight(editor, new) or condition_rules.earned:
                 editor.require_approval(msg("make someone {condition}", condition=editor.in_force(new)))
-            elif old and old.source != who.id:
+            elif old and not _is_own_to_change(who, old):
                 editor.require_approval(msg("change {condition}", condition=editor.in_force(old)))
-            if old and old.source != who.id and (self.source is None or new.source == old.source):
+            if old and not _is_own_to_change(who, old) and (self.source is None or new.source == old.source):
                 new = _renewed(old, new)
             conditions.add(editor, who, replace(new, from_gm=editor.by_gm))
+
+
+def _is_own_to_change(who: Combatant, condition: Condition) -> bool:
+    """Tell whether its bearer put a condition on, other than through an ability that says what it does."""
+    is_mere_duration = condition.is_ability and condition.rules is None
+    return condition.source == who.id and (condition.attack is None or is_mere_duration)
+
+
+def _is_own_to_shed(who: Combatant, condition: Condition) -> bool:
+    """Let a bearer end what their own ability gave them, unless that is one of its drawbacks."""
+    if condition.source == who.id and condition.is_ability and condition.rules:
+        return not condition.rules.has_drawback
+    return _is_own_to_change(who, condition)
 
 
 def _implied_source(editor: FightEditor, targets: list[Combatant]) -> Combatant | None:
@@ -141,6 +154,7 @@ def _implied_source(editor: FightEditor, targets: list[Combatant]) -> Combatant 
 def _renewed(old: Condition, new: Condition) -> Condition:
     """Keep a repeated condition tied to whatever put it on, which may also be what ends it."""
     tied = replace(new, source=old.source, attack=old.attack, is_ability=old.is_ability)
+    tied.effect_number = old.effect_number
     if new.system:
         return tied
     return replace(tied, system=old.system, detail=old.detail, rules=new.rules or old.rules)
@@ -171,7 +185,7 @@ class RemoveCondition(Command, frozen=True, tag="RemoveCondition"):
         for who, condition in bearers:
             if condition.name == DEAD:
                 editor.require_gm(msg("bring back the dead"))
-            elif _puts_out_of_fight(editor, condition) or condition.source != who.id:
+            elif _puts_out_of_fight(editor, condition) or not _is_own_to_shed(who, condition):
                 editor.require_approval(msg("shed {condition}", condition=editor.in_force(condition)))
             conditions.remove(editor, who, name)
             if condition.name == DEAD and who.hp <= 0:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.flow.steps import Question, Step
 from bot.engine.model.attacks import AttackRoll, AttackUse
 from bot.engine.rules import health, modifiers
@@ -120,7 +121,8 @@ def _roll(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     if any(modifier.dice for modifier in use.modifiers):
         rolled = modifiers.rolled(editor, editor[use.attacker], use.modifiers)
         attack = replace(attack, use=replace(use, modifiers=tuple(rolled)))
-    return editor.rules.attacks.roll(editor, attack)
+    with editor.rolling_from(DiceStream.for_use(use)):
+        return list(editor.rules.attacks.roll(editor, attack))
 
 
 def _announce(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:

@@ -72,11 +72,13 @@ class FightEditor(FightReader):
         self.user = inputs.member.user
         self.by_gm = self.is_gm(inputs.member)
         self.events: list[Event] = []
-        self._text_length = 0
+        self.text_length = 0
         self.added_conditions = False
         # How many times triggers and the later parts of abilities have been used on someone.
         self.ability_uses = 0
         self.stopped_abilities = False
+        # The meter's count as this began, and when the state's size is next due to be measured.
+        self.work_at_start = self.next_size_check = self.meter.spent
         self.dice: list[Die] = []
         self._stream = DiceStream.MAIN
         self.names: dict[int, Words] = {}
@@ -106,17 +108,17 @@ class FightEditor(FightReader):
     def say(self, text: Message, breakdown: Argument = "", kind: EventKind = EventKind.NOTE) -> None:
         """Narrate an outcome, with its arithmetic. One that names a hidden combatant is kept from players."""
         hidden, breakdown = False, text_of(breakdown)
-        self._text_length += len(text.template)
+        self.text_length += len(text.template)
         for leaf in leaves(text, breakdown):
             if type(leaf) is Name:
                 if who := self.present.get(leaf.combatant) or self.departed.get(leaf.combatant):
                     self.names[who.id] = who.name_words
                     hidden |= who.hidden
             elif isinstance(leaf, str):
-                self._text_length += len(leaf)
+                self.text_length += len(leaf)
             elif type(leaf) is Words:
-                self._text_length += len(leaf.text)
-        self.meter.count_event(self._text_length)
+                self.text_length += len(leaf.text)
+        self.meter.count_event(self.text_length)
         self.events.append(Event(kind, text, breakdown, hidden))
 
     def typed(self, text: str) -> Words:

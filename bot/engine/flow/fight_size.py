@@ -6,6 +6,7 @@ is refused, which lets a fight that is already past a limit play on.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -13,10 +14,11 @@ from bot.dice import DiceError
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import OFFERED_ATTACKS, TAKE
-from bot.engine.flow.work import MAX_DICE
+from bot.engine.flow.work import MAX_DICE, MAX_TEXT, MAX_WORK
 from bot.engine.model.amounts import sample
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Combatant, Fight, pack
 
 MAX_STATE_BYTES = 500_000
@@ -24,7 +26,12 @@ MAX_FIGHT_CONDITIONS = 2_000
 MAX_PENDING_DICE = 10_000
 MAX_ABILITY_USES = 1_000
 MAX_OPEN_QUESTIONS = 300
+MAX_AURA_EFFECTS = 200
+MAX_TRIGGERS_AT_ONCE = 200
 _SMALL_GROWTH = 2_000
+# Abilities still work in a full fight, until they have added this much.
+_SPARE_FOR_ABILITIES = 100_000
+_WORK_BETWEEN_SIZE_CHECKS = 10_000
 # Damage or healing each turn writes an event, which costs about as much as this many dice.
 _DICE_FOR_A_TICK = 5
 # The fields of a parked attack that hold dice.
@@ -36,6 +43,10 @@ _TOO_LARGE = (
 )
 _TOO_MANY_CONDITIONS = (
     f"A fight holds at most {MAX_FIGHT_CONDITIONS:,} conditions. Make room with /condition remove."
+)
+_TOO_MANY_AURAS = (
+    f"A fight's auras, which are passives that work on others, hold at most {MAX_AURA_EFFECTS} effects "
+    "and tests between them. Use fewer, or make room with /gm remove."
 )
 _TOO_MANY_DICE = (
     f"A round's conditions and the open questions may roll at most {MAX_PENDING_DICE:,} dice between them. "
@@ -53,6 +64,8 @@ def refuse_growth(before: Fight, editor: FightEditor, *, plays_a_turn: bool) -> 
 
     # The few bytes that an attack or a move adds must not stop a full fight. The log's limit bounds them.
     check(_state_bytes, MAX_STATE_BYTES, _TOO_LARGE, _SMALL_GROWTH if plays_a_turn else 0)
+    if not plays_a_turn:
+        check(partial(_aura_effects, hidden_too=editor.by_gm), MAX_AURA_EFFECTS, _TOO_MANY_AURAS)
     if editor.added_conditions:
         check(_conditions, MAX_FIGHT_CONDITIONS, _TOO_MANY_CONDITIONS)
     if editor.added_conditions or editor.fight.questions:
@@ -60,21 +73,52 @@ def refuse_growth(before: Fight, editor: FightEditor, *, plays_a_turn: bool) -> 
 
 
 def has_room_for_ability(editor: FightEditor) -> bool:
-    """Tell whether one more trigger or later part may run, and say so the first time that none may.
+    """Tell whether one more trigger, later part or tick of an ability may run, and say so once none may.
 
-    They can run in an answer or at the end of a turn, which nothing refuses.
+    They can run in an answer or at the end of a turn, which nothing refuses. They get half of a command's
+    limits, so that nobody's triggers can have an attack on them refused.
     """
+    if editor.stopped_abilities:
+        return False
     editor.meter.spend(len(editor.present) // 8)
     has_room = (
         editor.ability_uses < MAX_ABILITY_USES
-        and len(editor.dice) < MAX_DICE
+        and len(editor.dice) < MAX_DICE // 2
+        and editor.text_length < MAX_TEXT // 2
+        and editor.meter.spent - editor.work_at_start < MAX_WORK // 2
         and len(editor.fight.questions) < MAX_OPEN_QUESTIONS
         and _conditions(editor) < MAX_FIGHT_CONDITIONS
+        and not _has_outgrown_storage(editor)
     )
-    if not (has_room or editor.stopped_abilities):
+    if not has_room:
         editor.stopped_abilities = True
         editor.say(msg("Too much is happening at once, so the remaining abilities are left to the table"))
     return has_room
+
+
+def _has_outgrown_storage(editor: FightEditor) -> bool:
+    """Measure the state now and then. It cannot grow far without the meter counting some work."""
+    if editor.meter.spent < editor.next_size_check:
+        return False
+    size = _state_bytes(editor)
+    editor.meter.spend(size // 200)
+    editor.next_size_check = editor.meter.spent + _WORK_BETWEEN_SIZE_CHECKS
+    return size > MAX_STATE_BYTES + _SPARE_FOR_ABILITIES
+
+
+def has_room_for_auras(reader: FightReader, sheet: Sheet) -> bool:
+    """Tell whether a creature's auras fit beside those of everyone in view."""
+    return not sheet.auras or _aura_effects(reader) + _aura_effects_on(sheet) <= MAX_AURA_EFFECTS
+
+
+def _aura_effects(reader: FightReader, *, hidden_too: bool = False) -> int:
+    """Count what every roll may have to look at."""
+    holders = (who for who in reader.abilities_in_play.aura_holders if hidden_too or not who.hidden)
+    return sum(_aura_effects_on(who.sheet) for who in holders)
+
+
+def _aura_effects_on(sheet: Sheet) -> int:
+    return sum(aura.size for aura in sheet.auras)
 
 
 def _state_bytes(reader: FightReader) -> int:

@@ -6,6 +6,8 @@ from enum import IntEnum
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from bot.engine.model.attacks import AttackUse
+
 KEY_BYTES = 32
 
 
@@ -26,8 +28,13 @@ class DiceStream(IntEnum):
     GM_EDITS = 4
     # A player's /hp on themselves, and the conditions that they put on themselves.
     OWN_EDITS = 5
-    # What abilities roll beside attacks, saves and damage, since some abilities cost nothing.
+    # All that a free ability rolls, and what any other rolls beside attacks, saves and damage.
     ABILITIES = 6
+
+    @classmethod
+    def for_use(cls, use: AttackUse) -> "DiceStream":
+        """Give the stream of an attack's roll, its save and its damage."""
+        return cls.ABILITIES if use.is_free else cls.MAIN
 
     def roller(self, combatant: int) -> int:
         """Give the number that picks this stream of a combatant's dice. Their ids are below 2**32."""

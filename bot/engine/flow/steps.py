@@ -104,17 +104,23 @@ def run(editor: FightEditor, *steps: Step) -> None:
             open_before = {each.token for each in editor.fight.questions} if step.waits_for_answers else ()
             following = step.run(editor) if _applies(editor, step) else None
             if step.waits_for_answers and (asked := _newest_owed(editor, open_before)):
-                asked.steps += [Raw(pack(each)) for each in (*(following or ()), *queue)]
+                asked.steps += _packed(editor, (*(following or ()), *queue))
                 return
         elif not _applies(editor, step) or (prompt := step.prompt(editor)) is None:
             following = step.withdrawn()
         elif choice := step.only_answer(editor) or _standing_answer(editor[step.who], prompt):
             following = step.answer(editor, choice)
         else:
-            packed = [Raw(pack(each)) for each in (step, *queue)]
+            packed = _packed(editor, (step, *queue))
             editor.fight.questions.append(PendingQuestion(editor.new_token(), step.who, prompt, packed))
             return
         queue.extendleft(reversed(list(following or ())))
+
+
+def _packed(editor: FightEditor, steps: Iterable[Step]) -> list[Raw]:
+    packed = [Raw(pack(each)) for each in steps]
+    editor.meter.spend(sum(map(len, packed)) // 20)
+    return packed
 
 
 def _newest_owed(editor: FightEditor, but: Container[int]) -> PendingQuestion | None:

@@ -21,14 +21,15 @@ class TooMuchWork(OverLimit):
 class WorkMeter:
     """What a command may still do. Its dry runs use the same work, but dice and text of their own."""
 
-    work_left: float = inf
+    max_work: float = inf
     max_dice: float = inf
     max_text: float = inf
+    spent: int = 0
 
     def spend(self, work: int) -> None:
         """Count some work, and stop the command if that is too much."""
-        self.work_left -= work
-        if self.work_left < 0:
+        self.spent += work
+        if self.spent > self.max_work:
             raise TooMuchWork(
                 "That is more than I can work out in one command. "
                 "Name fewer combatants, or use shorter reaches on the map."

@@ -10,6 +10,7 @@ from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant, RepeatedSave
 from bot.engine.model.system_data import SystemData
+from bot.engine.model.tags import FREE
 
 # The two situations that the engine knows: it is an opportunity attack, and a wall is in the way.
 OPPORTUNITY = "opportunity"
@@ -72,6 +73,8 @@ class AbilityProgress(Struct, frozen=True, omit_defaults=True):
     is_limited: bool = False
     # The id of its entry on the sheet. A part that strikes has the weapon's instead.
     ability: int = 0
+    # It was used by a command, and took no action.
+    is_free: bool = False
 
     @property
     def is_triggered(self) -> bool:
@@ -109,6 +112,14 @@ class AttackUse(Struct, frozen=True, omit_defaults=True):
     def is_opportunity(self) -> bool:
         """Whether it is an opportunity attack or a counter, offered or declared."""
         return bool(self.situation.get(OPPORTUNITY))
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it can be used at will, and so must not draw on the dice of other attacks and saves.
+
+        A plain attack is an attack like any other, even if it takes no action.
+        """
+        return self.progress.is_free if self.progress else FREE in self.attack.traits and self.attack.benign
 
     @property
     def ability_id(self) -> int:

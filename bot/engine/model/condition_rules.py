@@ -117,10 +117,16 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
     @property
     def is_harmful(self) -> bool:
         """Whether its bearer is the worse for it, with nothing to make up for that."""
+        return self.has_drawback and all(self._harms())
+
+    @property
+    def has_drawback(self) -> bool:
+        """Whether its bearer is the worse for any of it."""
+        return any(self._harms())
+
+    def _harms(self) -> list[bool]:
         harmful = [each.is_harmful for each in self.modifiers] + [not tick.heals for tick in self.ticks]
-        if self.forbids or self.taunts:
-            harmful.append(True)
-        return bool(harmful) and all(harmful)
+        return [*harmful, True] if self.forbids or self.taunts else harmful
 
     @property
     def tags(self) -> set[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.model.amounts import WEAPON, names_in
+from bot.engine.model.amounts import OF_TARGET, WEAPON, names_in
 from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
@@ -143,6 +143,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Whether it is one part that the system's own rules can aim and resolve unaided."""
         if self.effects or self.parts or self.targets or self.tests or self.alternatives or self.hits > 1:
             return False
+        if OF_TARGET in self.heal + self.value or any(OF_TARGET in part.dice for part in self.damage):
+            return False
         return not (self.auto or self.uses or self.costs or self.to_hit_formula or self.dc_formula)
 
     @property
@@ -241,7 +243,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
         for entry in self._not_by_command:
             for part in (entry, *entry.later_parts()) if entry.passive else ():
                 given = [effect.rules for effect in part.effects if isinstance(effect, Gives)]
-                yield Passive(part, frozenset(tag for rules in given for tag in rules.tags))
+                tags = frozenset(tag for rules in given for tag in rules.tags)
+                effects = sum(max(len(rules.modifiers) + len(rules.ticks), 1) for rules in given)
+                yield Passive(part, tags, effects + len(part.tests))
 
 
 class Passive(NamedTuple):
@@ -250,6 +254,8 @@ class Passive(NamedTuple):
     part: Attack
     # All that it can change or forbid, so that most rolls need not look any further.
     tags: frozenset[str]
+    # How many effects and tests it has.
+    size: int
 
     @property
     def is_aura(self) -> bool:

@@ -96,11 +96,20 @@ def apply_on_hit(editor: FightEditor, use: AttackUse) -> None:
     """Heal and inflict as a hit or a failed save does. An attack that deals damage heals its user."""
     attack, user, target = use.attack, editor[use.attacker], editor[use.target]
     if attack.heal:
-        with editor.rolling_from(DiceStream.MAIN if attack.is_simple else DiceStream.ABILITIES):
+        with editor.rolling_from(DiceStream.ABILITIES if use.progress else DiceStream.for_use(use)):
             roll = values.roll(editor, use, attack.heal)
         health.heal(editor, user if attack.damage else target, roll.total, roll.breakdown, use)
     if attack.inflicts:
-        conditions.add(editor, target, inflicted(editor, use))
+        condition = inflicted(editor, use)
+        _keep_apart(target, condition.name)
+        conditions.add(editor, target, condition)
+
+
+def _keep_apart(bearer: Combatant, name: str) -> None:
+    """Number what an ability gave under this name, so that a condition cannot prolong it or cut it short."""
+    old = conditions.find_stored(bearer, name)
+    if old and old.is_ability and old.rules:
+        old.name = conditions.free_name(bearer, old.name)
 
 
 class SavingThrow(AttackQuestion, frozen=True, tag="saving throw"):
@@ -122,7 +131,9 @@ class SavingThrow(AttackQuestion, frozen=True, tag="saving throw"):
     def answer(self, editor: FightEditor, choice: str) -> Iterable[Step]:
         """Roll the save. A pass counts as a miss."""
         ability = self.attack.use.attack
-        if checks.roll_save(editor, self.attack.use):
+        with editor.rolling_from(DiceStream.for_use(self.attack.use)):
+            passed = checks.roll_save(editor, self.attack.use)
+        if passed:
             roll = AttackRoll(Outcome.MISS, half_on_miss="saved" if ability.half else "")
         else:
             roll = AttackRoll(Outcome.HIT)

@@ -1,10 +1,12 @@
 """Putting conditions on, taking them off, and the upkeep that they need."""
 
 from collections.abc import Iterator, Mapping
+from itertools import count
 
 from msgspec.structs import replace
 
 from bot.dice import formula
+from bot.engine.flow import fight_size
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import ActiveCondition, FightReader
 from bot.engine.flow.sealed_dice import DiceStream
@@ -95,6 +97,26 @@ def find_stored(who: Combatant, name: str) -> Condition | None:
     return None
 
 
+def free_name(who: Combatant, name: str) -> str:
+    """Keep a name if none of a combatant's conditions has it, and number it otherwise."""
+    taken = {fold(condition.name) for condition in who.conditions}
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in names if fold(each) not in taken)
+
+
+def _is_full(reader: FightReader, who: Combatant, new: Condition) -> bool:
+    """Tell whether there is no room. What is imposed has its own, or filling up would be a defence."""
+
+    def is_imposed(condition: Condition) -> bool:
+        source = reader.source_of(condition)
+        is_hostile = source is None or source.side != who.side
+        return condition.from_gm or (condition.attack is not None and is_hostile)
+
+    if len(who.conditions) < MAX_CONDITIONS:
+        return False
+    return not is_imposed(new) or sum(map(is_imposed, who.conditions)) >= MAX_CONDITIONS
+
+
 def add(editor: FightEditor, who: Combatant, new: Condition, *, quietly: bool = False) -> Condition | None:
     """Put a condition on, if the system lets it, and give it as it took hold."""
     if (added := editor.rules.conditions.adjust_new(editor, who, new)) is None:
@@ -104,7 +126,7 @@ def add(editor: FightEditor, who: Combatant, new: Condition, *, quietly: bool = 
     if old := find_stored(who, added.name):
         added = _repeated(editor, who, old, added)
         who.conditions[who.conditions.index(old)] = added
-    elif len(who.conditions) >= MAX_CONDITIONS and not is_built_in(editor.rules, added.name):
+    elif _is_full(editor, who, added) and not is_built_in(editor.rules, added.name):
         # This may be a save or upkeep, which cannot refuse; and the rules depend on their own conditions.
         message = msg("{who} has no room for {condition}", who=who, condition=editor.in_force(added))
         editor.say(message, msg("The limit is {limit}.", limit=MAX_CONDITIONS))
@@ -256,6 +278,8 @@ def tick_one(editor: FightEditor, who: Combatant, active: ActiveCondition, phase
         dice = active.condition.value or each.dice
         if each.phase is not phase or not dice or editor.has(who, DEAD):
             continue
+        if active.condition.is_ability and not fight_size.has_room_for_ability(editor):
+            return
         if active.condition.stacks > 1 and not active.rules.counted:
             dice = multiplied(dice, active.condition.stacks)
         roll = roll_for(editor, who, active.condition, dice)

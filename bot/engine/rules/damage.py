@@ -38,7 +38,7 @@ def roll(
     breakdowns: dict[str, list[Text]] = {}
     for index, part in enumerate((*own, *use.extra_damage)):
         declared = index >= len(own)
-        with editor.rolling_from(DiceStream.DECLARED_DAMAGE if declared else DiceStream.MAIN):
+        with editor.rolling_from(DiceStream.DECLARED_DAMAGE if declared else DiceStream.for_use(use)):
             rolled = values.roll(editor, use, part.dice, dice_twice=dice_twice)
         kind = part.type or next(iter(totals), "")
         totals[kind] = totals.get(kind, 0) + rolled.total

@@ -167,7 +167,7 @@ def band(reader: FightReader, who: Combatant) -> tuple[float, str]:
     if share >= 1 and who.taken:
         drained = any(who.pools[name] < most[name](who.sheet) for name in _health_pools(reader))
         return _HURT if drained else _UNHURT
-    return next((each for each in _BANDS if share <= each[0]), _UNHURT)
+    return next(each for each in _BANDS if min(share, _HURT[0]) <= each[0]) if share < 1 else _UNHURT
 
 
 def _health_pools(reader: FightReader) -> list[str]:

@@ -217,7 +217,8 @@ def leave(editor: FightEditor, leavers: Sequence[Combatant]) -> None:
             who.left_after_turn = fight.round if who.done else None
             who.left_in_round = fight.round
             # Otherwise leaving and coming straight back would be a way to change how long things last.
-            who.missed_play = retimed and fight.round > 0
+            sheds_form = who.form is not None and who.form.timer.source != who.id
+            who.missed_play = (retimed or sheds_form) and fight.round > 0
             fight.bench.append(who)
         elif (who.dealt or who.taken) and not who.hidden:
             _keep_totals(editor, who)
