@@ -10,6 +10,7 @@ from discord import AppCommandOptionType, app_commands
 
 from bot.dice import errors, formulas
 from bot.engine.abilities import creatures
+from bot.engine.abilities.possessions import MAX_ITEMS_AT_HAND
 from bot.engine.commands import base, joining, undo
 from bot.engine.commands.attack import MAX_ATTACKS_PER_COMMAND
 from bot.engine.flow import fight_size, work
@@ -88,6 +89,7 @@ LIMITS = {
     "Length of an item's name": items.MAX_ITEM_NAME,
     "Length of an item's effect": catalogue.MAX_EFFECT,
     "Kinds of item that a character holds": store.MAX_KINDS,
+    "Kinds of item whose abilities work for one character at once": MAX_ITEMS_AT_HAND,
     "Count of one item": items.MAX_COUNT,
     "Items in one gift": items.MAX_LISTED,
     "Conditions that a server defines": MAX_DEFINED,

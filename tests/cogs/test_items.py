@@ -27,10 +27,10 @@ async def keep_wounds(driver, rules=RULESETS["vadratha"]):
 
 async def test_a_gift_is_announced_audited_and_on_the_profile_but_never_exported(driver):
     await create(driver)
-    assert "**Mira** gains xp ×150 · gold ×20" in (await give(driver, "150 xp, 20 gold")).public
-    assert "Now has gold ×15" in (await give(driver, "-5 GOLD")).public
+    assert "**Mira** gains 150 xp, 20 gold" in (await give(driver, "150 xp, 20 gold")).public
+    assert "Now has 15 gold" in (await give(driver, "-5 GOLD")).public
     assert (await give(driver, "5 xp, -16 gold")).refused("Mira has only 15 gold")
-    assert "gold ×15 · xp ×150" in await driver.slash(driver.ben, "character show", member=driver.ana)
+    assert "15 gold, 150 xp" in await driver.slash(driver.ben, "character show", member=driver.ana)
     assert "gave Mira 150 xp, 20 gold" in await driver.slash(driver.admin, "gm audit")
     exported = (await driver.slash(driver.ana, "character export")).private.message.attachments[0]
     assert b"gold" not in await exported.read()
@@ -46,10 +46,10 @@ async def test_a_fight_is_rewarded_once_however_many_forms_are_open(driver):
     assert (await driver.click(driver.gm, card, "Reward")).refused("Only staff")
     first, second = [await driver.click(driver.admin, card, "Reward") for _ in range(2)]
     paid = await driver.fill(driver.admin, first, card, what="100 xp, a Potion")
-    assert "**Mira** gains xp ×100 · Potion ×1" in paid.public
+    assert "**Mira** gains 100 xp, 1 Potion" in paid.public
     assert "Nothing for a preset, or a deleted or banned character: Ben" in paid.public
     assert (await driver.fill(driver.admin, second, card, what="100 xp")).refused("rewarded already")
-    assert "xp ×100" in await bag(driver)
+    assert "100 xp" in await bag(driver)
 
 
 async def test_characters_give_each_other_what_they_hold_but_not_what_they_earned(driver):
@@ -64,9 +64,9 @@ async def test_characters_give_each_other_what_they_hold_but_not_what_they_earne
     ):
         assert (await driver.slash(driver.ana, "item give", member=driver.ben, what=what)).refused(why)
     passed = await driver.slash(driver.ana, "item give", member=driver.ben, what="8 Gold")
-    assert "**Mira** gives **Bo** gold ×8" in passed.public
-    assert "gold ×12" in await bag(driver)
-    assert "gold ×8" in await bag(driver, driver.ben)
+    assert "**Mira** gives **Bo** 8 gold" in passed.public
+    assert "12 gold" in await bag(driver)
+    assert "8 gold" in await bag(driver, driver.ben)
 
 
 @every_system
@@ -82,7 +82,7 @@ async def test_a_potion_given_in_mid_fight_is_suggested_offered_and_used_up(driv
     assert "Mira spends 1 Potion (0 left)" in drunk.public
     assert "holds nothing" in await bag(driver)
     await driver.slash(driver.gm, "undo")
-    assert "Potion ×1" in await bag(driver)
+    assert "1 Potion" in await bag(driver)
 
 
 async def test_a_sword_is_kept_and_a_ring_works_only_while_it_is_held(driver):
@@ -97,7 +97,7 @@ async def test_a_sword_is_kept_and_a_ring_works_only_while_it_is_held(driver):
     await driver.slash(driver.gm, "undo")
     await driver.slash(driver.admin, "item forget", name="rings")
     assert "Ring" not in await driver.slash(driver.ana, "attack", target="Post", using="flame", dice=[15, 4])
-    assert "Flame Sword ×1 · Ring ×1" in await bag(driver)
+    assert "1 Flame Sword, 1 Ring" in await bag(driver)
 
 
 async def test_an_item_says_why_it_does_nothing_in_a_system(driver):
@@ -129,7 +129,7 @@ async def test_a_potion_heals_kept_wounds_outside_a_fight_and_is_not_wasted_on_t
     assert "Potion" in await driver.suggest(driver.ana, "act", "action")
     assert "Outside a fight" in (await driver.slash(driver.ana, "act", action="Potion", dice=[4])).public
     assert (await driver.slash(driver.ana, "act", action="Potion", dice=[4])).refused("no kept wounds")
-    assert "Potion ×1" in await bag(driver)
+    assert "1 Potion" in await bag(driver)
     assert (await driver.bot.app.characters.owned(driver.guild.id, driver.ana.id))[0].wounds is None
 
 

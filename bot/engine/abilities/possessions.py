@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 # Above the ids of a sheet's own entries, and those of a form's.
 _FIRST_ITEM_ID = 2**33
 _EMPTY = Inventory()
+# Each one is stored with every state of the fight.
+MAX_ITEMS_AT_HAND = 30
+_TOO_MANY = f"Only {MAX_ITEMS_AT_HAND} kinds of item work at once. Hand some over."
 
 
 def entry_id(key: str) -> int:
@@ -64,12 +67,7 @@ def restock(reader: FightReader, who: Combatant, supplies: Supplies) -> None:
     if not (holdings.items or holdings.day or holdings.daily or supplies.defined or who.inventory):
         return
     own = [each for each in who.own_sheet.attacks if each.id not in old.entries]
-    held = {key: ability for key, ability in supplies.abilities.items() if key in holdings.items}
-    entries = {
-        key: entry
-        for key, item in held.items()
-        if item.ability and (entry := _entry(reader, who, own, key, item.ability, holdings))
-    }
+    entries, problems = _entries(reader, who, own, holdings, supplies)
     if (attacks := (*own, *entries.values())) != who.own_sheet.attacks:
         with forms.in_own_form(reader, who):
             who.sheet = replace(who.sheet, attacks=attacks)
@@ -78,7 +76,6 @@ def restock(reader: FightReader, who: Combatant, supplies: Supplies) -> None:
         if key in holdings.items or key in supplies.defined:
             name = supplies.defined.get(key) or holdings.items[key].name
             left[key] = ItemCount(name, _left_of(who, holdings, key))
-    problems = {key: item.problem for key, item in held.items() if item.problem and holdings.items[key].count}
     ids = {entry.id: key for key, entry in entries.items()}
     new = Inventory(left, ids, problems, holdings.day, holdings.daily)
     who.inventory = None if new == _EMPTY else new
@@ -89,20 +86,37 @@ def _left_of(who: Combatant, holdings: Holdings, key: str) -> int:
     return max(held - who.borrowed.get(key, 0), 0)
 
 
-def _entry(
-    reader: FightReader, who: Combatant, own: list[Attack], key: str, ability: Attack, holdings: Holdings
-) -> Attack | None:
-    """Give the entry that an item puts on a sheet, if it puts one there."""
-    if not _left_of(who, holdings, key):
-        # The last one stays, with no way to pay for it, since what it started may still be at work.
-        was_used = key in who.borrowed or any(key in each.items for each in who.spending.values())
-        if not (was_used and any(item_key(cost.pool) == key for cost in ability.costs)):
-            return None
-        ability = replace(ability, also=())
-    names = [*(each.name for each in own), *(action.name for action in reader.rules.actions)]
-    if fold(ability.name) in map(fold, names):
-        return replace(ability, name=f"{ability.name} (item)")
-    return ability
+def _entries(
+    reader: FightReader, who: Combatant, own: list[Attack], holdings: Holdings, supplies: Supplies
+) -> tuple[dict[str, Attack], dict[str, str]]:
+    """Give the entries that a character's items put on its sheet, and why any others put none there."""
+    entries: dict[str, Attack] = {}
+    problems: dict[str, str] = {}
+    if not (held := [key for key in supplies.abilities if key in holdings.items]):
+        return entries, problems
+    taken = {*(fold(each.name) for each in own), *(fold(action.name) for action in reader.rules.actions)}
+    for key in held:
+        item = supplies.abilities[key]
+        if not _left_of(who, holdings, key):
+            # The last one stays, with no way to pay for it, since what it started may still be at work.
+            if item.ability and _has_used_up(who, key, item.ability):
+                entries[key] = _named_apart(replace(item.ability, also=()), taken)
+        elif item.ability is None:
+            problems[key] = item.problem
+        elif len(entries) < MAX_ITEMS_AT_HAND:
+            entries[key] = _named_apart(item.ability, taken)
+        else:
+            problems[key] = _TOO_MANY
+    return entries, problems
+
+
+def _has_used_up(who: Combatant, key: str, ability: Attack) -> bool:
+    was_used = key in who.borrowed or any(key in each.items for each in who.spending.values())
+    return was_used and any(item_key(cost.pool) == key for cost in ability.costs)
+
+
+def _named_apart(ability: Attack, taken: set[str]) -> Attack:
+    return replace(ability, name=f"{ability.name} (item)") if fold(ability.name) in taken else ability
 
 
 def item_called(who: Combatant, name: str) -> ItemCount | None:

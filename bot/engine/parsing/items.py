@@ -1,6 +1,7 @@
 """Reading the names of items, and lists such as `150 xp, 20 gold, 2 Potion`."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from bot.engine.model.inventory import ItemCount
@@ -99,6 +100,6 @@ def _read_item(piece: str) -> ItemCount:
     return ItemCount(name, -count if parts["sign"] == "-" else count)
 
 
-def write_item(item: ItemCount) -> str:
-    """Write a count so that it reads well whether the name is a singular or a plural."""
-    return f"{item.name} ×{item.count:,}"
+def write_items(items: Iterable[ItemCount]) -> str:
+    """Write a list as it can be typed."""
+    return ", ".join(f"{item.count:,} {item.name}" for item in items)

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from bot.engine.abilities.possessions import daily_key_of_item
 from bot.engine.model.inventory import ItemCount
 from bot.engine.model.refusals import Refusal
-from bot.engine.parsing.items import item_key, read_items
+from bot.engine.parsing.items import item_key, read_items, write_items
 from bot.engine.parsing.names import close_matches
 from bot.services.app import App
 from bot.services.caller import Caller
@@ -43,11 +43,6 @@ class Gift(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def describe(items: Sequence[ItemCount]) -> str:
-    """Write a list as it can be typed."""
-    return ", ".join(f"{item.count:,} {item.name}" for item in items)
-
-
 async def _read(app: App, caller: Caller, what: str) -> tuple[list[ItemCount], list[str]]:
     """Read a list with the server's spelling of its items, and point out any name that may be a slip."""
     defined = (await app.servers.get(caller.guild)).settings.items
@@ -70,7 +65,7 @@ async def give(app: App, caller: Caller, member: int, what: str, name: str = "")
         await receipts.claim_interaction(locked.connection, caller)
         totals = await locked.add(character.id, character.name, items)
         await locked.connection.execute(
-            audit_line(caller, f"gave {character.name} {describe(items)}", member)
+            audit_line(caller, f"gave {character.name} {write_items(items)}", member)
         )
     return Gift(items, [Receiver(member, character.id, character.name)], totals, notes=notes)
 
@@ -106,9 +101,9 @@ async def reward(app: App, caller: Caller, fight: int, what: str) -> Gift:
     items, notes = await _read(app, caller, what)
     async with app.possessions.changing(*(each.character for each in receivers)) as locked:
         await receipts.claim_reward(locked.connection, caller.guild, fight)
+        await locked.add_to_each({each.character: each.name for each in receivers}, items)
         for each in receivers:
-            await locked.add(each.character, each.name, items)
-            line = audit_line(caller, f"rewarded {each.name} with {describe(items)}", each.member)
+            line = audit_line(caller, f"rewarded {each.name} with {write_items(items)}", each.member)
             await locked.connection.execute(line)
     if left_out:
         notes.append(f"Nothing for a preset, or a deleted or banned character: {', '.join(left_out)}.")
@@ -134,7 +129,7 @@ async def pass_on(app: App, caller: Caller, member: int, what: str, *, to: str =
         items = [ItemCount(had.name, item.count) for had, item in zip(left, items, strict=True)]
         await locked.add(receiver.id, receiver.name, items)
         await _pass_on_daily_uses(locked, source.id, receiver.id, items)
-        line = f"gave {describe(items)} from {source.name} to {receiver.name}"
+        line = f"gave {write_items(items)} from {source.name} to {receiver.name}"
         await locked.connection.execute(audit_line(caller, line, member))
     return Gift(items, [Receiver(member, receiver.id, receiver.name)], giver=source.name)
 

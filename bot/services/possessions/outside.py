@@ -113,7 +113,7 @@ def _find_ability(reader: FightReader, name: str) -> Attack:
         found = find_action(reader, who, name)
         if isinstance(found, Attack) and between_fights.helps_only(found):
             return found
-    raise Refusal(f"{_NO_FIGHT} {who.name} has none called “{clean(name)[:64]}”.")
+    raise Refusal(f"{_NO_FIGHT} “{clean(name)[:64]}” is not one that {who.name} can use now.")
 
 
 async def _targets(app: App, caller: Caller, typed: str) -> list[_Present]:

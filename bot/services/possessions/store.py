@@ -1,6 +1,6 @@
 """Reading and changing what characters hold. Every change locks the characters that it concerns."""
 
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -51,6 +51,19 @@ def _holdings(owners: Sequence[Row[Any]], items: Sequence[Row[Any]]) -> dict[int
     return found
 
 
+def _changed(holdings: Holdings, holder: str, change: ItemCount) -> ItemCount:
+    """Give an item's count after a change, or refuse one that would break a limit."""
+    old = holdings.items.get(item_key(change.name), ItemCount(change.name, 0))
+    if old.count + change.count < 0:
+        has = f"only {old.count:,}" if old.count else "no"
+        raise Refusal(f"{holder} has {has} {old.name}, so {-change.count:,} cannot be taken.")
+    if change.count > 0 and old.count + change.count > MAX_COUNT:
+        raise Refusal(f"{holder} can hold at most {MAX_COUNT:,} {old.name}.")
+    if not old.count and sum(bool(each.count) for each in holdings.items.values()) >= MAX_KINDS:
+        raise Refusal(f"{holder} holds {MAX_KINDS} kinds of item, which is the limit.")
+    return ItemCount(old.name, old.count + change.count)
+
+
 class LockedHoldings:
     """Some characters' holdings inside a transaction, which nothing else can change until it ends."""
 
@@ -80,28 +93,32 @@ class LockedHoldings:
         row = self._rows[character]
         return {"character_id": character, "guild_id": row.guild_id, "user_id": row.user_id}
 
-    async def add(self, character: int, name: str, changes: Iterable[ItemCount]) -> list[ItemCount]:
+    async def add(self, character: int, name: str, changes: Sequence[ItemCount]) -> list[ItemCount]:
         """Add to the counts of the character called `name`, or take from them, and give the new counts."""
-        counts = []
-        for change in changes:
-            items, key = self._of(character).items, item_key(change.name)
-            old = items.get(key, ItemCount(change.name, 0))
-            if old.count + change.count < 0:
-                has = f"only {old.count:,}" if old.count else "no"
-                raise Refusal(f"{name} has {has} {old.name}, so {-change.count:,} cannot be taken.")
-            if change.count > 0 and old.count + change.count > MAX_COUNT:
-                raise Refusal(f"{name} can hold at most {MAX_COUNT:,} {old.name}.")
-            if not old.count and sum(bool(each.count) for each in items.values()) >= MAX_KINDS:
-                raise Refusal(f"{name} holds {MAX_KINDS} kinds of item, which is the limit.")
-            counts.append(ItemCount(old.name, old.count + change.count))
-            await self.set_item(character, key, counts[-1])
-        return counts
+        await self.add_to_each({character: name}, changes)
+        return [self.holdings[character].items[item_key(change.name)] for change in changes]
+
+    async def add_to_each(self, names: Mapping[int, str], changes: Sequence[ItemCount]) -> None:
+        """Make the same changes for several characters, given their names by their ids."""
+        rows = [
+            self._keep(character, item_key(change.name), _changed(self._of(character), name, change))
+            for character, name in names.items()
+            for change in changes
+        ]
+        await self._write(rows)
 
     async def set_item(self, character: int, key: str, item: ItemCount) -> None:
         """Store a count, whatever the limits."""
+        await self._write([self._keep(character, key, item)])
+
+    def _keep(self, character: int, key: str, item: ItemCount) -> dict[str, object]:
+        """Note a new count, and give its row."""
         self._of(character).items[key] = item
-        row = {**self._whose(character), "key": key, "name": item.name, "amount": item.count}
-        await self.connection.execute(self._db.upsert(possessions, row))
+        return {**self._whose(character), "key": key, "name": item.name, "amount": item.count}
+
+    async def _write(self, rows: Sequence[dict[str, object]]) -> None:
+        if rows:
+            await self.connection.execute(self._db.upsert(possessions, rows[0]), rows)
 
     async def set_daily(self, character: int, daily: dict[int, DailyUses], day: int | None = None) -> None:
         """Store the daily uses that a character has spent."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.dice import escape
 from bot.engine.model.inventory import ItemCount
 from bot.engine.model.text import listed
-from bot.engine.parsing.items import LIST_EXAMPLE, MAX_LIST_TEXT, write_item
+from bot.engine.parsing.items import LIST_EXAMPLE, MAX_LIST_TEXT, write_items
 from bot.engine.view import EventText
 from bot.services.possessions.catalogue import ItemDescription
 from bot.services.possessions.gifts import Gift, Receiver
@@ -16,7 +16,7 @@ from bot.ui.controls.items import ItemsPage, RewardControl
 
 def items_text(items: Sequence[ItemCount]) -> str:
     """Write some items on one line."""
-    return escape(" · ".join(map(write_item, items)))
+    return escape(write_items(items))
 
 
 def gift_card(gift: Gift, by: int) -> Card:
@@ -30,7 +30,7 @@ def gift_card(gift: Gift, by: int) -> Card:
     else:
         changes = (("🎁", gain, gained), ("➖", lose, lost))
         lines = [f"{mark} {who} {verb} {items_text(items)}" for mark, verb, items in changes if items]
-    if gift.totals:
+    if gift.totals and gift.totals != gift.items:
         lines.append(f"-# Now has {items_text(gift.totals)}")
     lines += [f"-# {escape(note)}" for note in gift.notes]
     told = clip("\n".join(lines), MAX_TEXT - 100)
@@ -39,9 +39,8 @@ def gift_card(gift: Gift, by: int) -> Card:
 
 def reward_form(fight: int, receivers: Sequence[Receiver]) -> Form:
     """Ask what everyone who fought should get."""
-    label = clip(f"For each of {listed(each.name for each in receivers)}", 45)
-    if len(receivers) == 1:
-        label = clip(f"For {receivers[0].name}", 45)
+    names = listed(each.name for each in receivers)
+    label = clip(f"For each of {names}" if len(receivers) > 1 else f"For {names}", 45)
     field = FormField("what", label, "", LIST_EXAMPLE, required=True, longest=MAX_LIST_TEXT)
     return Form("Reward", RewardControl(fight), [field])
 
@@ -53,9 +52,10 @@ def _item_text(item: ItemDescription) -> str:
 
 def defined_card(item: ItemDescription, fails_in: Sequence[str]) -> Card:
     """Read a new definition back."""
-    otherwise = "To keep it after use, set used_up to False" if item.used_up else ""
     notes = [
-        f"{otherwise or 'To make each use take one, set used_up to True'}.",
+        "To keep it after use, set used_up to False."
+        if item.used_up
+        else "To make each use take one, set used_up to True.",
         *([f"As written, it does nothing in {listed(fails_in)}."] if fails_in else []),
         "Hand it out with /gm give.",
     ]
@@ -65,7 +65,9 @@ def defined_card(item: ItemDescription, fails_in: Sequence[str]) -> Card:
 def list_card(items: Sequence[ItemDescription], holder: str, held: Sequence[ItemCount], page: int) -> Card:
     """List what the member's character holds, and then what each of the server's items does."""
     own = [f"**{escape(holder)}** holds {items_text(held) or 'nothing'}\n"] if holder else []
-    defined = list(map(_item_text, items)) or ["No item has an ability yet. Staff use /item define."]
+    defined = [f"{_item_text(each)}\n" for each in items] or [
+        "No item has an ability yet. Staff use /item define."
+    ]
     return paged("Items", [*own, *defined], page, ItemsPage)
 
 
