@@ -72,3 +72,10 @@ async def test_an_unknown_creature_is_refused_with_one_s_own_nearest_and_nobody_
     file = "a.csv", b'name,stats,attacks\nDruid,hp 9,"Call: summon ""Wolf"""\n'
     assert (await driver.slash(driver.ana, "bestiary import", file=file)).refused("has no “Wolf”")
     assert (await driver.slash(driver.ana, "bestiary list")).refused("is empty")
+
+
+async def test_a_creature_written_out_with_attacks_alone_needs_no_bestiary(driver):
+    shape = 'Shape: become "Stoat" {| Bite +3 1d4}'
+    assert "Saved" in await driver.slash(
+        driver.ana, "character create", name="Ana", stats="wis 3", attacks=shape
+    )

@@ -21,6 +21,7 @@ from bot.engine.rules import damage, health
 
 # Stands for an ability's id in `Fight.used_this_turn`. No ability has it.
 _FROM_CREATURES = -1
+_ChangeOfAttack = effects.Cancel | effects.Reroll | effects.Intercept | effects.Plus
 
 
 def apply(editor: FightEditor, use: AttackUse) -> list[Step]:
@@ -31,7 +32,7 @@ def apply(editor: FightEditor, use: AttackUse) -> list[Step]:
             editor.meter.spend(10)
             if isinstance(effect, effects.Extra):
                 following += _extra(editor, use, effect)
-            elif isinstance(effect, effects.Cancel | effects.Reroll | effects.Plus):
+            elif isinstance(effect, _ChangeOfAttack):
                 _change_waiting_attack(editor, use, effect)
             else:
                 _apply(editor, use, effect)
@@ -52,6 +53,8 @@ def _apply(editor: FightEditor, use: AttackUse, effect: Effect) -> None:
             lasting.cleanse(editor, use, effect)
         case effects.ForcedMove():
             forced_moves.move(editor, use, effect)
+        case effects.FreeMove():
+            forced_moves.grant_step(editor, use, effect)
         case effects.Summon():
             creatures.summon(editor, use, effect)
         case effects.Become():
@@ -159,9 +162,7 @@ def hand_out_extra_actions(editor: FightEditor, combatant: int) -> None:
     who.extra_actions = 0
 
 
-def _change_waiting_attack(
-    editor: FightEditor, use: AttackUse, effect: effects.Cancel | effects.Reroll | effects.Plus
-) -> None:
+def _change_waiting_attack(editor: FightEditor, use: AttackUse, effect: _ChangeOfAttack) -> None:
     """Record what a trigger does to the attack that is waiting for it."""
     waiting: Interruption | None = editor.fight.interruptions.get(
         use.progress.interruption if use.progress else 0
@@ -170,6 +171,8 @@ def _change_waiting_attack(
         return
     if isinstance(effect, effects.Cancel):
         waiting.cancels = True
+    elif isinstance(effect, effects.Intercept):
+        waiting.intercepted_by = use.attacker
     elif isinstance(effect, effects.Reroll):
         waiting.rerolls = True
         waiting.rerolled_for = use.progress.subject if use.progress else 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import creatures, effects, lasting, parts, prices, triggers, using
+from bot.engine.abilities import creatures, effects, failed_checks, lasting, parts, prices, triggers, using
 from bot.engine.abilities.triggers import Occurrence
 from bot.engine.abilities.values import NO_PROGRESS
 from bot.engine.flow import steps
@@ -16,6 +16,7 @@ from bot.engine.model.attacks import AbilityProgress, AttackUse, DamageDealt
 from bot.engine.model.condition_rules import TurnPhase
 from bot.engine.model.parts import Joiner
 from bot.engine.model.state import Combatant, RepeatedSave
+from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.rules import health
 
@@ -41,6 +42,7 @@ class AbilityEvents:
         if attack.cancelled:
             return parts.following(use.attacker, use.attack, _cancelled(use))
         happened = _occurrences(editor, attack)
+        lasting.end_with_temp_hp(editor, editor[use.target])
         for each in happened:
             lasting.end_on(editor, each.subject, each.event, each.tags)
         knowing_damage = _with_own_damage(editor, attack)
@@ -77,10 +79,16 @@ class AbilityEvents:
                 Occurrence(TriggerEvent.HEALED, who, editor.present.get(use.attacker) if use else None),
             )
 
+    def failed(self, editor: FightEditor, who: Combatant, stat: str, dc: int, kind: Tag) -> None:
+        """Follow up failing a check or save that was called for."""
+        steps.run(editor, failed_checks.FailedCheck(who.id, stat, dc, kind))
+
     def turn(self, editor: FightEditor, who: Combatant, phase: TurnPhase) -> None:
         """Follow up the system's upkeep of one phase of a turn."""
         if phase is TurnPhase.END:
             who.extra_attacks = 0
+            for each in editor.fight.combatants:
+                each.free_move = 0
             if who.conditions and not editor.is_out(who):
                 lasting.repeat_saves(editor, who)
         elif who.extra_actions:
@@ -99,6 +107,8 @@ class AbilityEvents:
         """After every command, end what depended on something that has gone."""
         if any(who.sustaining for who in (*editor.fight.combatants, *editor.departed.values())):
             prices.end_unsustained(editor)
+        for who in editor.fight.combatants:
+            lasting.end_with_temp_hp(editor, who)
         creatures.reconcile(editor)
 
 
@@ -135,6 +145,8 @@ def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurren
         events += (
             (TriggerEvent.HIT, TriggerEvent.I_HIT) if roll.hit else (TriggerEvent.MISSED, TriggerEvent.I_MISS)
         )
+        if roll.hit and use.attack.save:
+            events.append(TriggerEvent.I_FAIL)
         if roll.critical:
             events.append(TriggerEvent.I_CRIT)
     if attack.damage_taken:

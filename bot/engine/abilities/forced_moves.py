@@ -1,10 +1,35 @@
-"""`push` and `pull`. Being moved costs nothing and provokes nothing."""
+"""`push`, `pull` and `step`. Being moved costs nothing and provokes nothing."""
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.map import positions
+from bot.engine.map.grid import cell_name
+from bot.engine.map.positions import PlannedMove
 from bot.engine.model.attacks import AttackUse
-from bot.engine.model.effects import ForcedMove
+from bot.engine.model.effects import ForcedMove, FreeMove
 from bot.engine.model.messages import msg
+from bot.engine.model.tags import Tag
+
+
+def grant_step(editor: FightEditor, use: AttackUse, effect: FreeMove) -> None:
+    """Let the recipient move for nothing. With no map, only say so."""
+    who = editor[use.target]
+    if condition := editor.forbidding_condition(who, Tag.ACT, Tag.MOVE):
+        editor.say(msg("{who} cannot move", who=who), condition.as_text())
+        return
+    how = "With no map, the table keeps track of where they are."
+    if editor.fight.board:
+        who.free_move = max(who.free_move, effect.distance)
+        how = "Use /move before this turn ends."
+    distance = editor.rules.map.write_distance(effect.distance)
+    editor.say(msg("{who} may move {distance}, provoking nothing", who=who, distance=distance), how)
+
+
+def take_step(editor: FightEditor, move: PlannedMove) -> None:
+    """Spend a move that `step` has granted. The mover is already at the far end."""
+    who = move.mover
+    who.free_move = 0
+    editor.say(msg("{who} steps to {cell}, provoking nothing", who=who, cell=cell_name(move.route[-1])))
+    editor.rules.map.after_forced_move(editor, who, move.route)
 
 
 def move(editor: FightEditor, use: AttackUse, effect: ForcedMove) -> None:

@@ -97,31 +97,38 @@ def repeat_saves(editor: FightEditor, who: Combatant) -> None:
             conditions.remove(editor, who, condition.name)
 
 
+def end_with_temp_hp(editor: FightEditor, who: Combatant) -> None:
+    """Take off whatever lasts while its bearer has temporary HP, if they have none."""
+    if who.conditions and not who.temp_hp:
+        for condition in [each for each in who.conditions if each.ending and each.ending.while_temp_hp]:
+            conditions.remove(editor, who, condition.name, "The temporary HP are gone.")
+
+
 def cleanse(editor: FightEditor, use: AttackUse, effect: Cleanse) -> None:
-    """Take off one condition, or all that enemies have put on."""
-    bearer = editor[use.target]
+    """Take off one condition, or all that the user's enemies have put on."""
+    user, bearer = editor[use.attacker], editor[use.target]
     wanted = {fold(effect.name), editor.rules.conditions.proper_name(effect.name)}
-    removable = [each for each in bearer.conditions if _can_be_cleansed(editor, bearer, each)]
+    removable = [each for each in bearer.conditions if _can_be_cleansed(editor, user, bearer, each)]
     if effect.name:
         found = [each for each in removable if fold(each.name) in wanted]
     else:
-        found = [each for each in removable if _is_from_enemy(editor, bearer, each)]
+        found = [each for each in removable if _is_from_enemy(editor, user, each)]
     for condition in found:
         conditions.remove(editor, bearer, condition.name)
     if not found:
         editor.say(msg("{who} has nothing for {ability} to cleanse", who=bearer, ability=use.attack))
 
 
-def _can_be_cleansed(editor: FightEditor, bearer: Combatant, condition: Condition) -> bool:
+def _can_be_cleansed(editor: FightEditor, user: Combatant, bearer: Combatant, condition: Condition) -> bool:
     """Spare what a GM or a rule put on, the states of 0 HP, and the drawbacks of one's own abilities."""
     rules = editor.in_force(condition).rules
     if condition.from_gm or condition.source is None or rules.out or rules.earned:
         return False
-    if condition.source == bearer.id and condition.attack is not None:
+    if condition.source == bearer.id and condition.attack is not None and user.side == bearer.side:
         return False
     return condition.name not in editor.rules.abilities.zero_hp_conditions
 
 
-def _is_from_enemy(editor: FightEditor, bearer: Combatant, condition: Condition) -> bool:
+def _is_from_enemy(editor: FightEditor, user: Combatant, condition: Condition) -> bool:
     source = editor.source_of(condition)
-    return source is None or source.side != bearer.side
+    return source is None or source.side != user.side

@@ -43,6 +43,7 @@ _OCCASIONS = {
     TriggerEvent.I_MISS: "{subject} has missed",
     TriggerEvent.I_CRIT: "{subject} has hit critically",
     TriggerEvent.I_KILL: "{subject} has downed an enemy",
+    TriggerEvent.I_FAIL: "{subject} has failed a roll",
     TriggerEvent.TURN_STARTS: "The turn of {subject} starts",
     TriggerEvent.TURN_ENDS: "The turn of {subject} ends",
     TriggerEvent.FIGHT_STARTS: "The fight starts for {subject}",

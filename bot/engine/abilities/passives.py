@@ -49,6 +49,8 @@ def _reaches(reader: FightReader, holder: Combatant, aura: Attack, who: Combatan
     for_enemies = aura.targets.who is Recipient.ENEMIES or (not aura.targets.is_friendly and aura.harms)
     if (holder.side != who.side) != for_enemies or reader.is_out(holder):
         return False
+    if aura.targets.others and holder is who:
+        return False
     if holder.id not in reader.present or (holder.hidden and not who.hidden):
         return False
     furthest = aura.targets.burst or reader.rules.abilities.range_of(holder.sheet, aura)

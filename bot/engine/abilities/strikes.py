@@ -71,6 +71,7 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
         rounds=inflicts.rounds,
         value=inflicts.value,
         ending=inflicts.ending,
+        ignores=(*weapon.ignores, *part.ignores),
         traits=own_traits | part.traits,
         effects=(*weapon.effects, *added),
         parts=(

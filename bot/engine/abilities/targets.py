@@ -91,9 +91,16 @@ def possible(
         found = _on_side(reader, user, part, allies=is_for_allies(part))
     else:
         found = [reader[each] for each in _already_known(user, part, progress) if each in reader.present]
+    if targets.others:
+        left_out = (user.id,) if targets.is_friendly else _just_attacked(progress)
+        found = [each for each in found if each.id not in left_out]
     if strikes.attacks(reader, part):
         found = [each for each in found if each is not user and not reader.is_out(each)]
     return [each for each in found if reader.seen_together(user, each)]
+
+
+def _just_attacked(progress: AbilityProgress) -> Sequence[int]:
+    return progress.opponents or (progress.other_party,)
 
 
 def _already_known(user: Combatant, part: Attack, progress: AbilityProgress) -> Sequence[int]:
@@ -128,7 +135,7 @@ def centre_of_burst(
     reader: FightReader, user: Combatant, part: Attack, progress: AbilityProgress
 ) -> Combatant:
     """Give whom a burst is centred on."""
-    if reader.rules.abilities.is_ranged(part):
+    if reader.rules.abilities.is_ranged(part) or of(part).is_around_target:
         for each in progress.opponents or progress.targets:
             if each in reader.present:
                 return reader[each]

@@ -132,6 +132,8 @@ def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> 
         return (TriggerEvent.ATTACKED,)
     if attack.stage is Stage.MISSED:
         return TriggerEvent.I_MISS, TriggerEvent.MISSED
+    if attack.stage is Stage.HIT and attack.result.hit and attack.use.attack.save:
+        return TriggerEvent.I_FAIL, TriggerEvent.HIT, TriggerEvent.I_HIT
     if attack.stage is Stage.HIT and attack.result.hit:
         # The target comes first, so that nothing is spent on a hit that is then parried.
         return (TriggerEvent.HIT, *(_OWN_HITS if attack.result.critical else _OWN_HITS[:1]))
@@ -186,6 +188,15 @@ def _new_since(before: Sequence[RollModifier], now: Iterable[RollModifier]) -> l
     return added
 
 
+def _intercepted(editor: FightEditor, attack: AttackInProgress, guard: Combatant) -> AttackInProgress:
+    """Turn a hit, and the parts that follow it, on someone who steps in front of its target."""
+    use, progress = attack.use, attack.use.progress
+    editor.say(msg("{guard} takes the hit for {target}", guard=guard, target=editor[use.target]))
+    if progress:
+        progress = replace(progress, targets=(guard.id,), opponents=(guard.id,))
+    return replace(attack, use=replace(use, target=guard.id, progress=progress))
+
+
 class ResumeAttack(Step, frozen=True, tag="resume attack"):
     """An attack that is waiting for a trigger, with the modifiers that applied to it beforehand."""
 
@@ -208,6 +219,8 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
                 msg(template, attack=use.attack, who=attacker, target=editor[use.target]), kind=EventKind.MISS
             )
             return [replace(attack, cancelled=True)]
+        if done.intercepted_by in editor.present and done.intercepted_by != use.attacker:
+            return [_intercepted(editor, attack, editor[done.intercepted_by])]
         use = editor.rules.abilities.change_damage(
             use, _new_since(self.on_damage, modifiers.on_damage(editor, use))
         )

@@ -91,9 +91,11 @@ def _first_targets(
     if aim.who is not Recipient.TARGET and not is_centre:
         _require_side(editor, user, ability, [each for each in named if each is not user])
     if not (aim.burst or aim.who in GROUPS):
+        if aim.others and user in named:
+            editor.add_broken_rule(msg("{ability} is for someone else. Name a target.", ability=ability))
         return named
     if targets.must_be_picked(editor, user, ability):
-        return None if named == [user] else named
+        return None if named == [user] else [each for each in named if not (aim.others and each is user)]
     return _whole_group(editor, user, ability, [] if is_centre else named, progress)
 
 

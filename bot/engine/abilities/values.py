@@ -143,6 +143,7 @@ def formulas_of(part: Attack) -> Iterator[str]:
     """List the formulas of one part, leaving out the parts that follow it."""
     yield from (each.dice for each in part.damage)
     yield from (part.heal, part.value, part.to_hit_formula, part.dc_formula)
+    yield from (ending.dc for ending in part.endings())
     for test in part.tests:
         if isinstance(test, Comparison):
             yield from (test.left, test.right)

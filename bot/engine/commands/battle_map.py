@@ -1,5 +1,6 @@
 """Laying out the optional map, and moving on it."""
 
+from bot.engine.abilities import forced_moves
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks
 from bot.engine.flow.editor import FightEditor
@@ -134,4 +135,7 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
         editor.require_not_forbidden(mover, Tag.ACT, Tag.MOVE)
         move = positions.plan_move(editor, mover, goal, kind)
         mover.cell = goal
-        map_rules.move(editor, move)
+        if not kind and move.cost <= mover.free_move:
+            forced_moves.take_step(editor, move)
+        else:
+            map_rules.move(editor, move)

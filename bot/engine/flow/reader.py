@@ -247,6 +247,10 @@ class FightReader:
                 speed = each.scale.of(speed)
         return speed
 
+    def moves_safely(self, who: Combatant) -> bool:
+        """Tell whether a condition or a passive stops a combatant's moves from provoking attacks."""
+        return any(active.rules.moves_safely for active in self.conditions_and_passives(who, [Tag.MOVE]))
+
     def forbidding_condition(self, who: Combatant, *tags: str) -> ActiveCondition | None:
         """Find a condition that forbids something with any of these tags."""
         for active in self.conditions_and_passives(who, tags):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bot.engine.model.messages import Text
+from bot.engine.model.parts import Protection
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack, Damage
 from bot.engine.model.state import Combatant, RepeatedSave
@@ -169,3 +170,7 @@ class DamageDealt(NamedTuple):
     attack: Attack | None = None
     # The multipliers that its source brings, which wait until all flat changes have been made.
     scales: tuple[RollModifier, ...] = ()
+
+    def ignores(self, protection: Protection) -> bool:
+        """Tell whether it comes from an attack that goes through a kind of protection."""
+        return self.attack is not None and protection in self.attack.ignores

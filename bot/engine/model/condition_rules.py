@@ -113,6 +113,8 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
     reminders: tuple[str, ...] = ()
     # However it was put on, it ends with the first attack roll, check or save that it changes.
     until_used: bool = False
+    # The bearer's moves provoke no attacks.
+    moves_safely: bool = False
 
     @property
     def is_harmful(self) -> bool:
@@ -126,6 +128,8 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
 
     def _harms(self) -> list[bool]:
         harmful = [each.is_harmful for each in self.modifiers] + [not tick.heals for tick in self.ticks]
+        if self.moves_safely:
+            harmful.append(False)
         return [*harmful, True] if self.forbids or self.taunts else harmful
 
     @property
@@ -135,6 +139,8 @@ class ConditionRules(Struct, frozen=True, omit_defaults=True):
             *self.forbids,
             *(tick.phase for tick in self.ticks),
         }
+        if self.moves_safely:
+            tags.add(Tag.MOVE)
         return tags | {Tag.ATTACK} if self.taunts else tags
 
     @property

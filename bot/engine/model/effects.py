@@ -63,7 +63,7 @@ class Gives(Struct, frozen=True, omit_defaults=True, tag="gives"):
 
 
 class Cleanse(Struct, frozen=True, omit_defaults=True, tag="cleanse"):
-    """Take off one condition, or with no name all that enemies have put on."""
+    """Take off one condition, or with no name all that the user's enemies have put on."""
 
     name: str = ""
 
@@ -73,6 +73,12 @@ class ForcedMove(Struct, frozen=True, omit_defaults=True, tag="forced move"):
 
     distance: int
     pulls: bool = False
+
+
+class FreeMove(Struct, frozen=True, tag="free move"):
+    """Let someone move this far before the turn ends, with no action and provoking nothing."""
+
+    distance: int
 
 
 class ExtraKind(StrEnum):
@@ -96,12 +102,21 @@ class Cancel(Struct, frozen=True, tag="cancel"):
     """Void the attack that fired this trigger."""
 
 
+class Intercept(Struct, frozen=True, tag="intercept"):
+    """Take the hit that fired this trigger, in the ally's place."""
+
+
 class Creature(Struct, frozen=True, omit_defaults=True):
     """An NPC's sheet as Roundkeeper writes it. Both lines are empty until it is copied from a bestiary."""
 
     name: str
     stats: str = ""
     attacks: str = ""
+
+    @property
+    def is_only_named(self) -> bool:
+        """Whether it has yet to be copied."""
+        return not (self.stats or self.attacks)
 
 
 class Summon(Struct, frozen=True, omit_defaults=True, tag="summon"):
@@ -135,6 +150,8 @@ Effect = (
     | Gives
     | Cleanse
     | ForcedMove
+    | FreeMove
+    | Intercept
     | Extra
     | Reroll
     | Cancel

@@ -66,15 +66,30 @@ class Targets(Struct, frozen=True, omit_defaults=True):
     most: int = 0
     # All within this distance, in the system's unit: of the target if the part is ranged, else of the user.
     burst: int = 0
+    # From `other allies` and `another enemy`: not the user, nor whom the ability has just attacked.
+    others: bool = False
 
     @property
     def is_friendly(self) -> bool:
         """Whether it names only the user's own side."""
         return self.who in _FRIENDLY
 
+    @property
+    def is_around_target(self) -> bool:
+        """Whether it is a burst of other enemies, which is centred on the one just attacked."""
+        return bool(self.burst) and self.others and not self.is_friendly
+
 
 GROUPS = (Recipient.ALLIES, Recipient.ENEMIES)
 _FRIENDLY = (Recipient.SELF, Recipient.ALLY, Recipient.ALLIES, Recipient.SUBJECT)
+
+
+class Protection(StrEnum):
+    """What a part's damage can ignore. Each value is how it is typed."""
+
+    # Flat reductions of the damage that someone takes.
+    ARMOUR = "armour"
+    TEMP_HP = "temp"
 
 
 class Chance(Struct, frozen=True, tag="chance"):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import OF_TARGET, WEAPON, names_in
 from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
-from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Targets, Uses
+from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Protection, Targets, Uses
 from bot.engine.model.tags import FREE, WEAPON_TRAITS
 from bot.engine.model.timing import Ending, When
 
@@ -63,6 +63,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     costs: tuple[PoolCost, ...] = ()
     # Its effects end when its user goes down or sustains another. A system with that trait uses its own.
     sustained: bool = False
+    once_a_turn: bool = False
     # The holder is asked before it is paid for: a trigger that takes an action, or a later part with a price.
     asks: bool = False
 
@@ -76,6 +77,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     hits: int = 1
     # It makes no attack roll.
     auto: bool = False
+    ignores: tuple[Protection, ...] = ()
 
     # What else ends the condition that it `inflicts`.
     ending: Ending | None = None
@@ -121,7 +123,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Whether it is one attack that can be made at any time, as an opportunity attack or a counter is."""
         if self.cooldown or self.uses or self.costs or self.sustained or not self.is_active:
             return False
-        if self.hits > 1 or self.targets or self.tests or self.alternatives:
+        if self.hits > 1 or self.targets or self.tests or self.alternatives or self.once_a_turn:
             return False
         return not any(part.attacks_again for part in self.parts)
 
@@ -149,8 +151,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
 
     @property
     def works_once_a_turn(self) -> bool:
-        """Whether it could otherwise be repeated for ever, being free or paying for itself."""
-        if FREE in self.traits:
+        """Whether it says so, or could otherwise be repeated for ever, being free or paying for itself."""
+        if self.once_a_turn or FREE in self.traits:
             return True
         if not (self.effects or self.parts or self.alternatives):
             return False
@@ -182,6 +184,11 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     def lend_name(self, part: Attack) -> Attack:
         """Give another of its parts this one's name, id and author, which it needs to be used."""
         return part if part.name else replace(part, name=self.name, id=self.id, author=self.author)
+
+    def endings(self) -> Iterator[Ending]:
+        """Give the endings of all that this one part leaves behind."""
+        of_effects = (getattr(effect, "ending", None) for effect in self.effects)
+        return filter(None, (self.ending, *of_effects))
 
     def later_parts(self) -> list[Attack]:
         """List the parts that follow this one, ready to be used."""

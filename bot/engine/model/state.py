@@ -186,6 +186,8 @@ class Combatant(Struct, omit_defaults=True):
     removed_attacks: dict[int, int] = {}
     summoning: Summoning | None = None
     form: CreatureForm | None = None
+    # From `step`: how far it may move on the map for nothing, until the turn under way ends.
+    free_move: int = 0
     # What its saved character holds.
     inventory: Inventory | None = None
     # What it has spent for good, by its saved character's id, and the items used up in this fight only.
@@ -310,6 +312,8 @@ class Interruption(Struct, omit_defaults=True):
     rerolled_for: int = 0
     # To be added to that attack's damage.
     bonuses: list[RollModifier] = []
+    # The id of whoever takes the hit in its target's place.
+    intercepted_by: int = 0
 
 
 class Fight(Struct, omit_defaults=True):

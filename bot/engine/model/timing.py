@@ -24,6 +24,8 @@ class TriggerEvent(StrEnum):
     I_MISS = "I miss"
     I_CRIT = "I crit"
     I_KILL = "I kill"
+    # A save against an ability, or a check or save that a GM has called for.
+    I_FAIL = "I fail"
     TURN_STARTS = "turn starts"
     TURN_ENDS = "turn ends"
     FIGHT_STARTS = "fight starts"
@@ -52,3 +54,8 @@ class Ending(Struct, frozen=True, omit_defaults=True):
     until: When | None = None
     # The most times that it counts. With 0 a repeat only refreshes it.
     stacks: int = 0
+    # It ends once its bearer has no temporary HP.
+    while_temp_hp: bool = False
+    # For `until_saved`, in place of the ability's own. The DC is a formula with no dice.
+    save: str = ""
+    dc: str = ""

@@ -83,13 +83,13 @@ def require_playable(
         raise Refusal(" ".join(errors))
     for attack in sheet.attacks:
         for creature in attack.creatures():
-            if creature.stats or creature.attacks or not allow_unfilled:
+            if not (creature.is_only_named and allow_unfilled):
                 _require_playable_creature(rules, attack, creature)
     return sheet
 
 
 def _require_playable_creature(rules: Ruleset, attack: Attack, creature: Creature) -> None:
-    if not (creature.stats or creature.attacks):
+    if creature.is_only_named:
         foe = rules.sheet.foe
         raise Refusal(
             f"In “{attack.name}”: “{creature.name}” has no sheet. Save it with /bestiary save first, or put "

@@ -154,7 +154,8 @@ def _take_entries(
 
 def _take_pool_name(words: WordQueue, key: SheetKey) -> str:
     name = fold(words.popleft().strip('"')) if words else ""
-    if not name.isalpha() or len(name) > MAX_POOL_NAME:
+    ends_in_digit = len(words) > 1 and words[0].isdecimal() and words[1].isdecimal()
+    if not name.isalpha() or len(name) > MAX_POOL_NAME or ends_in_digit:
         raise Refusal(f"A pool's name is one word of up to {MAX_POOL_NAME} letters, as in “pool mana 10”.")
     if name in key.reserved:
         raise Refusal(f"A pool cannot be called “{name}”, which already means something in this system.")

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest, Period
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.timing import DEFAULT_DC, TriggerEvent, When
-from bot.engine.parsing.stat_line import stat_label
 from bot.engine.readback import prices
 from bot.engine.readback.amounts import Averages
 from bot.engine.readback.parts import PartWording, makes_attack_roll
@@ -58,8 +57,8 @@ class _SoFar:
     has_attacked: bool = False
     latest_was_save: bool = False
     has_rolled_d20: bool = False
-    # The latest save, as in “VIT against DC 13”.
-    save: str = ""
+    # The stat and the DC of the latest save.
+    save: tuple[str, str] | None = None
     # Whom they last reached and last harmed, other than by `self`.
     reached: str = ""
     harmed: str = ""
@@ -100,7 +99,7 @@ class _AbilityWording:
     def _choice(self, part: Attack, opening: str, following: tuple[Attack, ...]) -> Iterator[str]:
         """Give a part with its own later parts, or each of its alternatives by number."""
         if part is not self.first and part.asks:
-            price = self._price(part)
+            price = [*self._price(part), *(["once a turn"] if part.once_a_turn else [])]
             if any(trait in part.traits for trait in self.rules.abilities.action_traits):
                 price.insert(0, prices.action_taken(self.rules, part))
             opening = _after(opening, f"if {USER} chooses to ({', '.join(price)})")
@@ -126,8 +125,8 @@ class _AbilityWording:
         tests = " and ".join(self._test(test, whom, earlier) for test in part.tests)
         if part.save:
             dc = self.amount(part.dc_formula) if part.dc_formula else part.dc
-            so_far.save = f"{stat_label(part.save)} against DC {dc}"
-        save = so_far.save or f"{stat_label(self.rules.sheet.default_save)} against DC {DEFAULT_DC}"
+            so_far.save = part.save, str(dc)
+        save = so_far.save or (self.rules.sheet.default_save, str(DEFAULT_DC))
         wording = PartWording(self.rules, self.sheet, self.amount, played, whom, self.first.when, save)
         first_words, *rest = wording.sentences()
         yield _after(opening, _after(tests, first_words))

@@ -196,6 +196,22 @@ ABILITY_WORDS = (
         "Counterspell: when attacked by magic, reaction, uses 1, cancel",
     ),
     AbilityWord(
+        "intercept",
+        "Takes a hit in an ally's place, with all that it does. It follows “when ally hit”.",
+        "Bodyguard: when ally hit, reaction, intercept",
+    ),
+    AbilityWord(
+        "ignores",
+        "With “armour”, flat reductions of damage do not count, though AC does. With “temp”, temporary HP "
+        "do not.",
+        "Needle: +5 1d4, ignores armour",
+    ),
+    AbilityWord(
+        "provokes nothing",
+        "After “gives”, its bearer's moves provoke no attacks. “step” grants one such move at once.",
+        "Slip away: bonus, self gives provokes nothing for 1, step {near}",
+    ),
+    AbilityWord(
         "summon",
         "Brings in a creature for the user's player to run, as “become” takes on its form. It is copied "
         "from the author's bestiary when the ability is saved.",

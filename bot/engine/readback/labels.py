@@ -58,6 +58,7 @@ def _pieces(rules: Ruleset, part: Attack, write: AmountWriter) -> Iterator[str]:
         yield f"inflict {name if name in rules.conditions.table else 'a condition'}"
     for effect in part.effects:
         yield _effect(rules, effect, write)
+    yield from (f"ignore {protection}" for protection in part.ignores)
     if part.save:
         yield f"{stat_label(part.save)} save"
     for later in part.parts:
@@ -80,13 +81,15 @@ def _effect(rules: Ruleset, effect: effects.Effect, write: AmountWriter) -> str:
             return ", ".join(changes) or "a reminder"
         case effects.ForcedMove():
             return f"{'pull' if effect.pulls else 'push'} {distance(rules, effect.distance)}"
+        case effects.FreeMove():
+            return f"step {distance(rules, effect.distance)}"
         case effects.Extra():
             return f"extra {effect.kind}"
         case effects.Note():
             return "a note"
         case effects.Become():
             return "change form"
-        case effects.Cleanse() | effects.Reroll() | effects.Cancel() | effects.Summon():
+        case effects.Cleanse() | effects.Reroll() | effects.Cancel() | effects.Intercept() | effects.Summon():
             return type(effect).__name__.lower()
         case _:
             assert_never(effect)

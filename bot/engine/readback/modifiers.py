@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules, Scale
 from bot.engine.model.tags import Tag
 from bot.engine.model.text import listed
 from bot.engine.parsing.stat_line import stat_label
+from bot.engine.parsing.stat_mistakes import ABILITIES
 from bot.engine.readback.amounts import AmountWriter, as_typed
 from bot.engine.readback.phrases import attack_kind, sentence
 
@@ -44,8 +47,15 @@ def summarise(condition_rules: ConditionRules) -> str:
 
 def predicates(condition_rules: ConditionRules, write: AmountWriter) -> list[str]:
     """Write a condition's rules so that each can follow its bearer, as `has +2 to attacks` can."""
-    rolls = [f"has {change}" for change in _roll_changes(condition_rules, write)]
-    return [*rolls, *_other_changes(condition_rules, write)]
+    own = tuple(each for each in condition_rules.modifiers if each.tags[0] != Tag.ATTACKED)
+    rolls = [f"has {change}" for change in _roll_changes(replace(condition_rules, modifiers=own), write)]
+    return [*rolls, *_changes_to_attackers(condition_rules, write), *_other_changes(condition_rules, write)]
+
+
+def _changes_to_attackers(condition_rules: ConditionRules, write: AmountWriter) -> Iterator[str]:
+    for modifier in condition_rules.modifiers:
+        if modifier.tags[0] == Tag.ATTACKED:
+            yield from (f"gives enemies {size} {_changed(modifier)}" for size in _sizes(modifier, write))
 
 
 def _roll_changes(condition_rules: ConditionRules, write: AmountWriter) -> Iterator[str]:
@@ -71,6 +81,9 @@ def _sizes(modifier: ConditionModifier, write: AmountWriter) -> Iterator[str]:
 
 def _changed(modifier: ConditionModifier) -> str:
     tag, *filters = modifier.tags
+    is_of_stat = tag == Tag.CHECK or (tag in (Tag.ATTACK, Tag.SAVE) and set(filters) <= set(ABILITIES))
+    if is_of_stat and len(filters) == 1 and not modifier.unless:
+        return f"{stat_label(filters[0])} {_CHANGED[tag][0]}"
     # A number changes the stat wherever it is used, and advantage only its rolls.
     stat = stat_label(tag) + (" rolls" if modifier.advantage else "")
     whole, filtered = _CHANGED.get(tag, (stat, stat + " for {}"))
@@ -87,6 +100,8 @@ def _other_changes(condition_rules: ConditionRules, write: AmountWriter) -> Iter
         yield f"{change} as each of their turns {tick.phase}s"
     for tag in condition_rules.forbids:
         yield _BANS.get(tag, f"cannot use {tag.title()}")
+    if condition_rules.moves_safely:
+        yield "provokes no attacks by moving"
     if condition_rules.taunts:
         yield "has disadvantage on attacks against all but whoever taunted them"
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, assert_never
 
 from bot.engine.model import effects
 from bot.engine.model.amounts import WEAPON, has_dice, names_in
+from bot.engine.model.parts import Protection
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
-from bot.engine.model.timing import When
+from bot.engine.model.timing import Ending, When
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.readback.amounts import Averages, name_in_words
 from bot.engine.readback.modifiers import predicates
@@ -24,6 +25,11 @@ _WHOLE_FIGHT = "for the rest of the fight"
 _ON_THE_ATTACK = {
     effects.Reroll: "has that roll made again, and the second stands",
     effects.Cancel: "cancels that attack",
+    effects.Intercept: f"turns that hit on {USER} instead",
+}
+_IGNORED = {
+    Protection.ARMOUR: "flat reductions of damage, though not AC,",
+    Protection.TEMP_HP: "temporary HP",
 }
 
 
@@ -49,15 +55,15 @@ class PartWording:
     whom: Mention
     # The trigger that the part belongs to.
     when: When | None
-    # The save that `until saved` repeats, as in “VIT against DC 10”.
-    save: str
+    # The stat and the DC of the latest save, which `until saved` repeats.
+    save: tuple[str, str]
 
     def sentences(self) -> Iterator[str]:
         """Give the roll or save, if there is one, and what comes of it."""
         part = self.part
         if part.save:
             times = f" {part.hits} times" if part.hits > 1 else ""
-            yield f"{self.whom()} saves{times} with {self.save}"
+            yield f"{self.whom()} saves{times} with {self._save(None)}"
             if outcome := self._outcome():
                 yield f"on a failure, {outcome}"
             if part.half:
@@ -68,9 +74,17 @@ class PartWording:
                 yield f"{'on each hit' if part.hits > 1 else 'on a hit'}, {outcome}"
         else:
             yield self._outcome() or f"is used on {self.whom()}"
+        for protection in part.ignores:
+            yield f"{_IGNORED[protection]} count for nothing against it"
         if part.duration and not part.inflicts:
             bearer = self.whom() if part.benign else USER
-            yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer, self.save)}"
+            yield f"stays on {bearer} in the tracker {lasting(part.duration, None, bearer, '')}"
+
+    def _save(self, ending: Ending | None) -> str:
+        stat, dc = self.save
+        if ending and ending.dc:
+            stat, dc = ending.save or stat, self.amount(ending.dc)
+        return f"{stat_label(stat)} against DC {dc}"
 
     def _damage(self, amount: str, damage_type: str) -> str:
         return self.amount(amount, f"{damage_type} damage".strip())
@@ -117,7 +131,9 @@ class PartWording:
         if part.inflicts:
             value = f" with a value of {self.amount(part.value)}" if part.value else ""
             on_whom = "" if is_tested else f" on {self.whom()}"
-            length = lasting(part.rounds or part.duration, part.ending, self.whom.briefly, self.save)
+            length = lasting(
+                part.rounds or part.duration, part.ending, self.whom.briefly, self._save(part.ending)
+            )
             yield f"inflicts “{part.inflicts}”{value}{on_whom} {length}".strip()
 
     def _recurs(self) -> bool:
@@ -135,7 +151,7 @@ class PartWording:
             gives.rounds,
             gives.ending,
             self.whom.briefly,
-            self.save,
+            self._save(gives.ending),
             "" if self.part.passive else _WHOLE_FIGHT,
         )
         return f"{bearer} {listed(changes, most=len(changes))}" + (f", {length}" if length else "")
@@ -154,27 +170,35 @@ class PartWording:
                 pool = name_in_words(self.rules, effect.pool)
                 return f"restores {self.amount(effect.amount, pool)} to {self.whom()}"
             case effects.Cleanse():
-                what = f"“{effect.name}”" if effect.name else "what their enemies have put on them"
+                what = f"“{effect.name}”" if effect.name else f"what {USER}'s enemies have put on them"
                 return f"rids {self.whom()} of {what}"
-            case effects.ForcedMove():
-                verb, way = ("pulls", "closer") if effect.pulls else ("pushes", "away")
-                return f"{verb} {self.whom()} {distance(self.rules, effect.distance)} {way}"
+            case effects.ForcedMove() | effects.FreeMove():
+                return self._move(effect)
             case effects.Extra():
                 return f"gives {self.whom()} one extra {effect.kind}"
             case effects.Summon() | effects.Become():
                 return self._creature(effect)
-            case effects.Reroll() | effects.Cancel():
+            case effects.Reroll() | effects.Cancel() | effects.Intercept():
                 return _ON_THE_ATTACK[type(effect)]
             case effects.Gives() | effects.Note():
                 return ""
             case _:
                 assert_never(effect)
 
+    def _move(self, move: effects.ForcedMove | effects.FreeMove) -> str:
+        length = distance(self.rules, move.distance)
+        if isinstance(move, effects.FreeMove):
+            return f"lets {self.whom()} move {length} this turn, with no action and provoking nothing"
+        verb, way = ("pulls", "closer") if move.pulls else ("pushes", "away")
+        return f"{verb} {self.whom()} {length} {way}"
+
     def _creature(self, effect: effects.Summon | effects.Become) -> str:
         if isinstance(effect, effects.Summon):
-            length = lasting(effect.rounds, effect.ending, "it", self.save, _WHOLE_FIGHT)
+            length = lasting(effect.rounds, effect.ending, "it", self._save(effect.ending), _WHOLE_FIGHT)
             return f"summons “{effect.creature.name}” on the user's side {length}"
-        length = lasting(effect.rounds, effect.ending, self.whom.briefly, self.save, _WHOLE_FIGHT)
+        length = lasting(
+            effect.rounds, effect.ending, self.whom.briefly, self._save(effect.ending), _WHOLE_FIGHT
+        )
         gains = "taking its attacks and stated numbers, and its HP as temporary HP"
         return f"turns {self.whom()} into “{effect.creature.name}” {length} ({gains})"
 

@@ -24,6 +24,7 @@ _EVENTS = {
     TriggerEvent.I_MISS: "{who} misses someone with {attack}",
     TriggerEvent.I_CRIT: "{who} lands a critical hit with {attack}",
     TriggerEvent.I_KILL: "{who} downs someone with {attack}",
+    TriggerEvent.I_FAIL: "{who} fails a save against {attack}{called}",
     TriggerEvent.TURN_STARTS: "{who} starts a turn",
     TriggerEvent.TURN_ENDS: "{who} ends a turn",
     TriggerEvent.FIGHT_STARTS: "the fight starts",
@@ -64,7 +65,8 @@ def event(when: When, who: str) -> str:
     """Say what has to happen to someone, as in `the user is hit by a melee attack`."""
     attack = attack_kind(when.tags, when.unless, plural=False)
     source = f" from {attack}" if when.tags or when.unless else ""
-    return _EVENTS[when.event].format(who=who, attack=attack, source=source)
+    called = "" if source else ", or a check or save that a GM calls for"
+    return _EVENTS[when.event].format(who=who, attack=attack, source=source, called=called)
 
 
 def lasting(rounds: int, ending: Ending | None, bearer: str, save: str, otherwise: str = "") -> str:
@@ -75,6 +77,8 @@ def lasting(rounds: int, ending: Ending | None, bearer: str, save: str, otherwis
         ends.append("until it has changed one roll or blow")
     if ending.until_saved:
         ends.append(f"until {bearer} saves with {save} as a turn of theirs ends")
+    if ending.while_temp_hp:
+        ends.append(f"until {bearer} has no temporary HP")
     if ending.until:
         ends.append(f"until {event(ending.until, bearer)}")
     stacking = f"(stacking up to {counted(ending.stacks, 'time')})" if ending.stacks else ""

@@ -23,7 +23,12 @@ _PICKED = {
     Recipient.ALLY: ("an ally", "allies"),
     Recipient.ENEMY: ("an enemy", "enemies"),
 }
-_NOBODY_ELSE = (TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
+_NOBODY_ELSE = (
+    TriggerEvent.I_FAIL,
+    TriggerEvent.TURN_STARTS,
+    TriggerEvent.TURN_ENDS,
+    TriggerEvent.FIGHT_STARTS,
+)
 _OWN_ATTACKS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
 
@@ -52,13 +57,19 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
     if targets.burst:
         afar = f"{earlier} (if{within})" if earlier and within else earlier or f"a target{reach}"
         centre = afar if rules.abilities.is_ranged(part) else USER
+        if targets.is_around_target:
+            centre = earlier
         return Mention(_in_burst(part, targets, f"within {distance(rules, targets.burst)} of {centre}"), EACH)
     if targets.who in (Recipient.ALLIES, Recipient.ENEMIES):
         side = f"every ally{within} ({USER} too)" if targets.is_friendly else f"every enemy{within}"
+        if targets.others:
+            side = f"every other {'ally' if targets.is_friendly else 'enemy'}{within}"
         return Mention(side, EACH)
     if known := _already_known(targets, when, earlier):
         return Mention(f"{known} (if{within})" if within and known != USER else known, known)
     one, several = _PICKED[targets.who]
+    if targets.others:
+        one, several = f"another {targets.who}", f"other {several}"
     if targets.most > 1:
         return Mention(f"each of up to {targets.most} {several}{reach}", EACH)
     if AttackTag.AREA in part.traits:
@@ -67,6 +78,8 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
 
 
 def _in_burst(part: Attack, targets: Targets, where: str) -> str:
+    if targets.others:
+        return f"every other {'ally' if targets.is_friendly else 'enemy'} {where}"
     if targets.who in (Recipient.ENEMY, Recipient.ENEMIES) or (part.passive and part.harms):
         return f"every enemy {where}"
     if part.harms_target:

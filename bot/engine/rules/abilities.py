@@ -74,6 +74,9 @@ def _tied_to_ability(
             RepeatedSave(attack.save, attack.dc) if attack.save else (use.progress or values.NO_PROGRESS).save
         )
         save = save or RepeatedSave(reader.rules.sheet.default_save, DEFAULT_DC)
+        if ending.dc:
+            dc = max(values.scope_of(reader, use).number(ending.dc), 1)
+            save = RepeatedSave(ending.save or save.stat, dc)
     sustained = reader[use.attacker].sustaining == attack.id
     return replace(condition, attack=attack.id, ending=ending, save=save, sustained=sustained)
 

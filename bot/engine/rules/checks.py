@@ -99,7 +99,8 @@ class CalledCheck(Question, frozen=True, tag="CalledCheck"):
         """Roll it, against the DC if there is one."""
         who = editor[self.who]
         if self.dc is not None:
-            roll_check(editor, who, self.stat, self.dc, self.kind)
+            if not roll_check(editor, who, self.stat, self.dc, self.kind):
+                editor.rules.abilities.events.failed(editor, who, self.stat, self.dc, self.kind)
         elif not _fails_outright(editor, who, self.stat, self.kind):
             roll, title = roll_stat(editor, who, self.stat, self.kind), _title(self.stat, self.kind)
             editor.say(

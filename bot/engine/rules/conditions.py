@@ -225,6 +225,8 @@ def _describe_ending(condition: Condition) -> Iterator[str]:
             yield "until used"
         if ending.until_saved:
             yield "until saved"
+        if ending.while_temp_hp:
+            yield "while temporary HP last"
         if ending.until:
             yield f"until {ending.until.event}".replace("until I ", "until they ").replace(
                 "turn", "their turn"

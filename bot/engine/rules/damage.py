@@ -13,6 +13,7 @@ from bot.engine.model.amounts import has_dice
 from bot.engine.model.attacks import AttackUse, DamageDealt
 from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Text, joined, msg
+from bot.engine.model.parts import Protection
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Damage
 from bot.engine.model.state import Combatant
@@ -97,9 +98,15 @@ def as_taken(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) 
         for part in parts
         if part.amount
     }
+    if first.ignores(Protection.ARMOUR):
+        by_type = {kind: [each for each in found if not _is_armour(each)] for kind, found in by_type.items()}
     modifiers.use_up(who, [modifier for each in by_type.values() for modifier in each])
     parts = reduce(editor, who, _with_flat_changes(editor, who, parts, by_type))
     return [_scaled(part, by_type.get(part.type, ())) for part in parts]
+
+
+def _is_armour(modifier: RollModifier) -> bool:
+    return modifier.flat < 0 or modifier.dice.startswith(("-", "(-"))
 
 
 def _with_flat_changes(

@@ -9,6 +9,7 @@ from bot.engine.model.attacks import AttackUse, DamageDealt
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Secret, Text, joined, msg
+from bot.engine.model.parts import Protection
 from bot.engine.model.state import Combatant, Condition, QuestionKind, Stakes
 from bot.engine.model.tags import Tag
 from bot.engine.rules import damage, modifiers
@@ -102,6 +103,11 @@ def gain_temp_hp(editor: FightEditor, who: Combatant, amount: int, breakdown: Te
         )
 
 
+def taken_by_temp_hp(who: Combatant, blow: DamageDealt) -> int:
+    """Give how much of a blow would come off temporary HP."""
+    return 0 if blow.ignores(Protection.TEMP_HP) else min(who.temp_hp, blow.amount)
+
+
 def lose_hp(
     editor: FightEditor, who: Combatant, blow: DamageDealt, *, absorbed: int = 0, floor: int = 0
 ) -> None:
@@ -110,7 +116,7 @@ def lose_hp(
     `absorbed` is the part that another pool has already taken, of what gets past the temporary HP.
     """
     offered_attacks.mark_due_first(editor, targets=[who])
-    from_temp_hp = min(who.temp_hp, blow.amount)
+    from_temp_hp = taken_by_temp_hp(who, blow)
     who.temp_hp -= from_temp_hp
     through = blow.amount - from_temp_hp
     who.hp = max(who.hp - (through - absorbed), min(floor, who.hp))

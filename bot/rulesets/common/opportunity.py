@@ -17,7 +17,7 @@ from bot.engine.model.state import Combatant, Opening
 
 def open_to_enemies(editor: FightEditor, mover: Combatant, *, carried: Container[int] = ()) -> None:
     """With no map, let each enemy make one attack on a mover, apart from those `carried` along."""
-    if editor.fight.board is None:
+    if editor.fight.board is None and not editor.moves_safely(mover):
         for enemy in editor.enemies_who_see(mover):
             if enemy.id not in carried:
                 enemy.openings[mover.id] = Opening(1)
@@ -30,6 +30,8 @@ def offer_to_each(
     choose_attack: Callable[[FightReader, Combatant], Attack | None],
 ) -> None:
     """Offer an attack on a mover to each of these enemies who has something to make it with."""
+    if editor.moves_safely(mover):
+        return
     # A standing order attacks at once, so every weapon is chosen before the first offer is made.
     armed = [(enemy, choose_attack(editor, enemy)) for enemy in enemies]
     for enemy, attack in armed:

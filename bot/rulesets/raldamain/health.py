@@ -9,6 +9,7 @@ from bot.engine.model.attacks import DamageDealt
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Message, Text, joined, msg
+from bot.engine.model.parts import Protection
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.state import Combatant, Condition
 from bot.engine.rules import conditions, damage, health
@@ -31,7 +32,7 @@ class RaldamainHealth(HealthRules):
         state, reduced = state_of(who), []
         for part in parts:
             resistance, defense = _resistance(who, part), 0
-            if part.attack is not None:
+            if part.attack is not None and not part.ignores(Protection.ARMOUR):
                 getting_through = max(part.amount - resistance, 0)
                 defense = max(who.sheet["defense"] - state.defense_met, 0)
                 if len(parts) > 1 or part.attack.parts:
@@ -106,8 +107,9 @@ def cushion(who: Combatant) -> int:
 
 def _drain(editor: FightEditor, who: Combatant, blow: DamageDealt) -> bool:
     """Drain temporary HP, Vitality and then HP, and tell whether the combatant must now go down."""
-    reaches_hp = blow.amount > cushion(who)
-    absorbed = min(who.pools[VITALITY], max(blow.amount - who.temp_hp, 0))
+    past_temp_hp = blow.amount - health.taken_by_temp_hp(who, blow)
+    absorbed = min(who.pools[VITALITY], past_temp_hp)
+    reaches_hp = past_temp_hp > absorbed
     who.pools[VITALITY] -= absorbed
     health.lose_hp(editor, who, blow, absorbed=absorbed, floor=_lowest_hp(who))
     if blow.amount:

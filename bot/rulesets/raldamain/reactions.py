@@ -60,7 +60,7 @@ def offer_counter(editor: FightEditor, incoming: AttackUse, *, undefended: bool)
 
 def offer_opportunity(editor: FightEditor, holder: Combatant, mover: Combatant, *, retreat: bool) -> None:
     """Offer an attack on someone moving, with the weapon that was threatening them."""
-    if not (held := weapons.melee_weapons(editor, holder)):
+    if editor.moves_safely(mover) or not (held := weapons.melee_weapons(editor, holder)):
         return
     weapon = (
         max(held, key=lambda attack: weapons.reach(editor, holder, attack)) if editor.fight.board else held[0]

@@ -7,7 +7,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Cell, Shape, Terrain, cell_name
 from bot.engine.map.positions import PlannedMove
-from bot.engine.model.messages import Count, Text, msg
+from bot.engine.model.messages import Count, Message, Text, msg
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, checks
@@ -98,8 +98,7 @@ def move_without_map(kind: RunesMoveKind, editor: FightEditor, use: ActionUse) -
         message = msg(_TEMPLATES[kind].moved, mover=_mover(editor, who), distance=hexes(moved))
     else:
         message = msg(_TEMPLATES[kind].moved_up_to, mover=_mover(editor, who), limit=limit)
-    editor.say(message, threat.warning(editor, RunesTrait.MOVE))
-    threat.provoke_by_action(editor, use)
+    _say_and_provoke(editor, use, message)
 
 
 def step_without_map(editor: FightEditor, use: ActionUse) -> None:
@@ -118,13 +117,20 @@ def _step(editor: FightEditor, who: Combatant, goal: Cell | None) -> None:
     editor.say(message, "A Step provokes nothing")
 
 
+def _say_and_provoke(editor: FightEditor, use: ActionUse, message: Message) -> None:
+    if editor.moves_safely(use.actor):
+        editor.say(message)
+    else:
+        editor.say(message, threat.warning(editor, RunesTrait.MOVE))
+        threat.provoke_by_action(editor, use)
+
+
 def long_jump(editor: FightEditor, use: ActionUse) -> None:
     """Roll Athletics for a jump, which a mount does for its rider."""
     jumper = mounts.mount_or_self(editor, use.actor)
     _require_mount_can_move(editor, use.actor)
     message = msg("{mover} makes a Long Jump", mover=_mover(editor, use.actor))
-    editor.say(message, threat.warning(editor, RunesTrait.MOVE))
-    threat.provoke_by_action(editor, use)
+    _say_and_provoke(editor, use, message)
     checks.CalledCheck(jumper.id, "athletics", use.amount).answer(editor, "roll")
 
 
@@ -161,8 +167,9 @@ class RunesMap(MapRules):
             price = msg("{actions}: difficult ground makes it {cost}", actions=price, cost=hexes(move.cost))
         distance = msg("{hexes} to {cell}", hexes=hexes(move.distance), cell=cell_name(goal))
         editor.say(msg(_TEMPLATES[kind].moved, mover=_mover(editor, who), distance=distance), price)
-        for cells_left in actions:
-            threat.provoke(editor, who, cells=cells_left)
+        if not editor.moves_safely(who):
+            for cells_left in actions:
+                threat.provoke(editor, who, cells=cells_left)
 
     def _split_into_actions(self, reader: FightReader, move: PlannedMove, most: int) -> list[list[Cell]]:
         """List the hexes that each action of a move leaves, when one action covers at most so many."""

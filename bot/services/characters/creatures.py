@@ -36,7 +36,7 @@ def _creatures(attacks: Iterable[Attack]) -> list[Creature]:
 
 
 def _missing(attacks: Iterable[Attack]) -> list[str]:
-    return [creature.name for creature in _creatures(attacks) if not creature.stats]
+    return [creature.name for creature in _creatures(attacks) if creature.is_only_named]
 
 
 def _copy_of(rules: Ruleset, name: str, saved: SavedNpcs) -> Creature:
@@ -57,7 +57,7 @@ def _copy_of(rules: Ruleset, name: str, saved: SavedNpcs) -> Creature:
 
 def _filled(rules: Ruleset, sheet: Sheet, saved: SavedNpcs) -> Sheet:
     def fill_effect(effect: Effect) -> Effect:
-        if isinstance(effect, Summon | Become) and not effect.creature.stats:
+        if isinstance(effect, Summon | Become) and effect.creature.is_only_named:
             return replace(effect, creature=_copy_of(rules, effect.creature.name, saved))
         return effect
 

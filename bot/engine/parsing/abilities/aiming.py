@@ -9,7 +9,7 @@ from bot.engine.model.timing import TriggerEvent, When
 from bot.engine.parsing.abilities.drafts import Draft, has_other_party
 
 # Nobody means these for the enemy whom they are attacking.
-_FOR_USER = (fx.TempHp, fx.Restore, fx.Extra, fx.Summon, fx.Become)
+_FOR_USER = (fx.TempHp, fx.Restore, fx.Extra, fx.FreeMove, fx.Summon, fx.Become)
 _GROUPS = (Recipient.ALLY, Recipient.ALLIES, Recipient.ENEMY, Recipient.ENEMIES)
 OWN_DOINGS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
@@ -96,7 +96,7 @@ def is_gift(effect: fx.Effect) -> bool:
         return False
     rules = effect.rules
     harmful = [each.is_harmful for each in rules.modifiers] + [not tick.heals for tick in rules.ticks]
-    return bool(harmful) and not any(harmful)
+    return (bool(harmful) or rules.moves_safely) and not any(harmful)
 
 
 def _question_gifts(draft: Draft) -> None:

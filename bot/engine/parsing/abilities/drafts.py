@@ -26,7 +26,12 @@ from bot.engine.parsing.names import fold, valid_name
 
 MAX_DAMAGE_PARTS = 5
 MAX_STACKS = 99
-_NO_ATTACK = (TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
+_NO_ATTACK = (
+    TriggerEvent.I_FAIL,
+    TriggerEvent.TURN_STARTS,
+    TriggerEvent.TURN_ENDS,
+    TriggerEvent.FIGHT_STARTS,
+)
 
 # Takes a creature's name and what was typed in braces after it.
 CreatureReader = Callable[[str, str], fx.Creature]
@@ -181,7 +186,7 @@ def trait_in(phrase: Phrase) -> str:
 
 def is_price(phrase: Phrase) -> bool:
     """Tell whether a phrase is a part of a price."""
-    prices = (Kind.COOLDOWN, Kind.SUSTAIN, Kind.MAIN_ACTION, Kind.USES, Kind.COST)
+    prices = (Kind.COOLDOWN, Kind.SUSTAIN, Kind.MAIN_ACTION, Kind.USES, Kind.ONCE_A_TURN, Kind.COST)
     return phrase.kind in prices or trait_in(phrase) in PRICE_TRAITS
 
 

@@ -57,6 +57,8 @@ def add_price_or_trait(draft: Draft, phrase: Phrase) -> None:
             draft.set("cooldown", _count(number, "cooldown"))
         case (Kind.SUSTAIN,):
             draft.fields["sustained"] = True
+        case (Kind.ONCE_A_TURN,):
+            draft.fields["once_a_turn"] = True
         case (Kind.MAIN_ACTION,):
             draft.takes_main_action = True
         case Kind.USES, Period() as period:
@@ -121,6 +123,8 @@ def _take_target(draft: Draft, phrase: Phrase) -> None:
         case Kind.WHO, who:
             if draft.targets.get("who") is not who:
                 draft.set("who", who, draft.targets)
+            if "other " in fold(phrase.text):
+                draft.targets["others"] = True
         case Kind.MOST, number, *who:
             draft.set("most", _count(number, "targets"), draft.targets)
             if who:
@@ -148,6 +152,10 @@ def _take_test(draft: Draft, phrase: Phrase) -> None:
         case Kind.IF_HALF_HP, whose, operator:
             of = OF_TARGET if whose is Recipient.TARGET else ""
             draft.tests.append(Comparison(f"{of}{HP}*2", operator, f"{of}{MAX_HP}"))
+        case Kind.IF_SHARE_OF_HP, whose, operator, percent:
+            of, share = OF_TARGET if whose is Recipient.TARGET else "", _count(percent, "percent", 100)
+            operator = _OPERATORS.get(operator, operator)
+            draft.tests.append(Comparison(f"{of}{HP}*100", operator, f"{of}{MAX_HP}*{share}"))
         case Kind.IF_CONDITION, whose, negated, name:
             name = valid_name(name.strip('"'), "condition's name")
             draft.tests.append(ConditionTest(name, whose is Recipient.SELF, negated))
@@ -191,6 +199,8 @@ def _take_attack(draft: Draft, phrase: Phrase) -> None:
             draft.set("hits", _count(number, "hits"))
         case (Kind.AUTO,):
             draft.set("auto", True)
+        case Kind.IGNORES, protection:
+            draft.fields["ignores"] = tuple(sorted({*draft.fields.get("ignores", ()), protection}))
 
 
 def _take_damage(draft: Draft, phrase: Phrase) -> None:
@@ -263,11 +273,16 @@ def _effect_with_amount(draft: Draft, phrase: Phrase) -> fx.Effect | None:
 def _other_effect(draft: Draft, phrase: Phrase) -> fx.Effect | None:
     match phrase.pattern:
         case Kind.GIVES | Kind.BARE_GIVES, *modifiers:
-            return fx.Gives(read_rules(modifiers, draft.vocabulary))
+            ending = Ending(until_used=True) if any(map(_is_for_next_attack, modifiers)) else None
+            return fx.Gives(read_rules(modifiers, draft.vocabulary), ending=ending)
         case Kind.CLEANSE, *name:
             return fx.Cleanse(valid_name(name[0].strip('"'), "condition's name") if name else "")
         case Kind.FORCED_MOVE, pulls, number, unit:
             return fx.ForcedMove(_measured(draft, "pull" if pulls else "push", number, unit), pulls)
+        case Kind.FREE_MOVE, number, unit:
+            return fx.FreeMove(_measured(draft, "step", number, unit))
+        case (Kind.INTERCEPT,):
+            return fx.Intercept()
         case Kind.EXTRA, kind:
             return fx.Extra(kind)
         case (Kind.REROLL,):
@@ -280,6 +295,10 @@ def _other_effect(draft: Draft, phrase: Phrase) -> fx.Effect | None:
         case Kind.NOTE, words:
             return fx.Note(quoted_words(words, "note"))
     return None
+
+
+def _is_for_next_attack(modifier: Phrase) -> bool:
+    return modifier.kind is Kind.MODIFIER and "next attack" in fold(modifier.text)
 
 
 def _take_ending(draft: Draft, phrase: Phrase) -> None:
@@ -296,6 +315,14 @@ def _take_ending(draft: Draft, phrase: Phrase) -> None:
             raise Refusal(f"“{phrase.text}” goes after “gives”. For a condition, give a number of rounds.")
         case Kind.UNTIL, "used" | "saved" as word:
             _change_ending(draft, phrase, f"until_{word}", True)
+        case Kind.UNTIL_SAVED, stat, dc:
+            _change_ending(draft, phrase, "until_saved", True)
+            _change_ending(draft, phrase, "save", stat)
+            _change_ending(
+                draft, phrase, "dc", str(_count(dc, "dc")) if dc.isdecimal() else _quantity(draft, dc)
+            )
+        case (Kind.WHILE_TEMP_HP,):
+            _change_ending(draft, phrase, "while_temp_hp", True)
         case Kind.UNTIL, *_:
             if (when := _when(draft, phrase)).ally:
                 raise Refusal(

@@ -14,7 +14,7 @@ from pyparsing import FollowedBy, Opt, ParserElement, ZeroOrMore
 
 from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.effects import Become, ExtraKind, Summon
-from bot.engine.model.parts import Joiner, Period, Recipient
+from bot.engine.model.parts import Joiner, Period, Protection, Recipient
 from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import TriggerEvent
@@ -50,21 +50,23 @@ NO_NUMBER = ~Pattern(r"[\d(]|d\d")
 NO_SIGN = ~Pattern("[+-]")
 PERIOD = meaning(
     {
-        Period.FIGHT: "fight|encounter|combat|battle",
+        Period.FIGHT: "fight|encounter|combat|battle|short rest",
         Period.ROUND: "round",
         Period.DAY: "day|rest|long rest",
     }
 )
-PER_PERIOD = FirstOf(Pattern("/", "/"), say("per", "a", "an", "each", "every")) + PERIOD
+PER = FirstOf(Pattern("/", "/"), say("per", "a", "an", "each", "every"))
+PER_PERIOD = PER + PERIOD
 WHO = Rule(
     Kind.WHO,
     meaning(
         {
             Recipient.SELF: "self|me|myself|yourself",
-            Recipient.ALLY: "ally|an ally|one ally",
-            Recipient.ALLIES: "allies|all allies|each ally",
-            Recipient.ENEMY: "enemy|an enemy|one enemy|foe|a foe|one foe",
-            Recipient.ENEMIES: "enemies|all enemies|each enemy|foes|all foes",
+            Recipient.ALLY: "ally|an ally|one ally|another ally",
+            Recipient.ALLIES: "allies|all allies|each ally|other allies|all other allies",
+            Recipient.ENEMY: "enemy|an enemy|one enemy|foe|a foe|one foe|another enemy|another foe",
+            Recipient.ENEMIES: "enemies|all enemies|each enemy|foes|all foes|"
+            "other enemies|other foes|all other enemies",
             Recipient.OTHER_PARTY: "attacker|the attacker",
             Recipient.TARGET: "target|the target|one target",
         }
@@ -87,6 +89,7 @@ OWN_EVENT = meaning(
         TriggerEvent.I_MISS: "i miss|you miss",
         TriggerEvent.I_CRIT: "i crit|you crit",
         TriggerEvent.I_KILL: "i kill|you kill",
+        TriggerEvent.I_FAIL: "i fail|you fail|i fail a roll|i fail a save|i fail a save or check",
         TriggerEvent.TURN_STARTS: "turn starts|turn start|turn begins|next turn|start of turn|"
         "start of my turn|start of next turn|start of my next turn|start of your turn",
         TriggerEvent.TURN_ENDS: "turn ends|turn end|end of turn|end of my turn|end of your turn",
@@ -105,7 +108,10 @@ ATTACK_TAG = meaning(
 FILTERED = say("by", "from", "with", "against", "vs") + maybe("a", "an")
 ROLL = meaning(
     {
-        (Tag.ATTACK,): "attack|attacks|attack rolls|to hit",
+        (Tag.ATTACK,): "attack|attacks|attack rolls|to hit|"
+        "next attack|its next attack|their next attack|my next attack|your next attack",
+        (Tag.ATTACK, Tag.SAVE): "attacks and saves|attack rolls and saving throws",
+        (Tag.CHECK, Tag.SAVE): "checks and saves|saves and checks",
         (Tag.CHECK,): "check|checks",
         (Tag.SAVE,): "save|saves|saving throws",
         OWN_ROLLS: "rolls|all rolls",
@@ -134,6 +140,19 @@ PHASE = FirstOf(
     + meaning({TurnPhase.START: "start", TurnPhase.END: "end"})
     + maybe("of turn", "of each turn", "of their turn", "of my turn"),
     meaning({TurnPhase.START: "each turn|per turn|a turn|every turn|each round|per round|every round"}),
+)
+CONDITION_VERB = meaning(
+    {
+        "stunned": "stun|stuns",
+        "slowed": "slow|slows",
+        "poisoned": "poisons",
+        "burning": "burn|burns",
+        "blinded": "blind|blinds",
+        "rooted": "root|roots",
+        "silenced": "silence|silences",
+        "frightened": "frighten|frightens",
+        "prone": "knocks prone|knock prone|knocked prone|fall prone|falls prone",
+    }
 )
 # What may stand between phrases.
 GAP = FirstOf(Pattern(r"[,()]|\.(?!\w)|-(?= )|&", ",().-&"), say("and"))
@@ -165,6 +184,10 @@ class Grammar:
             *self._joiners(),
             *self._triggers(),
             *self._prices(),
+            Rule(
+                Kind.WHILE_TEMP_HP,
+                say("while", "while the") + say("temp", "temporary") + POINTS + say("lasts", "last"),
+            ),
             *self._tests(),
             *self._effects(),
             *self._endings(),
@@ -207,7 +230,8 @@ class Grammar:
             Rule(Kind.HEAL, say("heal") + dice),
             Rule(Kind.INFLICTS, say("inflicts") + label + optional(rounds)),
             Rule(Kind.VALUE, say("value") + dice),
-            *self._traits(rounds, SIGNED_COUNT),
+            # In “ranged, 18 damage” the number is no range.
+            *self._traits(rounds + ~((say("damage", "dmg") | self.kind) + NO_NUMBER), SIGNED_COUNT),
             Rule(Kind.STAT, self.lone_stat),
             say("to hit", "damage", "dmg"),
         )
@@ -280,6 +304,8 @@ class Grammar:
         return [
             Rule(Kind.COOLDOWN, say("cooldown", "cooldown of", "cd") + COUNT + ROUNDS, "cooldown 3"),
             Rule(Kind.COOLDOWN, COUNT + Pattern("-?(?:round|turn)s? cooldown") + NO_NUMBER),
+            Rule(Kind.ONCE_A_TURN, say("once", "uses 1") + PER + say("turn")),
+            Rule(Kind.ONCE_A_TURN, Pattern(r"1/turn\b", DIGITS)),
             Rule(Kind.USES, FirstOf(times, counted) + PER_PERIOD, "once per fight”, “2/day"),
             Rule(Kind.USES, COUNT + say("use", "uses") + NO_NUMBER + ~self.stat),
             Rule(Kind.COST, say("uses") + COUNT + last_word),
@@ -291,7 +317,7 @@ class Grammar:
             Rule(Kind.SUSTAIN, say("sustain", "sustained", "concentration")),
             Rule(Kind.TRAIT, COUNT + AnyWord(actions) + NO_NUMBER),
             Rule(Kind.MAIN_ACTION, say("action", "main action", "standard action", "1 action", "one action")),
-            say("as a", "as an"),
+            say("as a", "as an", "makes a", "must make a"),
         ]
 
     def _targets(self) -> list[ParserElement]:
@@ -307,7 +333,7 @@ class Grammar:
         ]
 
     def _tests(self) -> list[Rule]:
-        save = say("save", "saving throw")
+        save = say("save", "saving throw") + ~say("ends")
         percent = Pattern(r"(\d+) ?(?:%|percent\b)", DIGITS)
         operator = Pattern("(<=|>=|!=|==?|[<>≤≥≠])")
         worded = meaning(
@@ -320,6 +346,11 @@ class Grammar:
         negated = optional(meaning({True: "not|isn't"}), False)
         state = optional(whose, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
         half_hp = say("half hp", "half health", "50% hp", "50% health")
+        ignores = say("ignores", "ignore", "ignoring", "bypasses")
+        protection = meaning(
+            {Protection.ARMOUR: "armour|armor", Protection.TEMP_HP: "temp|temp hp|temporary hp"}
+        )
+        share = optional(whose, None) + maybe("hp", "health") + maybe("is") + FirstOf(operator, worded)
         on_save = ("on save", "on a save", "on success", "on a success", "on a successful save", "if saved")
         return [
             Rule(Kind.HALF, say("half") + DAMAGE + say(*on_save)),
@@ -330,12 +361,18 @@ class Grammar:
             Rule(Kind.HITS, say("hits") + COUNT + maybe("times"), "hits 2"),
             Rule(Kind.HITS, COUNT + say("hits", "attacks") + NO_NUMBER),
             Rule(Kind.HITS, say("hits") + meaning({"2": "twice"})),
+            Rule(Kind.HITS, meaning({"2": "twice"}) + ~PER),
+            Rule(Kind.IGNORES, ignores + protection, "ignores armour”, “ignores temp"),
             Rule(Kind.AUTO, say("auto", "auto hit", "auto-hit", "autohit", "automatic", "always hits")),
             Rule(Kind.CHANCE, say("chance") + FirstOf(percent, COUNT), "chance 50"),
             Rule(Kind.CHANCE, percent + say("chance") + Opt(say("to", "of") + ~say("hit"))),
             Rule(Kind.IF_QUESTION, say("if") + QUOTED),
             Rule(
                 Kind.IF_HALF_HP, say("if", "while") + optional(whose, None) + maybe("is") + worded + half_hp
+            ),
+            Rule(
+                Kind.IF_SHARE_OF_HP,
+                say("if", "while") + share + percent + POINTS + ~say("of", "max", "maxhp"),
             ),
             Rule(Kind.IF_COMPARISON, say("if", "while") + comparison),
             Rule(Kind.IF_CONDITION, say("if", "while") + state, 'if prone”, “if hp < 5”, “if "from behind"'),
@@ -359,7 +396,19 @@ class Grammar:
         return [
             Rule(Kind.TEMP, Opt(give + Opt(WHO)) + temp + amount + POINTS, "temp 5"),
             Rule(Kind.TEMP, Opt(give + Opt(WHO)) + amount + temp + NO_NUMBER),
-            Rule(Kind.EXTRA, Opt(give + Opt(WHO)) + say("extra", "an extra") + extra, "extra attack"),
+            Rule(
+                Kind.EXTRA,
+                Opt(give + Opt(WHO)) + say("extra", "an extra", "take an extra") + extra,
+                "extra attack",
+            ),
+            Rule(Kind.PLUS, maybe("deal", "deals") + say("extra", "an extra") + added + kind + DAMAGE),
+            Rule(Kind.INTERCEPT, say("intercept", "intercepts", "take the hit") + maybe("instead")),
+            Rule(Kind.FREE_MOVE, say("step", "steps") + COUNT + UNIT, "step 2"),
+            Rule(Kind.REVIVE, say("drop to", "stay at") + amount + POINTS + maybe("instead")),
+            Rule(Kind.STRIKE, say("attack") + FollowedBy(say("the attacker", "another enemy"))),
+            Rule(Kind.INFLICTS, CONDITION_VERB + Opt(WHO) + rounds),
+            Rule(Kind.INFLICTS, say("is", "are", "be") + self.condition + rounds),
+            Rule(Kind.INFLICTS, ~QUOTED + self.condition + FollowedBy(say("for", "until")) + rounds),
             Rule(Kind.GIVES, give + Opt(WHO) + modifiers, "gives attack +2 for 3”, “gives takes half"),
             Rule(Kind.BARE_GIVES, self._modifier(bare=True) + ZeroOrMore(Opt(COMMA) + self.modifier)),
             Rule(Kind.RESTORE, restore + whom + amount + FirstOf(self.name, QUOTED), "restore 2 mana"),
@@ -372,12 +421,16 @@ class Grammar:
             Rule(Kind.STRIKE, say("strike", "weapon attack") + Opt(added + kind + DAMAGE)),
             Rule(Kind.PLUS, say("plus") + added + kind + DAMAGE, "plus 1d4 fire"),
             Rule(Kind.INFLICTS, say("inflicts", "inflict", "applies") + label + rounds, "inflicts prone 2"),
-            Rule(Kind.CLEANSE, say("cleanse", "cleanses") + Opt(say("all") | self.condition | self.name)),
+            Rule(
+                Kind.CLEANSE,
+                say("cleanse", "cleanses", "cure", "cures", "dispel", "dispels")
+                + Opt(say("all") | self.condition | self.name),
+            ),
             Rule(Kind.CLEANSE, say("removes") + FirstOf(self.condition, self.name)),
             Rule(Kind.INFLICTS, say("knocks", "knocks them") + meaning({"prone": "prone"}) + rounds),
             Rule(Kind.FORCED_MOVE, forced + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
-            Rule(Kind.REROLL, say("reroll", "re-roll")),
-            Rule(Kind.CANCEL, say("cancel", "cancels") + maybe("the attack", "it")),
+            Rule(Kind.REROLL, say("reroll", "re-roll") + maybe("it", "the attack")),
+            Rule(Kind.CANCEL, say("cancel", "cancels") + maybe("the attack", "the spell", "it")),
             Rule(Kind.CREATURE, change + maybe("a", "an") + creature, 'summon "Wolf" for 5'),
             Rule(Kind.NOTE, say("note") + QUOTED, 'note "Words for the table"'),
             Rule(Kind.DURATION, say("duration") + COUNT + ROUNDS, "duration 3"),
@@ -392,6 +445,11 @@ class Grammar:
             Rule(Kind.FOR, lasts + FirstOf(COUNT + ROUNDS, meaning({"1": "a round|a turn"})), "for 3"),
             Rule(Kind.FOR, lasts + say("the fight", "the rest of the fight", "the encounter")),
             Rule(Kind.FOR, COUNT + say("round", "rounds", "turn", "turns") + NO_NUMBER),
+            Rule(
+                Kind.UNTIL_SAVED,
+                say("until saved", "save ends") + optional(self.stat) + say("dc") + self.quantity,
+            ),
+            Rule(Kind.UNTIL, meaning({"saved": "save ends"})),
             Rule(
                 Kind.UNTIL,
                 say("until", "till") + until,
@@ -481,8 +539,12 @@ class Grammar:
             Rule(Kind.RESISTANCE, resistance + resisted, "resist fire"),
             Rule(Kind.RESISTANCE, Rule(Kind.FILTER, self.kind) + resistance + ~say("to") + ~self.kind),
             Rule(Kind.TICK, is_dice + self.amount + self.kind + DAMAGE + PHASE),
+            Rule(Kind.SAFE_MOVES, say("provokes nothing", "moving provokes nothing", "provokes no attacks")),
+            Rule(
+                Kind.MODIFIER, meaning({Scale.HALF: "halve|halves"}) + meaning({(Tag.TAKES,): "the damage"})
+            ),
             Rule(Kind.BAN, say("no", "cannot", "can't") + FirstOf(action, QUOTED, self.name), "no move"),
-            Rule(Kind.TAUNTED, say("taunted", "taunt", "taunts")),
+            Rule(Kind.TAUNTED, say("taunted", "taunt", "taunts", "is taunted", "are taunted")),
             Rule(Kind.REMINDER, say("reminder") + QUOTED, 'reminder "Obey Mira"'),
         ]
         if not bare:

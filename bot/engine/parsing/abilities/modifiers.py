@@ -70,6 +70,8 @@ def read_rules(
                 rules = replace(rules, forbids=tuple(bans))
             case PhraseKind.TAUNTED:
                 rules = replace(rules, taunts=True)
+            case PhraseKind.SAFE_MOVES:
+                rules = replace(rules, moves_safely=True)
             case PhraseKind.REMINDER:
                 reminders = (*rules.reminders, quoted_words(phrase.values[0], "reminder"))
                 rules = replace(rules, reminders=reminders, reminder=True)

@@ -17,6 +17,7 @@ class PhraseKind(Enum):
     COOLDOWN = auto()
     SUSTAIN = auto()
     USES = auto()
+    ONCE_A_TURN = auto()
     COST = auto()
 
     WHO = auto()
@@ -33,9 +34,11 @@ class PhraseKind(Enum):
     HALF = auto()
     HITS = auto()
     AUTO = auto()
+    IGNORES = auto()
     CHANCE = auto()
     IF_CONDITION = auto()
     IF_COMPARISON = auto()
+    IF_SHARE_OF_HP = auto()
     IF_HALF_HP = auto()
     IF_QUESTION = auto()
 
@@ -55,6 +58,8 @@ class PhraseKind(Enum):
     BARE_GIVES = auto()
     CLEANSE = auto()
     FORCED_MOVE = auto()
+    FREE_MOVE = auto()
+    INTERCEPT = auto()
     EXTRA = auto()
     REROLL = auto()
     CANCEL = auto()
@@ -65,6 +70,9 @@ class PhraseKind(Enum):
     ROUNDS = auto()
     FOR = auto()
     UNTIL = auto()
+    # With a DC of its own.
+    UNTIL_SAVED = auto()
+    WHILE_TEMP_HP = auto()
     STACKS = auto()
 
     # These are found only inside other phrases.
@@ -73,6 +81,7 @@ class PhraseKind(Enum):
     TICK = auto()
     BAN = auto()
     TAUNTED = auto()
+    SAFE_MOVES = auto()
     REMINDER = auto()
     FILTER = auto()
 
@@ -108,6 +117,8 @@ EFFECT_KINDS = frozenset(
         PhraseKind.BARE_GIVES,
         PhraseKind.CLEANSE,
         PhraseKind.FORCED_MOVE,
+        PhraseKind.FREE_MOVE,
+        PhraseKind.INTERCEPT,
         PhraseKind.EXTRA,
         PhraseKind.REROLL,
         PhraseKind.CANCEL,
@@ -120,6 +131,7 @@ TEST_KINDS = frozenset(
         PhraseKind.CHANCE,
         PhraseKind.IF_CONDITION,
         PhraseKind.IF_COMPARISON,
+        PhraseKind.IF_SHARE_OF_HP,
         PhraseKind.IF_HALF_HP,
         PhraseKind.IF_QUESTION,
     }

@@ -12,10 +12,10 @@ from bot.engine.model.parts import ConditionTest, Joiner, PoolCost, Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.tags import AttackTag, Tag
-from bot.engine.model.timing import TriggerEvent
+from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
-from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
+from bot.engine.parsing.abilities.drafts import Draft, has_other_party, is_price, trait_in
 from bot.engine.parsing.abilities.vocabulary import ACTION_TRAITS, MAGIC_TRAITS, RANGE_TRAITS, SUSTAIN
 from bot.engine.parsing.abilities.writing import formulas_in
 from bot.engine.parsing.stat_line import MP
@@ -108,10 +108,10 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
         for place in lasting:
             draft.effects[place] = replace(draft.effects[place], rounds=rounds)
     if "passive" not in head.fields:
-        _read_bare_modifiers(draft, in_trigger="when" in head.fields)
+        _read_bare_modifiers(draft, head.fields.get("when"))
 
 
-def _read_bare_modifiers(draft: Draft, *, in_trigger: bool) -> None:
+def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
     """Beside an attack, a modifier with no “gives” and no ending is likelier to be meant for that attack."""
     for place, phrase in reversed(draft.bare.items()):
         gives = draft.effects[place]
@@ -125,9 +125,16 @@ def _read_bare_modifiers(draft: Draft, *, in_trigger: bool) -> None:
             draft.fields["to_hit"] = bonus
             del draft.effects[place]
         elif (
+            when
+            and when.event is TriggerEvent.HIT
+            and gives.rules.tags <= {Tag.TAKES, Tag.DEFENCE}
+            and modifiers
+        ):
+            draft.effects[place] = replace(gives, ending=Ending(until_used=True))
+        elif (
             draft.damage
             or draft.is_aimed
-            or (in_trigger and any(Tag.DAMAGE in each.tags for each in modifiers))
+            or (when and not gives.rules.tags.isdisjoint({Tag.DAMAGE, Tag.TAKES}) and has_other_party(when))
         ):
             raise Refusal(
                 f"“{phrase.text}” would last for the whole fight. For that, put “gives” before it. "
@@ -154,7 +161,7 @@ def _imply_joiner(draft: Draft, before: Draft) -> None:
         draft.joiner = Joiner.ON_HIT
         return
     draft.joiner, draft.least_roll = before.joiner, before.least_roll
-    is_gated = (before.tests or before.fields.get("asks")) and "when" not in before.fields
+    is_gated = before.tests or (before.fields.get("asks") and "when" not in before.fields)
     if is_gated and not draft.tests:
         raise Refusal(
             f"A test or a price covers only its own part, and “{draft.split_at}” begins another. "

@@ -45,6 +45,9 @@ def _is_empty(draft: Draft) -> bool:
 def _join(drafts: list[Draft], phrase: Phrase) -> None:
     draft = drafts[-1]
     joiner, *least = phrase.values or (Joiner.THEN,)
+    if phrase.kind is Kind.OR and draft.has_save and not draft.has_effect:
+        # The “or” of “dc 13 agi save or take 2d6” offers no choice.
+        return
     if not _is_empty(draft):
         drafts.append(draft := draft.next_part())
         draft.is_alternative = phrase.kind is Kind.OR

@@ -9,6 +9,7 @@ from bot.engine.model import effects as fx
 from bot.engine.model.amounts import has_dice, names_in
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
 from bot.engine.model.parts import (
+    GROUPS,
     Chance,
     Comparison,
     ConditionTest,
@@ -28,6 +29,7 @@ from bot.engine.parsing.abilities.vocabulary import MAGIC_TRAITS, PRICE_TRAITS, 
 from bot.engine.parsing.names import fold
 
 _SHORT_FORM_FIELDS = ("heal", "save", "dc", "half", "cooldown", "duration", "inflicts", "rounds", "value")
+_LONE_WORDS: dict[type, str] = {fx.Reroll: "reroll", fx.Cancel: "cancel", fx.Intercept: "intercept"}
 _ROLL_WORDS: dict[str, str] = {Tag.ATTACKED: "attackers", Tag.DAMAGE: "deals"}
 _BAN_WORDS: dict[str, str] = {
     Tag.ACT: "actions",
@@ -125,6 +127,9 @@ def _endings(rounds: int, ending: Ending | None) -> str:
         rounds and f"for {rounds}",
         ending.until_used and "until used",
         ending.until_saved and "until saved",
+        ending.save,
+        ending.dc and f"dc {ending.dc}",
+        ending.while_temp_hp and "while temp lasts",
         ending.until and f"until {_event(ending.until)}",
         stacks,
     )
@@ -148,6 +153,8 @@ def _modifiers(rules: ConditionRules) -> Iterator[str]:
     for place, ban in enumerate(rules.forbids):
         if ban != Tag.REACTION or rules.forbids[place - 1 : place] != (Tag.ACT,):
             yield f"no {_BAN_WORDS[ban]}" if ban in _BAN_WORDS else f'no "{ban}"'
+    if rules.moves_safely:
+        yield "provokes nothing"
     if rules.taunts:
         yield "taunted"
     yield from (f'reminder "{words}"' for words in rules.reminders)
@@ -188,6 +195,7 @@ class _PartWriter:
         price = [*_traits(actions, self.vocabulary), *self._price(part)]
         manner = " ".join(_traits(traits, self.vocabulary))
         first, *others = [*self._effects(part)] or [""]
+        others += [f"ignores {protection}" for protection in part.ignores]
         steps = [*map(self._test, part.tests), _spaced(self._attack_test(part), first).strip(","), *others]
         # With a comma after it, a target could be taken for that of the part before.
         pieces = [trigger, *price, manner, _spaced(self._targets(part), steps[0]), *steps[1:]]
@@ -205,6 +213,8 @@ class _PartWriter:
         yield from (f"cost {cost.amount} {self._name(cost.pool)}" for cost in part.costs)
         if part.cooldown:
             yield f"cooldown {part.cooldown}"
+        if part.once_a_turn:
+            yield "once a turn"
         if part.sustained:
             yield "sustain"
 
@@ -225,6 +235,8 @@ class _PartWriter:
             not who and any(isinstance(each, fx.Gives) for each in part.effects) and part.harms
         ):
             who = "target"
+        if targets.others:
+            who = f"other {targets.who}" if targets.who in GROUPS else f"another {targets.who}"
         return _spaced(
             who, targets.most and f"targets {targets.most}", targets.burst and f"burst {targets.burst}"
         )
@@ -309,6 +321,8 @@ class _PartWriter:
                 return _spaced("cleanse", effect.name and self._name(effect.name))
             case fx.ForcedMove():
                 return f"{'pull' if effect.pulls else 'push'} {effect.distance}"
+            case fx.FreeMove():
+                return f"step {effect.distance}"
             case fx.Extra():
                 return f"extra {effect.kind}"
             case fx.Summon() | fx.Become():
@@ -322,4 +336,4 @@ class _PartWriter:
                 )
             case fx.Note():
                 return f'note "{effect.words}"'
-        return "reroll" if isinstance(effect, fx.Reroll) else "cancel"
+        return _LONE_WORDS[type(effect)]

@@ -35,6 +35,6 @@ def _entry_errors(rules: Ruleset, sheet: Sheet, attack: Attack, *, may_hold_item
             yield from passive_errors(rules, first)
     for part in parts:
         yield from amount_errors(rules, sheet, part, is_first=part is attack, may_hold_items=may_hold_items)
-        yield from lasting_errors(part)
+        yield from lasting_errors(rules, part)
     for first in (attack, *attack.also):
         yield from order_errors(rules, replace(first, also=()))

@@ -39,6 +39,7 @@ def opening_amounts(part: Attack) -> Iterator[str]:
 def closing_amounts(part: Attack) -> Iterator[str]:
     """List the formulas of what a part does after its damage."""
     yield from _quantities(part)
+    yield from (ending.dc for ending in part.endings() if ending.dc)
     for effect in part.effects:
         if isinstance(effect, effects.Gives):
             yield from (each.amount for each in effect.rules.modifiers if each.amount)
@@ -128,7 +129,7 @@ def _cost_errors(pools: dict[str, int], cost: PoolCost) -> Iterator[str]:
 
 
 def _test_errors(part: Attack) -> Iterator[str]:
-    for amount in (part.to_hit_formula, part.dc_formula):
+    for amount in (part.to_hit_formula, part.dc_formula, *(ending.dc for ending in part.endings())):
         if amount and has_dice(amount.removeprefix("+")):
             yield f"A to-hit or a DC takes numbers and stats, but no dice, so it cannot be “{amount}”."
     for test in part.tests:

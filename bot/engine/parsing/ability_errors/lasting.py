@@ -29,13 +29,15 @@ def filter_errors(when: When | None) -> Iterator[str]:
         yield f"“{when.event}” comes with no attack, so “{filters[0]}” cannot narrow it. Leave that out."
 
 
-def lasting_errors(part: Attack) -> Iterator[str]:
+def lasting_errors(rules: Ruleset, part: Attack) -> Iterator[str]:
     """Say which modifier or ending of one part would never come into play."""
     yield from _ending_errors(part.ending)
     for effect in part.effects:
         if isinstance(effect, effects.Gives):
             yield from _ending_errors(effect.ending)
             yield from _gives_errors(effect.rules, effect.ending or Ending())
+            for modifier in effect.rules.modifiers:
+                yield from _modifier_errors(rules, modifier)
         elif isinstance(effect, effects.Summon | effects.Become) and (ending := effect.ending):
             yield from _ending_errors(ending)
             if ending.until_used or ending.stacks:
@@ -50,10 +52,8 @@ def _ending_errors(ending: Ending | None) -> Iterator[str]:
 
 
 def _gives_errors(given: ConditionRules, ending: Ending) -> Iterator[str]:
-    if not (given.modifiers or given.ticks or given.forbids or given.taunts or given.reminders):
+    if given == ConditionRules(""):
         yield "“gives” needs something to give, as in “gives attack +2 for 3”."
-    for modifier in given.modifiers:
-        yield from _modifier_errors(modifier)
     if ending.until_used and not given.taunts and all(Tag.SPEED in each.tags for each in given.modifiers):
         yield "“until used” waits for a roll or blow that is changed, and this changes none. Write “for 1”."
     adds_up = any(each.flat or each.amount or each.advantage or each.scale for each in given.modifiers)
@@ -61,9 +61,11 @@ def _gives_errors(given: ConditionRules, ending: Ending) -> Iterator[str]:
         yield "There is no number here to add up, so leave out “stacks”."
 
 
-def _modifier_errors(modifier: ConditionModifier) -> Iterator[str]:
+def _modifier_errors(rules: Ruleset, modifier: ConditionModifier) -> Iterator[str]:
     tag, *filters = modifier.tags
-    if tag in (Tag.SPEED, Tag.CHECK, Tag.HEALING) and (named := [*filters, *modifier.unless]):
+    stats = {stat.name for stat in rules.sheet.stats} if tag == Tag.CHECK else set()
+    named = [each for each in (*filters, *modifier.unless) if each not in stats]
+    if tag in (Tag.SPEED, Tag.CHECK, Tag.HEALING) and named:
         yield f"“{tag}” comes with no attack, so “{named[0]}” cannot narrow it. Leave that out."
 
 
@@ -72,7 +74,7 @@ def passive_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
     for part in replace(first, also=()).all_parts():
         takes_action = rules.abilities.cost_of(part) != rules.abilities.main_cost
         spends = part.costs or any(pool in part.traits for pool in rules.sheet.pools)
-        if takes_action or spends or part.uses or part.cooldown or part.sustained:
+        if takes_action or spends or part.uses or part.cooldown or part.sustained or part.once_a_turn:
             yield f"A passive is always on, so it has no price. Leave it out. {_AS_A_TRIGGER}"
         if part.alternatives:
             yield "Nobody picks for a passive. For a choice, write “when fight starts” in place of “passive”."

@@ -18,12 +18,18 @@ MAX_HITS = 10
 MAX_ATTACKS_ON_ONE_TARGET = 20
 
 _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
-_REROLLABLE = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, *_OWN_HITS)
+_REROLLABLE = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, TriggerEvent.I_FAIL, *_OWN_HITS)
 _CANCELLABLE = (TriggerEvent.ATTACKED, TriggerEvent.HIT, TriggerEvent.MISSED)
 _AFTER_DAMAGE = (TriggerEvent.DAMAGED, TriggerEvent.DOWNED, TriggerEvent.I_KILL, *_OWN_HITS)
 # In some systems the dying still take turns.
 _WHILE_DOWN = (TriggerEvent.DOWNED, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS)
-_ALONE = (None, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS, TriggerEvent.FIGHT_STARTS)
+_ALONE = (
+    None,
+    TriggerEvent.I_FAIL,
+    TriggerEvent.TURN_STARTS,
+    TriggerEvent.TURN_ENDS,
+    TriggerEvent.FIGHT_STARTS,
+)
 
 
 @dataclass
@@ -126,6 +132,11 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
                 "“dealt” is the damage dealt so far, and none has been by then. Deal some first, as in "
                 "“+5 2d6, on hit self heal dealt/2”, or begin with “when damaged”."
             )
+    if part.ignores and not damages:
+        yield f"“ignores {part.ignores[0]}” goes beside the damage, and this part deals none."
+    intercepts = any(isinstance(effect, effects.Intercept) for effect in part.effects)
+    if intercepts and not (earlier.for_ally and earlier.event is TriggerEvent.HIT):
+        yield "“intercept” takes a hit in an ally's place. Begin with “when ally hit”."
     is_attack = rolls or bool(part.save)
     if part.hits > 1 and not (is_attack or damages):
         yield "“hits” repeats an attack, and this part makes none. Give it damage, as in “+5 1d6, hits 2”."
@@ -145,6 +156,9 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
 
 def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[str]:
     who = part.targets.who if part.targets else Recipient.TARGET
+    is_other_enemy = part.targets and part.targets.others and not part.targets.is_friendly
+    if is_other_enemy and earlier.event in _ALONE and not (earlier.has_tested or earlier.has_harmed):
+        yield "“other” leaves out the enemy just attacked, and here there is none. Attack first, or drop it."
     if who is Recipient.OTHER_PARTY and earlier.event in _ALONE:
         yield (
             "“attacker” is the other party to a trigger such as “when hit”, and here there is none. "
@@ -160,7 +174,7 @@ def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[
         ):
             yield "“revive” works only at 0 HP. Begin with “when downed”, or write “ally revive”."
         if any(isinstance(effect, effects.ForcedMove) for effect in part.effects):
-            yield "“push” and “pull” move someone else. To move further, write “gives speed +2 for 1”."
+            yield "“push” and “pull” move someone else. For the user, write “step 2”."
 
 
 def _trigger_effect_errors(
