@@ -100,6 +100,7 @@ class Act(Command, frozen=True, tag="Act"):
         if self.target is None:
             return []
         targets = lookup.find_all(editor, self.target)
+        lookup.refuse_hazards(targets, who)
         if len(targets) > 1 and "targets" not in action.accepts:
             raise Refusal(f"{action.name} takes just one target.")
         if action.target and who in targets:

@@ -17,7 +17,7 @@ from bot.engine.parsing import lookup
 from bot.engine.parsing.attack_line import read_damage
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold
-from bot.engine.rules import attacking
+from bot.engine.rules import attacking, spreading
 
 MAX_ATTACKS_PER_COMMAND = 200
 
@@ -50,7 +50,7 @@ class MakeAttack(Command, frozen=True, tag="MakeAttack"):
     def run(self, editor: FightEditor) -> None:
         """Gather the details, and send the attacks down the pipeline."""
         named, targets = lookup.find_actors(editor, self.attacker), lookup.find_all(editor, self.target)
-        attackers = self._choose_attackers(editor, named, len(targets))
+        attackers = self._choose_attackers(editor, named)
         offers = {
             who.id: offered_attacks.claim(editor, who, targets[0]) for who in attackers if len(targets) == 1
         }
@@ -63,15 +63,20 @@ class MakeAttack(Command, frozen=True, tag="MakeAttack"):
         modifiers = (
             (RollModifier("declared", self.bonus, self.advantage),) if self.bonus or self.advantage else ()
         )
+        found = [(who, *attacking.find_attack(editor, who, self.using)) for who in attackers]
+        shares = spreading.spread(editor, [(who, attack) for who, attack, _ in found], targets)
+        if sum(map(len, shares.values())) > MAX_ATTACKS_PER_COMMAND:
+            raise Refusal(
+                f"One command makes at most {MAX_ATTACKS_PER_COMMAND} attacks. Name fewer combatants."
+            )
         uses_by_attacker = []
-        for who in attackers:
-            attack, stat = attacking.find_attack(editor, who, self.using)
+        for who, attack, stat in found:
             use = AttackUse(who.id, 0, attack, stat, modifiers, extra_damage, self.distance, situation)
             if offered := offers.get(who.id):
                 use = replace(
                     use, situation=offered.situation | situation, offer=offered.offer, system=offered.system
                 )
-            uses_by_attacker.append([replace(use, target=each.id) for each in targets])
+            uses_by_attacker.append([replace(use, target=each.id) for each in shares[who.id]])
         if declared := self._declared(editor, situation):
             editor.require_consent()
         say_note(editor, attackers[0], self.note)
@@ -79,13 +84,9 @@ class MakeAttack(Command, frozen=True, tag="MakeAttack"):
         if declared:
             editor.say(msg("Declared for {attacker}: {declared}", attacker=attackers[0], declared=declared))
 
-    def _choose_attackers(self, editor: FightEditor, named: list[Combatant], targets: int) -> list[Combatant]:
+    def _choose_attackers(self, editor: FightEditor, named: list[Combatant]) -> list[Combatant]:
         """Settle which of those named take part: a group attacks with those of it who still stand."""
         attackers = [who for who in named if not editor.is_out(who)] or named
-        if len(attackers) * targets > MAX_ATTACKS_PER_COMMAND:
-            raise Refusal(
-                f"One command makes at most {MAX_ATTACKS_PER_COMMAND} attacks. Name fewer combatants."
-            )
         _share_group_turn(editor, attackers)
         if fold(str(self.attacker)).startswith("all "):
             # On its own turn, a group leaves out those who have already had theirs.

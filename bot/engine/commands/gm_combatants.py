@@ -14,7 +14,7 @@ from bot.engine.model.text import clean
 from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.stat_line import find_stat
-from bot.engine.rules import health, roster
+from bot.engine.rules import health, reinforcements, roster
 from bot.engine.rules.checks import CalledCheck
 
 
@@ -60,6 +60,7 @@ class Kill(TargetedGmCommand, frozen=True, tag="Kill"):
         """Kill a target, unless it is dead already."""
         if editor.has(who, DEAD):
             raise Refusal(msg("{who} is already dead.", who=who))
+        lookup.refuse_hazards([who])
         health.kill(editor, who)
 
 
@@ -98,7 +99,10 @@ class Reveal(TargetedGmCommand, frozen=True, tag="Reveal"):
         """Reveal a target, which must be hidden."""
         if not who.hidden:
             raise Refusal(msg("{who} is not hidden.", who=who))
-        roster.reveal(editor, who)
+        if editor.is_yet_to_arrive(who):
+            reinforcements.call_in_early(editor, who)
+        else:
+            roster.reveal(editor, who)
 
 
 class Assign(TargetedGmCommand, frozen=True, tag="Assign"):

@@ -5,10 +5,11 @@ from bot.engine.commands.base import Command
 from bot.engine.commands.joining import read_side
 from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
+from bot.engine.model.boss_words import ARRIVES, HAZARD
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
 from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.parsing import lookup
 from bot.engine.parsing.attack_line import READING_WORK
@@ -17,7 +18,7 @@ from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import require_playable, with_attacks
 from bot.engine.parsing.stat_line import read_typed_values, sheet_keys, with_pairs
 from bot.engine.parsing.stat_mistakes import TypedValue, refuse_unlikely
-from bot.engine.rules import forms, health, roster
+from bot.engine.rules import forms, health, reinforcements, roster
 
 _IN_PLAIN_VIEW = (
     SheetKey("initiative", aliases=("init",)),
@@ -48,6 +49,14 @@ def _refuse_signed(editor: FightEditor, who: Combatant, name: str, typed_value: 
         problem += " For damage or healing, use /hp."
     template = "{problem} To change the {present} that {who} has, write “{name} = {total}”."
     raise Refusal(msg(template, problem=problem, present=present, who=who, name=name, total=present + number))
+
+
+def _check_boss_words(editor: FightEditor, who: Combatant, edit: Sheet) -> None:
+    if not who.belongs_to_gms and (edit[HAZARD.name] or edit[ARRIVES.name]):
+        raise Refusal(msg("{who} is a player's. Only a GM's NPC can be a hazard, or arrive later.", who=who))
+    if edit[ARRIVES.name] and not who.hidden:
+        raise Refusal(msg("{who} is in view. For it to arrive later, first use /gm hide.", who=who))
+    reinforcements.require_round_to_come(editor, edit)
 
 
 class EditCombatant(Command, frozen=True, tag="Edit"):
@@ -147,5 +156,6 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         declared = {f"max {pool}": f"pool {pool}" for pool in who.sheet.pools}
         stats = {declared.get(key, key.removeprefix("max ")): value for key, value in pairs.items()}
         sheet = with_attacks(editor.rules, with_pairs(who.sheet, stats), self.attacks)
+        _check_boss_words(editor, who, with_pairs(Sheet(), stats))
         roster.set_sheet(who, require_playable(editor.rules, sheet, may_hold_items=not who.npc), editor.user)
         editor.sheets_changed()

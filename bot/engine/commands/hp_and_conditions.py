@@ -75,6 +75,7 @@ class ChangeHp(Command, frozen=True, tag="ChangeHp"):
     def run(self, editor: FightEditor) -> None:
         """Roll once for each target."""
         targets = _targets(editor, self.target, "change the HP")
+        lookup.refuse_hazards(targets)
         change = plain(self.change)
         dice = _amount(change)
         kind = self.type and pick(self.type, editor.rules.sheet.damage_types, "damage type")

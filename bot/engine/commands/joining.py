@@ -9,6 +9,7 @@ from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.boss_words import ARRIVES
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
@@ -21,7 +22,7 @@ from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold, valid_name
 from bot.engine.parsing.sheets import read_sheet, require_playable
 from bot.engine.parsing.stat_line import find_stat
-from bot.engine.rules import roster
+from bot.engine.rules import reinforcements, roster
 from bot.engine.rules.roster import ENEMIES, PARTY
 
 MAX_CHARACTERS_EACH = 5
@@ -208,8 +209,9 @@ class AddNpcs(Command, frozen=True, tag="AddNpcs"):
         roster.require_room(editor, self.count)
         editor.meter.spend(READING_WORK * len(self.attacks))
         sheet = require_playable(editor.rules, read_sheet(editor.rules, self.stats, self.attacks))
-        group = valid_name(self.name)
-        taken = roster.taken_names(editor, hidden_too=self.hidden)
+        reinforcements.require_round_to_come(editor, sheet)
+        group, hidden = valid_name(self.name), self.hidden or bool(sheet[ARRIVES.name])
+        taken = roster.taken_names(editor, hidden_too=hidden)
         names = roster.numbered(group, taken, self.count)
         if self.count == 1 and names[0].endswith(" 1"):
             names = [roster.free_name(group, taken)]
@@ -217,7 +219,7 @@ class AddNpcs(Command, frozen=True, tag="AddNpcs"):
             roster.new_combatant(editor, name, read_side(self.side), sheet, editor.user) for name in names
         ]
         for who in newcomers:
-            who.npc, who.hidden = True, self.hidden
+            who.npc, who.hidden = True, hidden
             who.group = group if who.name != group else ""
         roster.enter(editor, newcomers, self.initiative)
 

@@ -9,6 +9,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
+from bot.engine.parsing import lookup
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import modifiers
 
@@ -28,6 +29,7 @@ def with_map_situation(reader: FightReader, use: AttackUse) -> AttackUse:
 
 def declare(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
     """Check and pay for one attacker's use of an attack on its targets."""
+    lookup.refuse_hazards((editor[use.target] for use in uses), editor[uses[0].attacker])
     uses = editor.rules.abilities.events.begin(editor, uses)
     attack, stat = uses[0].attack, uses[0].stat
     if stat and stat not in editor.rules.attacks.stat_choices(attack):

@@ -60,7 +60,7 @@ class OfferedAttack(Question, frozen=True, tag="offered attack"):
 
 def offer(editor: FightEditor, use: AttackUse, remark: Text = "") -> None:
     """Offer an attack to its attacker, as an opportunity attack unless `use.offer` says otherwise."""
-    if not (editor[use.attacker].hidden or editor[use.target].hidden):
+    if not any(who.hidden or who.is_hazard for who in (editor[use.attacker], editor[use.target])):
         offered = replace(use, situation=use.situation | {OPPORTUNITY: 1}, offer=use.offer or Offer())
         steps.run(editor, OfferedAttack(use.attacker, offered, remark))
 

@@ -11,6 +11,7 @@ from bot.engine.abilities import passives
 from bot.engine.flow.work import WorkMeter
 from bot.engine.model.amounts import multiplied
 from bot.engine.model.attacks import AttackUse
+from bot.engine.model.boss_words import ARRIVES
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionModifier, ConditionRules
 from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Argument, Secret, Text, Words, text_of
@@ -284,22 +285,26 @@ class FightReader:
         """Tell whether a combatant is waiting in hiding, to act at any moment instead of taking turns."""
         return who.hidden
 
+    def is_yet_to_arrive(self, who: Combatant) -> bool:
+        """Tell whether a combatant is a reinforcement whose round has not come."""
+        return who.hidden and who.sheet[ARRIVES.name] > self.fight.round
+
     def in_view(self) -> list[Combatant]:
         """List those whom players can see, in turn order, whether or not they are still fighting."""
         return [who for who in self.fight.combatants if not who.hidden]
 
     def standing(self) -> list[Combatant]:
-        """List those still fighting in plain view."""
+        """List those still fighting in plain view, which a hazard is not."""
         self.meter.spend(len(self.present) // 4)
-        return [who for who in self.fight.combatants if not who.hidden and not self.is_out(who)]
+        return [who for who in self.fight.combatants if not (who.hidden or who.is_hazard or self.is_out(who))]
 
     def enemies(self, of: Combatant) -> list[Combatant]:
         """List those still fighting in plain view on another side."""
         return [who for who in self.standing() if who.side != of.side]
 
     def enemies_who_see(self, who: Combatant) -> list[Combatant]:
-        """List the enemies who could respond to what a combatant does, which for a hidden one is none."""
-        return [] if who.hidden else self.enemies(who)
+        """List the enemies who could respond to what a combatant does, unless it is hidden or a hazard."""
+        return [] if who.hidden or who.is_hazard else self.enemies(who)
 
     def seen_together(self, one: Combatant, other: Combatant) -> bool:
         """Tell whether two combatants can be tied together without one giving the other away."""
@@ -337,9 +342,9 @@ class FightReader:
         bleeds = fight.duel is not None and fight.duel.stakes is Stakes.FIRST_BLOOD
         left: list[Combatant] = []
         for who in fight.combatants:
-            if not (
-                who.hidden or self.is_out(who) or (bleeds and who.taken) or (fight.duel and who.summoning)
-            ):
+            if who.hidden or who.is_hazard:
+                continue
+            if not (self.is_out(who) or (bleeds and who.taken) or (fight.duel and who.summoning)):
                 if left and who.side != left[0].side:
                     return None
                 left.append(who)

@@ -100,15 +100,19 @@ def start_round(editor: FightEditor) -> None:
     for who in editor.fight.combatants:
         who.done = False
     editor.say(msg("Round {round}", round=editor.fight.round), kind=EventKind.ROUND)
+    editor.rules.turns.start_round(editor)
     if editor.fight.round == 1:
-        editor.rules.abilities.events.entered(editor, editor.fight.combatants[:])
+        present = [who for who in editor.fight.combatants if not editor.is_yet_to_arrive(who)]
+        editor.rules.abilities.events.entered(editor, present)
 
 
 def place_late_arrival(editor: FightEditor, who: Combatant) -> None:
     """Make a late arrival wait for the next round if their place in this one has passed."""
     order = editor.fight.combatants
     now = next((each for each in order if each.id in editor.fight.acting), None)
-    if now and now is not who and not who.hidden and editor.rules.turns.shares_turn(editor, now, who):
+    if editor.is_yet_to_arrive(who):
+        who.done = True
+    elif now and now is not who and not who.hidden and editor.rules.turns.shares_turn(editor, now, who):
         open_turn(editor, who)
     else:
         who.done = now is not None and order.index(who) < order.index(now)

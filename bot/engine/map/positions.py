@@ -44,7 +44,7 @@ def board_of(reader: FightReader) -> Board:
 def _placed(reader: FightReader, but: Combatant | None = None) -> Iterator[tuple[Combatant, Cell]]:
     reader.meter.spend(len(reader.present) // 2)
     for who in reader.fight.combatants:
-        if who.cell is not None and not who.hidden and who is not but:
+        if who.cell is not None and not (who.hidden or who.is_hazard or who is but):
             yield who, who.cell
 
 
@@ -65,13 +65,13 @@ def sides(reader: FightReader) -> list[str]:
 
 
 def place_unplaced(editor: FightEditor) -> None:
-    """Put everyone who has no cell beside their side."""
+    """Put everyone who has no cell beside their side. A hazard with none reaches the whole map."""
     if (board := editor.fight.board) is None:
         return
     order = sides(editor)
     taken = {cell: who.side for who, cell in _placed(editor)}
     for who in sorted(editor.fight.combatants, key=lambda each: each.hidden):
-        if who.cell is None:
+        if who.cell is None and not who.is_hazard:
             editor.meter.spend(50 + len(taken))
             near = [cell for cell, side in taken.items() if side == who.side]
             who.cell = board.starting_cell(

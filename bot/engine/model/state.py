@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from bot.engine.map.grid import Board, Cell
+from bot.engine.model.boss_words import HAZARD
 from bot.engine.model.condition_rules import ConditionRules, TurnPhase
 from bot.engine.model.events import Event
 from bot.engine.model.inventory import Inventory, Spending
@@ -217,6 +218,11 @@ class Combatant(Struct, omit_defaults=True):
     def belongs_to_gms(self) -> bool:
         """Whether it is an NPC other than a player's summoned creature."""
         return self.npc and not (self.summoning and self.summoning.by_player)
+
+    @property
+    def is_hazard(self) -> bool:
+        """Whether it acts without being a creature: nobody can target it, and it neither wins nor loses."""
+        return bool(self.sheet.numbers.get(HAZARD.name))
 
     def has_timer(self, timer: Timer | None) -> bool:
         """Tell whether the condition that times a form or a summoning is still on."""

@@ -1,5 +1,7 @@
 """Working out which combatants a member means."""
 
+from collections.abc import Iterable
+
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.model.messages import msg, series
@@ -70,16 +72,25 @@ def _named(text: str, known: list[Combatant]) -> list[Combatant]:
     # The hidden are left out of a group, so that nothing reveals one by accident.
     shown = [who for who in known if not who.hidden] if group != "hidden" else []
     if not group and shown:
-        return shown
+        return [who for who in shown if not who.is_hazard] or shown
     if group == "hidden" and (hidden := [who for who in known if who.hidden]):
         return hidden
     groups: dict[str, list[Combatant]] = {}
     for who in shown:
         group_name = fold(who.group or who.name.rstrip("0123456789") or who.name)
-        for label in dict.fromkeys([group_name, who.side]):
+        for label in dict.fromkeys([group_name, "hazard" if who.is_hazard else who.side]):
             groups.setdefault(label, []).append(who)
     singular = group.removesuffix("s")
     return groups[singular if group not in groups and singular in groups else pick(group, groups, "group")]
+
+
+def refuse_hazards(targets: Iterable[Combatant], user: Combatant | None = None) -> None:
+    """Refuse to aim anything at a hazard, other than its own ability."""
+    for who in targets:
+        if who.is_hazard and who is not user:
+            raise Refusal(
+                msg("{who} is a hazard, so it cannot be a target. A GM ends it with /gm remove.", who=who)
+            )
 
 
 def find_actors(editor: FightEditor, wanted: CombatantRef | None) -> list[Combatant]:

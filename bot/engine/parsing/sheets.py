@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import replace
 
 from bot.engine.model.amounts import HP
+from bot.engine.model.boss_words import HAZARD
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
@@ -20,6 +21,7 @@ from bot.engine.parsing.attack_line import (
     write_attacks,
     write_bare_attacks,
 )
+from bot.engine.parsing.boss_errors import endless_phase_errors, gm_only_errors
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import read_stats, read_stored_stats, write_stats
 from bot.engine.rules.ruleset import Ruleset
@@ -79,7 +81,13 @@ def require_playable(
     With `allow_unfilled` it may name creatures that have yet to be copied from a bestiary. With
     `may_hold_items`, a price that names none of its pools is taken to be in an item.
     """
-    if errors := ability_errors(rules, sheet, may_hold_items=may_hold_items) or rules.sheet.errors(sheet):
+    # Nothing can hurt a hazard, so it need not state the HP that some systems insist on.
+    judged = replace(sheet, numbers={"hp": 1} | sheet.numbers) if sheet[HAZARD.name] else sheet
+    if errors := (
+        ability_errors(rules, sheet, may_hold_items=may_hold_items)
+        or rules.sheet.errors(judged)
+        or list(endless_phase_errors(sheet))
+    ):
         raise Refusal(" ".join(errors))
     for attack in sheet.attacks:
         for creature in attack.creatures():
@@ -106,9 +114,14 @@ def _require_playable_creature(rules: Ruleset, attack: Attack, creature: Creatur
 
 def require_legal(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False) -> Sheet:
     """Return the sheet, or refuse it if a player may not have it."""
-    if errors := rules.sheet.player_errors(sheet):
+    if errors := list(gm_only_errors(rules.sheet, sheet, "your sheet")) or rules.sheet.player_errors(sheet):
         raise Refusal(" ".join(errors))
-    return require_playable(rules, sheet, allow_unfilled=allow_unfilled, may_hold_items=True)
+    require_playable(rules, sheet, allow_unfilled=allow_unfilled, may_hold_items=True)
+    for creature in (each for attack in sheet.attacks for each in attack.creatures()):
+        stats = read_stored_stats(creature.stats, rules.sheet)
+        if errors := list(gm_only_errors(rules.sheet, stats, f"“{creature.name}”")):
+            raise Refusal(" ".join(errors))
+    return sheet
 
 
 def label_notes(rules: Ruleset, attacks: Iterable[Attack], defined: Collection[str]) -> list[str]:

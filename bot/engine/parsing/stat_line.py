@@ -8,6 +8,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, WEAPON
+from bot.engine.model.boss_words import gm_only_keys
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet, SheetKey, SheetRules, ValueKind
 from bot.engine.model.text import listed
@@ -285,7 +286,7 @@ def read_stored_stats(text: str, rules: SheetRules) -> Sheet:
 
 def sheet_keys(rules: SheetRules) -> tuple[SheetKey, ...]:
     """List every key that a sheet of this system may hold."""
-    own = (*rules.stats, *rules.keys, PUBLIC)
+    own = (*rules.stats, *rules.keys, *gm_only_keys(rules), PUBLIC)
     return (*own, *_pool_keys(own, rules.traits, rules.damage_types))
 
 

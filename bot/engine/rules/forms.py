@@ -10,7 +10,7 @@ from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Combatant
 
 # These say how the table treats a combatant, and not what its body can do.
-_NEVER_TAKEN = ("public", "named")
+_NEVER_TAKEN = ("public", "named", "hazard", "arrives")
 
 
 def blended_sheet(reader: FightReader, own: Sheet, creature: Sheet) -> Sheet:

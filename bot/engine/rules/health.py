@@ -16,6 +16,7 @@ from bot.engine.rules import damage, modifiers
 
 # Each word, with the highest share of HP that it covers. The map's health bars use the same steps.
 _HURT, _UNHURT = (0.9999, "hurt"), (1.0, "unhurt")
+_HAZARD = (1.0, "hazard")
 _BANDS = ((0.0, "down"), (0.25, "barely standing"), (0.5, "badly hurt"), _HURT, _UNHURT)
 
 
@@ -28,7 +29,7 @@ def stopped_by_duel_end(editor: FightEditor, who: Combatant) -> bool:
 
 def apply_damage(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) -> bool:
     """Apply one blow, which may be of several damage types, and tell whether its target must now go down."""
-    if not parts or stopped_by_duel_end(editor, who):
+    if not parts or who.is_hazard or stopped_by_duel_end(editor, who):
         return False
     steps.answer_by_default(editor, who, QuestionKind.FATE)
     parts = [part._replace(amount=max(part.amount, 0)) for part in parts]
@@ -168,6 +169,8 @@ def kill(editor: FightEditor, who: Combatant) -> None:
 
 def band(reader: FightReader, who: Combatant) -> tuple[float, str]:
     """Give a combatant's health as coarsely as players may know an NPC's: a share of HP, and a word."""
+    if who.is_hazard:
+        return _HAZARD
     most = reader.rules.sheet.pools
     share = who.hp / reader.max_hp(who)
     if share >= 1 and who.taken:
@@ -182,6 +185,8 @@ def _health_pools(reader: FightReader) -> list[str]:
 
 def report(reader: FightReader, who: Combatant) -> Text:
     """Write a combatant's health, with an NPC's numbers marked secret."""
+    if who.is_hazard:
+        return _HAZARD[1]
     most = reader.rules.sheet.pools
     numbers = [f"{who.pools[name]}/{most[name](who.sheet)} {name.title()}" for name in _health_pools(reader)]
     exact = ", ".join([*numbers, f"{who.hp}/{reader.max_hp(who)} HP"])

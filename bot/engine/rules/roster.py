@@ -141,7 +141,9 @@ def enter(
             template = "{who} joins on the side “{side}”, with initiative {initiative}"
         editor.say(_arrival(template, who), breakdown)
     _take_places(editor, newcomers)
-    editor.rules.abilities.events.entered(editor, newcomers)
+    editor.rules.abilities.events.entered(
+        editor, [who for who in newcomers if not editor.is_yet_to_arrive(who)]
+    )
 
 
 def _has_unusual_side(who: Combatant) -> bool:
@@ -261,9 +263,15 @@ def hide(editor: FightEditor, who: Combatant) -> None:
 
 
 def reveal(editor: FightEditor, who: Combatant) -> None:
-    """Bring someone hidden into view, under a name that says nothing of others still hidden."""
-    if not who.hidden:
-        return
+    """Bring someone into view and into the order, if they are hidden."""
+    if who.hidden:
+        bring_into_view(editor, who)
+        editor.rules.turns.arrange(editor, [who])
+        editor.say(msg("{who} is revealed", who=who))
+
+
+def bring_into_view(editor: FightEditor, who: Combatant) -> None:
+    """Stop hiding someone, under a name that says nothing of others still hidden."""
     public = taken_names(editor)
     if who.group and not who.name_is_known:
         who.name = numbered(who.group, public)[0]
@@ -272,8 +280,6 @@ def reveal(editor: FightEditor, who: Combatant) -> None:
     who.hidden, who.name_is_known = False, False
     rename_hidden_namesakes(editor)
     positions.step_aside(editor, who)
-    editor.rules.turns.arrange(editor, [who])
-    editor.say(msg("{who} is revealed", who=who))
 
 
 def reveal_in_one_cell(editor: FightEditor, first: Combatant, second: Combatant) -> None:

@@ -9,7 +9,8 @@ from bot.engine.model.condition_rules import TurnPhase
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant, Duration
-from bot.engine.rules import budget, conditions, turn_order
+from bot.engine.model.text import counted
+from bot.engine.rules import budget, conditions, reinforcements, turn_order
 from bot.engine.rules.budget import Cost
 
 
@@ -44,6 +45,10 @@ class TurnRules(ABC):
         """Tell whether two neighbours in the order act in one turn."""
         return False
 
+    def start_round(self, editor: FightEditor) -> None:
+        """Bring in the reinforcements that are due."""
+        reinforcements.bring_in_due(editor)
+
     def start_turn(self, editor: FightEditor, who: Combatant) -> None:
         """Hand out actions, and do the upkeep of conditions."""
         self.refresh(editor, who)
@@ -67,6 +72,10 @@ class TurnRules(ABC):
         """Spend a cost, requiring that the combatant can."""
         budget.require_turn(editor, who)
         budget.spend(editor, who, cost)
+
+    def describe_reactions(self, count: int) -> str:
+        """Say what `reactions` on a sheet comes to."""
+        return f"{counted(count, 'reaction')} a round."
 
     def actions_left(self, reader: FightReader, who: Combatant) -> Sequence[Text]:
         """List what a combatant can still spend, for cards."""

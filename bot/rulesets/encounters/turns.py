@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import ActiveCondition, FightReader
+from bot.engine.model.boss_words import actions_per_turn, reactions_per_round
 from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.messages import Text, joined, msg, series
 from bot.engine.model.state import Combatant
@@ -55,8 +56,10 @@ class EncountersTurns(TurnRules):
     }
 
     def refresh(self, editor: FightEditor, who: Combatant) -> None:
-        """Hand out one of each action."""
+        """Hand out one of each action, or a boss's several."""
         who.actions = dict(_ONE_OF_EACH)
+        who.actions[EncountersActionKind.STANDARD] = actions_per_turn(who.sheet)
+        who.actions[EncountersActionKind.REACTION] = reactions_per_round(who.sheet)
 
     def arrive(self, editor: FightEditor, who: Combatant) -> None:
         """Give a newcomer their actions and a seat."""
@@ -131,7 +134,8 @@ class EncountersTurns(TurnRules):
         if left and _stored(reader, who, _ALLOW_ONE_ACTION):
             left = [series(left, "or")]
         if budget.can_pay(reader, who, REACTION):
-            left.append("Reaction")
+            reactions = who.actions[EncountersActionKind.REACTION]
+            left.append("Reaction" if reactions == 1 else f"{reactions} Reactions")
         if reader.has_secret_stats(who) or reader.forbidding_condition(who, Tag.ACT, Tag.MOVE):
             return left
         if feet := distance_left(reader, who):

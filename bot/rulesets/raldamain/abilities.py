@@ -90,7 +90,7 @@ class RaldamainAbilities(AbilityRules):
         """Allow each bonus action and reaction once a turn, and none to the surprised."""
         if reader.has(who, RaldamainCondition.SURPRISED):
             return False
-        if self.cost_of(part) in turns.UNCOUNTED and part.id in state_of(who).used_abilities:
+        if turns.is_used_up(who, part.id, self.cost_of(part)):
             return False
         return super().can_pay_action(reader, who, part)
 

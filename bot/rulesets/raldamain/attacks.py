@@ -245,11 +245,10 @@ def _pay_action(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[Atta
     if not cost:
         budget.require_turn(editor, who)
     if cost in turns.UNCOUNTED:
-        used = state_of(who).used_abilities
-        if uses[0].ability_id in used:
+        if turns.is_used_up(who, uses[0].ability_id, cost):
             editor.add_broken_rule(msg("{who} has already used {attack} this turn.", who=who, attack=attack))
         else:
-            used.append(uses[0].ability_id)
+            state_of(who).used_abilities.append(uses[0].ability_id)
     mana.spend(editor, who, attack.traits.get(RaldamainTrait.MP, 0), attack)
     return [with_details(use, from_saved_action=True) for use in uses] if from_saved_action else uses
 

@@ -38,8 +38,12 @@ _KEEP_IT = AnswerOption("wait", "Keep it")
 def plan(editor: FightEditor, declared: Sequence[AttackUse]) -> list[Step]:
     """Prepare one attack on all its targets, and list the steps that play it out.
 
-    Uses by several attackers make one joint attack.
+    Uses by several attackers make one joint attack, or one on each target if they have spread out.
     """
+    targets = dict.fromkeys(use.target for use in declared)
+    if len(targets) > 1 and len({use.attacker for use in declared}) == len(declared):
+        shares = ([use for use in declared if use.target == target] for target in targets)
+        return [step for share in shares for step in plan(editor, share)]
     first = declared[0]
     joint = any(use.attacker != first.attacker for use in declared)
     uses = _prepare(editor, declared, joint=joint)

@@ -4,9 +4,11 @@ from types import MappingProxyType
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.boss_words import actions_per_turn, reactions_per_round
 from bot.engine.model.condition_rules import TurnPhase
 from bot.engine.model.messages import Message, Text, msg
 from bot.engine.model.state import Combatant
+from bot.engine.model.text import counted
 from bot.engine.rules import budget, conditions
 from bot.engine.rules.budget import Cost
 from bot.engine.rules.turn_rules import TurnRules
@@ -56,6 +58,7 @@ class RaldamainTurns(TurnRules):
         old = state_of(who)
         who.system = RaldamainCombatant(old.weapon_in_hand, old.facing, old.stopped_attack, old.last_weapon)
         who.actions = dict(_EACH_TURN)
+        who.actions[RaldamainActionKind.STANDARD] = actions_per_turn(who.sheet)
 
     def start_turn(self, editor: FightEditor, who: Combatant) -> None:
         """Hand out actions, take a dying combatant's HP, and do the upkeep of conditions."""
@@ -84,6 +87,10 @@ class RaldamainTurns(TurnRules):
             if actions:
                 health.strain(editor, who, STRAIN * actions, "Exhausted")
 
+    def describe_reactions(self, count: int) -> str:
+        """Count each reaction by itself, since the system has no pool of them."""
+        return f"Each of its reactions works {counted(count, 'time')} a round."
+
     def actions_left(self, reader: FightReader, who: Combatant) -> list[Text]:
         """List what is left of a turn."""
         state, moves = state_of(who), _count_left(reader, who, RaldamainActionKind.MOVE)
@@ -99,6 +106,12 @@ class RaldamainTurns(TurnRules):
         if who.actions[RaldamainActionKind.EXTRA_MOVE]:
             left.append("Extra move")
         return left
+
+
+def is_used_up(who: Combatant, ability: int, cost: Cost) -> bool:
+    """Tell whether a bonus action or a reaction must wait for its holder's next turn."""
+    allowed = reactions_per_round(who.sheet) if RaldamainActionKind.REACTION in cost else 1
+    return cost in UNCOUNTED and state_of(who).used_abilities.count(ability) >= allowed
 
 
 def _count_left(reader: FightReader, who: Combatant, kind: str) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.engine.abilities.strikes import strike_in
 from bot.engine.model.amounts import names_in
+from bot.engine.model.boss_words import ACTIONS, REACTIONS
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
@@ -112,7 +113,8 @@ SHEET = SheetRules(
             SheetKey(word, low=0, high=99, unit="hexes", unlikely=range(20, 100), hint=_NOT_FEET)
             for word in ("speed", *SPECIAL_MOVES, "reach")
         ),
-        *(SheetKey(word, low=0, high=99) for word in ("actions", "reactions")),
+        ACTIONS,
+        REACTIONS,
         *(SheetKey(word, low=0) for word in HEALING),
         *(
             SheetKey(word, ValueKind.FLAG)

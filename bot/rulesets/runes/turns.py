@@ -28,7 +28,8 @@ class RunesTurns(TurnRules):
         """Take the skill named, else the best that hiding or concentrating allows, else Perception."""
         if named := asked or who.sheet.choices.get("skill"):
             return named
-        allowed = ["stealth"] if reader.is_lying_in_wait(who) else []
+        is_sneaking = reader.is_lying_in_wait(who) and not reader.is_yet_to_arrive(who)
+        allowed = ["stealth"] if is_sneaking else []
         if who.sheet["concentrating"]:
             allowed += TRADITIONS
         return max(allowed, key=lambda skill: who.sheet[skill], default=self.initiative_stat)

@@ -4,6 +4,7 @@ from types import MappingProxyType
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.boss_words import actions_per_turn, reactions_per_round
 from bot.engine.model.condition_rules import TurnPhase
 from bot.engine.model.messages import Count, Text, msg
 from bot.engine.model.state import Combatant, Duration
@@ -44,8 +45,10 @@ class VadrathaTurns(TurnRules):
     action_names = ACTION_NAMES
 
     def refresh(self, editor: FightEditor, who: Combatant) -> None:
-        """Hand out one action of each kind, and the blocks of a Movement Action."""
+        """Hand out one action of each kind, or a boss's several, and the blocks of a Movement Action."""
         who.actions = _FULL_TURN.copy()
+        who.actions[VadrathaActionKind.MAIN] = actions_per_turn(who.sheet)
+        who.actions[VadrathaActionKind.REACTION] = reactions_per_round(who.sheet)
 
     def start_turn(self, editor: FightEditor, who: Combatant) -> None:
         """Forget the last turn's movement, then do the usual upkeep."""
@@ -78,7 +81,11 @@ class VadrathaTurns(TurnRules):
 
     def actions_left(self, reader: FightReader, who: Combatant) -> list[Text]:
         """List the unspent actions by their short names, and the blocks left to move."""
-        left: list[Text] = [kind.title() for kind in ACTION_NAMES if who.actions[kind]]
+        left: list[Text] = [
+            kind.title() if who.actions[kind] == 1 else f"{who.actions[kind]} {kind.title()}s"
+            for kind in ACTION_NAMES
+            if who.actions[kind]
+        ]
         if not reader.forbidding_condition(who, Tag.MOVE) and (blocks := blocks_left(reader, who)):
             left.append(Count(blocks, "block"))
         return left

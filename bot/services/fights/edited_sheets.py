@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.readback.bosses import read_back_stats
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
 from bot.storage.journal import FightSnapshot
@@ -21,12 +22,14 @@ class CombatantSheet(NamedTuple):
 
 
 def new_entries(before: FightSnapshot, after: FightSnapshot, caller: Caller) -> CombatantSheet | None:
-    """Give the first combatant that has gained attacks or abilities. A group all gain the same ones."""
+    """Give the first combatant that has gained attacks or powers. A group all gain the same ones."""
     if not after.reader.is_gm(caller.member):
         return None
-    earlier = {who.id: who.sheet.attacks for who in before.fight.combatants}
+    earlier = {who.id: who.sheet for who in before.fight.combatants}
     for who in after.fight.combatants:
-        if gained := tuple(each for each in who.sheet.attacks if each not in earlier.get(who.id, ())):
+        old = earlier.get(who.id, Sheet())
+        gained = tuple(each for each in who.sheet.attacks if each not in old.attacks)
+        if gained or read_back_stats(after.rules, who.sheet) not in ([], read_back_stats(after.rules, old)):
             return CombatantSheet(after.id, after.rules, who.id, who.name, who.sheet, gained)
     return None
 

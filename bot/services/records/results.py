@@ -38,7 +38,10 @@ def _result(reader: FightReader, who: Combatant, ended_by: int | None) -> FightR
         return FightResult.UNDECIDED
     if who.removed or (fight.duel and any(not each.npc for each in fight.bench)):
         return FightResult.UNDECIDED
-    if all(other.side == who.side or other.hidden for other in (*fight.combatants, *fight.bench)):
+    if all(
+        other.side == who.side or other.hidden or other.is_hazard
+        for other in (*fight.combatants, *fight.bench)
+    ):
         return FightResult.UNDECIDED
     victors = reader.victors()
     if victors is None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.dice import escape
 from bot.engine.readback import read_back
+from bot.engine.readback.bosses import read_back_stats
 from bot.services.fights.edited_sheets import CombatantSheet
 from bot.ui.cards.sheets import label_lines
 from bot.ui.components import MAX_TEXT, Card, Colour, button, fitted, paged, rows, size, text, text_of
@@ -22,7 +23,8 @@ def _lines(combatant: CombatantSheet, defined: Collection[str]) -> list[str]:
     explained = (
         f"**{escape(each.name)}** {escape(read_back(rules, sheet, each))}" for each in combatant.shown
     )
-    return [*label_lines(rules, replace(sheet, attacks=combatant.shown), defined), *explained]
+    labels = label_lines(rules, replace(sheet, attacks=combatant.shown), defined)
+    return [*labels, *read_back_stats(rules, sheet), *explained]
 
 
 def read_back_card(combatant: CombatantSheet, defined: Collection[str], below: Card | None = None) -> Card:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from discord import ButtonStyle, SelectOption
 
 from bot.dice import escape
+from bot.engine.model.boss_words import HAZARD
 from bot.engine.model.messages import Renderer
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
@@ -16,6 +17,7 @@ from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.sheets import item_notes, label_notes, read_sheet
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
+from bot.engine.readback.bosses import read_back_stats
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.saved import Character
 from bot.services.characters.sheet_changes import OutdatedSheet
@@ -77,10 +79,12 @@ def ability_lines(rules: Ruleset, sheet: Sheet, ability: Attack) -> list[str]:
 
 def sheet_lines(name: str, rules: Ruleset, sheet: Sheet, *, explained: bool = True) -> list[str]:
     """Write a whole sheet: its derived numbers, its stats, and each ability, `explained` by its read-back."""
-    lines = [f"### {escape(name)}", f"**{escape(' · '.join(rules.sheet.summary(sheet)))}**"]
+    summary = "Hazard" if sheet[HAZARD.name] else " · ".join(rules.sheet.summary(sheet))
+    lines = [f"### {escape(name)}", f"**{escape(summary)}**"]
     if stats := write_stats(sheet, rules.sheet):
         lines.append(f"-# {escape(stats)}")
     if explained:
+        lines += read_back_stats(rules, sheet)
         return lines + ["\n".join(ability_lines(rules, sheet, each)) for each in sheet.attacks]
     return lines + [_typed_line(rules, each) for each in sheet.attacks]
 

@@ -10,6 +10,7 @@ from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
 from bot.engine.parsing.sheets import read_stored_sheet
 from bot.engine.parsing.stat_line import NUMBER, POOL, sheet_keys
 from bot.services.characters.files.entries import SheetEntry
+from bot.services.characters.files.headings import heading_of
 
 # A row's number, as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[str]]
@@ -30,14 +31,15 @@ def write(entries: Sequence[SheetEntry]) -> bytes:
 
 def write_columns(entries: Sequence[SheetEntry]) -> bytes:
     """Write entries of one system, with a column for each stat that any of them has."""
-    keys = sheet_keys(entries[0].rules.sheet)
+    rules = entries[0].rules.sheet
+    keys = sheet_keys(rules)
     stats = [_cells(read_stored_sheet(entry.rules, entry.stats), keys) for entry in entries]
-    used = [key.name for key in keys if any(key.name in cells for cells in stats)]
+    used = {heading_of(key, rules): key.name for key in keys if any(key.name in cells for cells in stats)}
     return _encode(
         [
             {
                 "name": e.name,
-                **{key: cells.get(key, "") for key in used},
+                **{heading: cells.get(key, "") for heading, key in used.items()},
                 "attacks": e.attacks,
                 "system": e.system,
             }

@@ -5,7 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.boss_words import ACTIONS, REACTIONS
+from bot.engine.model.sheet import SheetKey, SheetRules
 from bot.engine.parsing.names import plain
 from bot.engine.parsing.stat_line import sheet_keys, spellings
 from bot.engine.rules.ruleset import Ruleset
@@ -123,6 +124,11 @@ def _find(letters: str, rules: Ruleset) -> Column | None:
     return None
 
 
+def heading_of(key: SheetKey, rules: SheetRules) -> str:
+    """Name a stat's column. In most bestiaries, one headed “Actions” or “Reactions” holds attacks."""
+    return f"{key.name} per round" if key in (ACTIONS, REACTIONS) and key not in rules.keys else key.name
+
+
 @lru_cache
 def _columns(rules: Ruleset) -> dict[str, Column]:
     sheet = rules.sheet
@@ -133,6 +139,8 @@ def _columns(rules: Ruleset) -> dict[str, Column]:
         for word in _OTHER_STAT_NAMES.get(key.name, "").split():
             columns[word] = Column(Content.ONE_STAT, ColumnPriority.OTHER_NAME, key)
     for word, key in spellings(sheet_keys(sheet)).items():
+        if word == key.name != heading_of(key, sheet):
+            continue
         columns[_letters(word)] = Column(Content.ONE_STAT, ColumnPriority.OWN_NAME, key)
     for word, column in list(columns.items()):
         if column.key and column.key.name in ABILITY_SCORES.stats:
