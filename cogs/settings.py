@@ -9,10 +9,16 @@ from discord import app_commands
 from bot.dice import escape
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import fold
-from bot.services.servers.options import ROLE_MENTION, RoleUnclear, all_settings, find_setting
-from bot.ui.components import Card, Reply, paged, role_menu, text
+from bot.services.servers.options import (
+    CHANNEL_MENTION,
+    ROLE_MENTION,
+    RoleUnclear,
+    all_settings,
+    find_setting,
+)
+from bot.ui.components import Card, Reply, notice, paged, role_menu, text
 from bot.ui.controls.servers import GmRoleMenu, SettingsPage
-from bot.ui.dispatch.access import posting_warning
+from bot.ui.dispatch.access import posting_obstacle, posting_warning
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
 from bot.ui.suggestions import filled, suggest
@@ -30,8 +36,8 @@ def _roles(context: InteractionContext) -> dict[int, str] | None:
 
 
 def _shown(value: str) -> str:
-    """Write a value as markdown. A role whose name the bot cannot see is left for Discord to name."""
-    return value if ROLE_MENTION.fullmatch(value) else escape(value)
+    """Write a value as markdown. A channel, or a role that the bot cannot see, is named by Discord."""
+    return value if ROLE_MENTION.fullmatch(value) or CHANNEL_MENTION.fullmatch(value) else escape(value)
 
 
 async def _names(context: InteractionContext) -> list[str]:
@@ -49,14 +55,28 @@ async def _values(context: InteractionContext) -> Iterable[str]:
     return setting.values
 
 
+def _require_channel_here(context: InteractionContext, channel: int) -> None:
+    """Refuse a channel that takes no messages, or that is in another server."""
+    guild = context.interaction.client.get_guild(context.caller.guild)
+    found = guild.get_channel_or_thread(channel) if guild else None
+    if channel != context.caller.channel and not isinstance(found, discord.abc.Messageable):
+        raise Refusal("I cannot find that among this server's text channels. Give “here” in the channel.")
+
+
 async def _change(context: InteractionContext, name: str, value: str) -> Reply:
     setting = find_setting(name, context.caller, _roles(context), context.server.systems)
     changed = setting.put(context.server.settings, value)
     shown = setting.get(changed)
+    if setting.name == "approval_channel" and changed.approval_channel:
+        _require_channel_here(context, changed.approval_channel)
+        shown = f"<#{changed.approval_channel}>"
     await context.app.servers.change(
         context.caller, lambda now: setting.put(now, value), f"set {setting.name} to {shown}"
     )
     reply = context.panel(Card(content=f"{escape(setting.name)} is now {_shown(shown)}."))
+    if setting.name == "approval_channel" and changed.approval_channel == context.caller.channel:
+        obstacle = posting_obstacle(context.interaction)
+        return reply._replace(aside=notice(f"I cannot post sheets yet. {obstacle}") if obstacle else None)
     reminding = setting.name == "reminder" and changed.reminder
     return reply._replace(aside=posting_warning(context.interaction)) if reminding else reply
 

@@ -8,14 +8,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.dice import Faces
-from bot.engine.commands.joining import Wounds
 from bot.engine.flow.editor import CommandInput, FightEditor
 from bot.engine.flow.reader import Member
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import msg
 from bot.engine.model.rolls import Roll, RollModifier
 from bot.engine.model.sheet import Sheet
-from bot.engine.model.state import NOBODY, Fight, pack, unpack
+from bot.engine.model.state import NOBODY, Fight, Wounds, pack, unpack
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import checks, roster

@@ -11,6 +11,7 @@ from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
 from bot.engine.rules import conditions, health
+from bot.engine.rules.wounds import is_dead
 from bot.engine.view import (
     AnswerView,
     CombatantView,
@@ -252,7 +253,7 @@ class Viewer:
         fight = self._fight
         if fight.duel and fight.duel.stakes is Stakes.SPAR:
             return False
-        return any(who.character and who.taken for who in (*self._known, *fight.bench))
+        return any(who.character and (who.taken or is_dead(who)) for who in (*self._known, *fight.bench))
 
     def _tally(self, who: Combatant) -> FinalTally:
         if who.id not in self._reader.present:

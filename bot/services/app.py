@@ -28,7 +28,7 @@ class App:
         self.possessions = Possessions(self.db)
         self.fights = FightRunner(self.db, self.servers, self.workers, self.possessions, faces)
         self.approvals = Approvals(self.db, self.fights)
-        self.characters = Characters(self.db, self.servers)
+        self.characters = Characters(self.db, self.servers, self.possessions)
         self.played = PlayedCharacters(self.db, self.characters, self.fights)
         self.portraits = Portraits(self.db)
         self.drafts = Drafts(self.db, self.servers, self.characters)

@@ -79,7 +79,22 @@ characters = Table(
     _number("chosen"),
     Column("approved", Boolean, nullable=False),
     Column("wounds", Text),
+    # A `CharacterStatus`, and the fight whose ending last recorded its death.
+    Column("status", Text, nullable=False, server_default="active"),
+    Column("died_in", BigInteger),
+    # A `Grant` as JSON.
+    Column("granted", Text),
+    # A `Hold`, and the reason that staff gave for sending this version back.
+    Column("hold", Text),
+    Column("staff_note", Text),
+    # As it was when last approved, to show staff what an edit has changed.
+    Column("approved_name", Text),
+    Column("approved_sheet", Text),
     UniqueConstraint("guild_id", "user_id", "folded"),
+)
+# The names that a new character cannot take without approval. See `services/characters/former_names.py`.
+former_names = Table(
+    "former_names", metadata, _key("guild_id"), _key("user_id"), Column("folded", Text, primary_key=True)
 )
 drafts = Table(
     "drafts",

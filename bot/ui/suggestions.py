@@ -175,17 +175,11 @@ async def _characters(context: InteractionContext) -> list[str]:
     ]
 
 
-async def _wounded(context: InteractionContext) -> list[str]:
-    owned = await context.app.characters.owned(context.caller.guild, context.caller.user)
-    return [each.name for each in owned if each.wounds]
-
-
 async def _joinable(context: InteractionContext) -> list[str]:
     rules = await context.app.fights.rules_here(context.caller)
     owned = await context.app.characters.owned(context.caller.guild, context.caller.user)
-    vetted = context.server.settings.approval == "on"
     return [
-        *(each.name for each in owned if each.rules is rules and (each.approved or not vetted)),
+        *(each.name for each in owned if each.rules is rules and each.may_play(context.server.settings)),
         *(each.name for each in rules.sheet.presets),
     ]
 
@@ -219,7 +213,6 @@ initiative_skills = suggest(_initiative_skills)
 sides = suggest(_sides, free=True)
 moves = suggest(_moves)
 characters = suggest(_characters)
-wounded = suggest(_wounded)
 joinable = suggest(_joinable)
 macros = suggest(_macros)
 dice = suggest(_macros, free=True)

@@ -113,4 +113,5 @@ class RemindersCog(Cog):
         log.warning("Could not post a reminder in channel %s: %s", snapshot.channel, cause)
         warning = text(f"⚠️ **I could not post a reminder here** <t:{now()}:R>.\n{cause}")
         self.dispatcher.mailbox.keep_for_anyone(snapshot.channel, Card([warning], Colour.WAITING))
-        await audit.note_failed_reminder(self.dispatcher.app, snapshot, cause, now())
+        problem = f"A reminder could not be posted. {cause}"
+        await audit.note_failed_post(self.dispatcher.app, snapshot.guild, snapshot.channel, problem, now())

@@ -69,9 +69,12 @@ async def _create(context: InteractionContext, report: importing.ImportReport, c
     async with worker.wait_turn(context.caller.user):
         read = await worker.call(partial(transfer.sheets_of, entries), small=transfer.are_few(entries))
     sheets = [(each.name, each.rules, sheet) for each, sheet in zip(entries, read, strict=True)]
-    made = await context.app.characters.create(context.caller, *sheets)
+    made = await context.app.characters.create(context.caller, *sheets, imported=True)
     for character, entry in zip(made, entries, strict=True):
         await import_profile(context.app, context.caller, character, entry.profile)
     waiting = " Staff must approve imported characters." if context.server.settings.approval == "on" else ""
+    if held := [each for each in made if each.hold]:
+        reasons = dict.fromkeys(each.hold.reason for each in held if each.hold)
+        waiting = waiting or f" Staff must approve {listed(each.name for each in held)}. {' '.join(reasons)}"
     outcome = f"Imported {listed(each.name for each in made)}. {made[-1].name} is in use.{waiting}"
     return context.panel(imported_card(outcome, report))

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.model.refusals import Refusal
-from bot.services.characters.saved import Character
+from bot.services.characters.character import Character
 from bot.services.profiles import profile as profiles
 from bot.ui import suggestions
 from bot.ui.cards import profiles as cards

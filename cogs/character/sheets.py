@@ -8,9 +8,10 @@ from discord import ButtonStyle, app_commands
 from msgspec.structs import replace
 
 from bot.dice import escape
+from bot.services.characters.character import Character
 from bot.services.characters.creatures import read_with_creatures
 from bot.services.characters.drafts import Draft
-from bot.services.characters.saved import Character, choose
+from bot.services.characters.saved import choose
 from bot.services.characters.sheet_changes import outdated_sheets, played_preset
 from bot.ui import suggestions
 from bot.ui.cards.abilities import ability_key
@@ -96,6 +97,13 @@ async def open_draft(context: InteractionContext, name: str) -> Draft:
     return await app.drafts.begin(caller, context.display_name, await app.fights.rules_here(caller))
 
 
+def _list_line(character: Character) -> str:
+    line = f"**{escape(character.name)}** · {character.rules.title}"
+    if not character.is_active:
+        return f"{line} · {character.status}"
+    return f"{line} · staff ask for changes" if character.staff_note else line
+
+
 class CharacterCog(Cog):
     """A member's own characters."""
 
@@ -147,8 +155,9 @@ class CharacterCog(Cog):
         owned = await context.app.characters.owned_here(context.caller)
         if not owned:
             return private_reply("You have no characters here yet. Make one with /character create.")
-        lines = [f"**{escape(each.name)}** · {each.rules.title}" for each in owned]
-        lines[0] += " · in use here"
+        lines = [_list_line(each) for each in owned]
+        if owned[0].is_active:
+            lines[0] += " · in use here"
         return Reply(private=Card([text(fitted(["### Your characters", *lines], 3800))]))
 
     @character.command()

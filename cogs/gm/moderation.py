@@ -1,4 +1,4 @@
-"""`/gm approve`, `ban`, `unban` and `audit`: staff's commands for the whole server."""
+"""`/gm ban`, `unban` and `audit`: staff's commands for the whole server."""
 
 import discord
 from discord import app_commands
@@ -6,25 +6,15 @@ from discord import app_commands
 from bot.engine.model.refusals import Refusal
 from bot.services.servers import audit, moderation
 from bot.services.servers.settings import require_staff
-from bot.ui.cards.staff import audit_card, bans_card, bans_page, pending_card, pending_page, review_card
+from bot.ui.cards.staff import audit_card, bans_card, bans_page
 from bot.ui.components import Card, Reply
 from bot.ui.controls.servers import (
-    ApproveSheetButton,
     AuditPage,
     BansPage,
-    PendingSheetsPage,
-    ReviewSheetMenu,
-    ReviewSheetPage,
 )
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, Dispatcher, allow_banned, on_component, slash_handler
 from bot.ui.dispatch.member_names import Usernames, named
-from bot.ui.suggestions import suggest
-
-
-async def _pending_names(context: InteractionContext) -> list[str]:
-    member = getattr(context.interaction.namespace.member, "id", None)
-    return [each.name for each in await moderation.pending(context.app, context.caller, member)]
 
 
 def _named(member: discord.abc.User) -> str:
@@ -40,69 +30,13 @@ def _manages_server(member: discord.Member | discord.User) -> bool:
 
 
 class ModerationCog(Cog):
-    """Approval of sheets, bans and the audit trail. Every reply is private."""
+    """Bans and the audit trail. Every reply is private."""
 
     extends = "gm"
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(dispatcher)
         self._usernames = Usernames(dispatcher.client)
-
-    @app_commands.command()
-    @app_commands.describe(
-        member="Whose sheet; leave out to see all that are waiting",
-        character="Approves this one as it stands; leave out to read it first",
-    )
-    @app_commands.autocomplete(character=suggest(_pending_names))
-    @slash_handler
-    async def approve(
-        self, context: InteractionContext, member: discord.Member | None = None, character: str = ""
-    ) -> Reply:
-        """Staff: approve a character's sheet, or see what is waiting."""
-        if member and character:
-            sheet = await moderation.sheet_of(context.app, context.caller, member.id, character)
-            return await self.grant(
-                context, ApproveSheetButton(member.id, sheet.id, moderation.edition(sheet))
-            )
-        waiting = await moderation.pending(context.app, context.caller, member.id if member else None)
-        if character:
-            raise Refusal("Name the “member” whose character that is too.")
-        if member and len(waiting) == 1:
-            return await self.read(context, ReviewSheetPage(member.id, waiting[0].id, 0))
-        return await self.waiting(context, PendingSheetsPage(member.id if member else 0, 0))
-
-    @on_component(PendingSheetsPage)
-    async def waiting(self, context: InteractionContext, pressed: PendingSheetsPage) -> Reply:
-        """List unapproved sheets."""
-        sheets = await moderation.pending(context.app, context.caller, pressed.member)
-        found = pending_page(sheets, pressed.page)
-        usernames = await self._usernames.of((each.member for each in found.shown), context.interaction.user)
-        return context.panel(
-            pending_card(found, pressed.member, usernames, required=context.server.settings.approval == "on")
-        )
-
-    @on_component(ReviewSheetMenu)
-    async def review(self, context: InteractionContext, picked: ReviewSheetMenu) -> Reply:
-        """Open the sheet picked from the list."""
-        member, character = map(int, context.chosen.split())
-        return await self.read(context, ReviewSheetPage(member, character, 0))
-
-    @on_component(ReviewSheetPage)
-    async def read(self, context: InteractionContext, pressed: ReviewSheetPage) -> Reply:
-        """Show a page of a sheet."""
-        found = await moderation.sheet_of(context.app, context.caller, pressed.member, pressed.character)
-        usernames = await self._usernames.of([pressed.member], context.interaction.user)
-        return context.panel(review_card(pressed.member, found, usernames, pressed.page))
-
-    @on_component(ApproveSheetButton)
-    async def grant(self, context: InteractionContext, pressed: ApproveSheetButton) -> Reply:
-        """Approve the sheet that was shown, or show what it has become."""
-        now = await moderation.approve(
-            context.app, context.caller, pressed.member, pressed.character, pressed.edition
-        )
-        lead = "Any edit ends the approval." if now.approved else "**It has been edited, so read it again.**"
-        usernames = await self._usernames.of([pressed.member], context.interaction.user)
-        return context.panel(review_card(pressed.member, now, usernames, lead=lead))
 
     @app_commands.command()
     @app_commands.describe(member="Who to shut out", reason="They see this whenever they try a command")

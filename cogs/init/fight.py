@@ -14,8 +14,10 @@ from bot.engine.model.text import listed
 from bot.engine.rules.roster import ENEMIES, PARTY, as_written
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import HouseRule
+from bot.services.characters.character import CannotPlay
 from bot.services.characters.creatures import attacks_with_creatures
-from bot.services.characters.saved import Unapproved, join_as_preset
+from bot.services.characters.saved import join_as_preset
+from bot.services.characters.whereabouts import lying_dead
 from bot.services.fights import views
 from bot.services.servers.systems import BUILT_IN
 from bot.storage.journal import FightSnapshot
@@ -113,7 +115,11 @@ class InitCog(Cog):
         wanted = played.name if played and played.rules is rules else character
         try:
             join = await context.app.characters.joining(caller.guild, caller.user, rules, wanted)
-        except Unapproved as refusal:
+            if join and join.character in await lying_dead(
+                context.app, caller.guild, caller.user, snapshot.id
+            ):
+                raise CannotPlay(f"{join.name} lies dead in another fight.")
+        except CannotPlay as refusal:
             presets = _presets(rules, snapshot.id, side, skill)
             return Reply(private=presets._replace(blocks=[text(escape(str(refusal))), *presets.blocks]))
         if join is None and character:

@@ -5,9 +5,8 @@ import json
 
 import pytest
 
-from bot.engine.commands.joining import Wounds
 from bot.engine.model.events import EventKind
-from bot.engine.model.state import Condition
+from bot.engine.model.state import Condition, Wounds
 from bot.engine.parsing.sheets import read_sheet
 from bot.engine.standalone_checks import CheckTerms, StandaloneCheck, judge_contest
 from bot.engine.view import EventText

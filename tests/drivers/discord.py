@@ -157,9 +157,9 @@ class DiscordDriver:
         action = member.select(message.message, [value], custom_id=menu["custom_id"])
         return await self._watch(member, action, dice, clicked=message.message)
 
-    async def fill(self, member, shown, on, /, *, dice=(), **fields):
+    async def fill(self, member, shown, on, /, *, dice=(), channel=None, **fields):
         """Submit the form that a click on the message `on` opened."""
-        return await self._watch(member, member.submit_modal(shown.result, fields), dice, clicked=on.message)
+        return await self._watch(member, member.submit_modal(shown.result, fields), dice, channel, on.message)
 
     async def submit(self, member, shown, /, *, dice=(), **fields):
         """Submit the form that a command opened."""

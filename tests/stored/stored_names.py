@@ -7,10 +7,10 @@ from msgspec import inspect
 
 import bot.engine
 import bot.rulesets
-from bot.engine.commands.joining import Wounds
 from bot.engine.flow.steps import Step
-from bot.engine.model.state import Fight
+from bot.engine.model.state import Fight, Wounds
 from bot.engine.model.system_data import SystemData
+from bot.engine.rules.growth import Grant
 from bot.services.fights.duels import DuelTerms
 from bot.services.servers.settings import ServerSettings
 from bot.storage.entries import JournalEntry
@@ -19,6 +19,7 @@ UNTAGGED = {
     "state": Fight,
     "entry": JournalEntry,
     "wounds": Wounds,
+    "grant": Grant,
     "challenge": DuelTerms,
     "settings": ServerSettings,
 }

@@ -102,7 +102,7 @@ class MakeAttack(Command, frozen=True, tag="MakeAttack"):
         ]
         if self.damage:
             words.append(f"damage {fold(self.damage)}")
-        if self.distance is not None and (editor.fight.board or editor.fight.duel):
+        if self.distance is not None and (editor.fight.board or editor.checks_declarations):
             words.append(f"distance {self.distance}")
         if situation:
             words.append(fold(self.situation))

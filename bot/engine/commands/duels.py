@@ -8,7 +8,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
-from bot.engine.model.state import Duel, Stakes
+from bot.engine.model.state import Duel, Stakes, Wounds
 from bot.engine.parsing.names import valid_name
 from bot.engine.rules import roster
 
@@ -45,6 +45,8 @@ class BeginDuel(Command, frozen=True, tag="BeginDuel"):
     stakes: Stakes
     honour: bool = False
     timeouts: tuple[int, str] | None = None
+    # What each duellist brings, where the server has wounds carry over.
+    wounds: tuple[Wounds | None, Wounds | None] = (None, None)
 
     def run(self, editor: FightEditor) -> None:
         """Roll initiative, or in honour let the challenger go first."""
@@ -70,6 +72,8 @@ class BeginDuel(Command, frozen=True, tag="BeginDuel"):
         sheet = duellist.sheet or editor.rules.sheet.blank
         who = roster.new_combatant(editor, name, roster.DUEL_SIDES[place], sheet, duellist.member)
         who.character = duellist.character
+        if kept := self.wounds[place]:
+            kept.inflict(who)
         if self.honour:
             who.initiative = len(roster.DUEL_SIDES) - place
             editor.fight.combatants.append(who)

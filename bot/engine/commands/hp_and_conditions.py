@@ -24,14 +24,17 @@ from bot.engine.rules import conditions, health
 _SUM_AFTER_MINUS = re.compile(r"- ?\d+(?: ?[+-] ?\d+)+")
 
 
-def _targets(editor: FightEditor, wanted: CombatantRef, action: str) -> list[Combatant]:
+def _targets(
+    editor: FightEditor, wanted: CombatantRef, action: str, *, may_help: bool = True
+) -> list[Combatant]:
     """Find the targets of an edit, which players make freely only on their own, and never in a duel."""
-    duel = editor.fight.duel
     if not editor.by_gm and not lookup.played_by(editor, editor.inputs.member):
         raise Refusal(f"Only a GM or someone in this fight can {action}.")
     targets = lookup.find_all(editor, wanted)
-    if duel or any(who.owner != editor.user for who in targets):
-        editor.require_approval(msg("{action}" if duel else "{action} of someone else", action=action))
+    if editor.fight.duel or (may_help and editor.checks_declarations):
+        editor.require_approval(msg("{action}", action=action))
+    elif any(who.owner != editor.user for who in targets):
+        editor.require_approval(msg("{action} of someone else", action=action))
     if not editor.by_gm:
         offered_attacks.mark_due_first(
             editor, actors=lookup.played_by(editor, editor.inputs.member), targets=targets
@@ -74,9 +77,11 @@ class ChangeHp(Command, frozen=True, tag="ChangeHp"):
 
     def run(self, editor: FightEditor) -> None:
         """Roll once for each target."""
-        targets = _targets(editor, self.target, "change the HP")
-        lookup.refuse_hazards(targets)
         change = plain(self.change)
+        # Damage of a type heals whoever absorbs it.
+        may_help = not change.startswith("-") or bool(self.type)
+        targets = _targets(editor, self.target, "change the HP", may_help=may_help)
+        lookup.refuse_hazards(targets)
         dice = _amount(change)
         kind = self.type and pick(self.type, editor.rules.sheet.damage_types, "damage type")
         if kind and change[0] == "+":

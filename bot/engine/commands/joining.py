@@ -3,7 +3,6 @@
 import zlib
 
 import msgspec
-from msgspec import Struct
 
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks
@@ -13,7 +12,7 @@ from bot.engine.model.boss_words import ARRIVES
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
-from bot.engine.model.state import Combatant, Condition, Entrance, QuestionKind
+from bot.engine.model.state import Combatant, Entrance, QuestionKind, Wounds
 from bot.engine.model.tags import Tag
 from bot.engine.model.text import clean
 from bot.engine.parsing import lookup
@@ -26,21 +25,6 @@ from bot.engine.rules import reinforcements, roster
 from bot.engine.rules.roster import ENEMIES, PARTY
 
 MAX_CHARACTERS_EACH = 5
-
-
-class Wounds(Struct, frozen=True):
-    """What a character carries from one fight into the next."""
-
-    hp: int
-    pools: dict[str, int] = {}
-    conditions: list[Condition] = []
-
-    def inflict(self, who: Combatant) -> None:
-        """Put them on a combatant who is at full health."""
-        who.hp = min(self.hp, who.hp)
-        for pool, left in self.pools.items():
-            who.pools[pool] = min(left, who.pools.get(pool, left))
-        who.conditions = list(self.conditions)
 
 
 def refuse_in_duel(editor: FightEditor) -> None:
@@ -101,6 +85,7 @@ class Join(Command, frozen=True, tag="Join"):
         who.character = self.character
         who.entrance = Entrance(editor.user, fold(self.name), sheet_checksum(self.sheet))
         roster.restore_fully(editor, who)
+        who.saved_wounds = None
         if self.wounds:
             self.wounds.inflict(who)
 
@@ -122,9 +107,11 @@ class Join(Command, frozen=True, tag="Join"):
                 )
             return
         roster.set_side(editor.fight, who, side, editor.user)
-        if changed:
+        if changed or self.wounds != who.saved_wounds:
             if who.taken or any(each.name not in editor.rules.health.lasting for each in who.conditions):
                 editor.require_approval(msg("change sheets after something has befallen you"))
+            carried = who.saved_wounds.conditions if who.saved_wounds else []
+            who.conditions = [each for each in who.conditions if each not in carried]
             self._bring_sheet(editor, who)
             editor.rules.turns.arrive(editor, who)
         if changed or self.skill:

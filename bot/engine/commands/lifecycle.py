@@ -8,6 +8,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import NOBODY, Combatant
 from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
+from bot.engine.rules import wounds
 
 ABANDONED_AFTER = 3 * 24 * 60 * 60
 
@@ -89,11 +90,22 @@ class EndFight(Command, frozen=True, tag="End"):
             steps.answer(editor, fight.questions[0], fight.questions[0].prompt.default)
         fight.ended = True
         fight.removed_members = []
+        _tell_of_deaths(editor)
         message = msg("The fight ends")
         if fight.round:
             message = msg("The fight ends after {rounds}", rounds=Count(fight.round, "round"))
         victors = editor.victors()
         editor.say(message, msg("Left standing: {victors}", victors=series(victors)) if victors else "")
+
+
+def _tell_of_deaths(editor: FightEditor) -> None:
+    """Say what each death means for a saved character."""
+    for who in editor.fight.combatants:
+        if who.character and wounds.is_dead_for_good(editor.fight, who):
+            editor.say(msg("{who} is dead for good", who=who), "Only staff can bring them back.")
+        elif who.character and wounds.is_dead(who):
+            how = "Staff did not open this fight. Their player can confirm the death with Keep wounds."
+            editor.say(msg("{who} lives on outside this fight", who=who), how)
 
 
 def _abandoned(editor: FightEditor) -> bool:
@@ -122,6 +134,9 @@ class ReopenFight(Command, frozen=True, tag="Reopen"):
         editor.require_gm(msg("reopen the fight"))
         fight = editor.fight
         fight.ended = False
+        for who in (*fight.combatants, *fight.bench):
+            if who.character:
+                who.saved_wounds = wounds.wounds_of(editor, who)
         fight.epoch += 1
         fight.rolled = {}
         fight.turn = editor.new_token()

@@ -171,8 +171,11 @@ class FightEditor(FightReader):
             self.require(self.by_gm, msg("It takes your opponent's consent to {action}.", action=action))
 
     def require_consent(self) -> None:
-        """In a duel, require the opponent's consent to something that a player simply declares."""
-        self.require(self.has_gm, msg("In a duel, anything declared needs your opponent's consent."))
+        """Require the agreement to something declared of the opponent in a duel, or a GM who checks it."""
+        if not self.has_gm:
+            self.add_broken_rule(msg("In a duel, anything declared needs your opponent's consent."))
+        elif self.checks_declarations:
+            self.require(self.by_gm, msg("In this server, anything declared needs the GM's approval."))
 
     def refuse_if_decided(self) -> None:
         """Stop a duel from being fought past its stakes."""

@@ -96,6 +96,11 @@ class FightReader:
         """Whether there is a GM to make rulings. In a duel there is none."""
         return self.fight.duel is None
 
+    @property
+    def checks_declarations(self) -> bool:
+        """Whether what a player simply declares, such as a bonus, needs someone else's agreement."""
+        return not self.has_gm or self.fight.gm_checks_declarations
+
     def between_turns(self) -> FightReader:
         """Give the fight as it would be if it were nobody's turn."""
         return FightReader(replace(self.fight, acting=[]), self.rules, self.meter)

@@ -323,6 +323,8 @@ class BuilderMenu:
     options: Mapping[str, str]  # value -> what it means
     get: Callable[[Sheet], str]
     put: Callable[[Sheet, str], Sheet]
+    # The stat that it sets, if points can raise that past these options.
+    stat: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -341,6 +343,27 @@ class Preset:
     name: str
     stats: str
     attacks: str
+
+
+class BrokenLimit(NamedTuple):
+    """A limit on a player's sheet that no point lifts."""
+
+    message: str
+    # Just how it is broken, so that what staff have allowed cannot be stretched.
+    extent: object = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BuildLimits:
+    """A system's `player_errors`, as measures that points and staff's edits can move."""
+
+    # How much more a new character's stats may add up to, which is negative if they are over.
+    points_left: Callable[[Sheet], int]
+    # The fewest points that lift the caps on single stats as far as this sheet needs.
+    over_caps: Callable[[Sheet], int]
+    broken: Callable[[Sheet], Iterable[BrokenLimit]]
+    # The numbers that only a GM may state.
+    gm_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -368,7 +391,9 @@ class SheetRules:
     likely_mistakes: Callable[[Attack], Iterable[LikelyMistake]] = lambda _: ()
     # The traits that make an entry take effect on each turn of its duration.
     recurring: tuple[str, ...] = ()
-    # Advice that stops nothing, such as "2 points left".
+    # None if points mean nothing in this system.
+    limits: BuildLimits | None = None
+    # Advice that stops nothing, such as that a shield is of no use.
     remarks: Callable[[Sheet], Sequence[str]] = lambda _: ()
     # Numbers that are spent, beside HP, each with its maximum.
     pools: Mapping[str, Callable[[Sheet], int]] = field(default_factory=dict)

@@ -66,6 +66,8 @@ class Condition(Struct, omit_defaults=True):
     sustained: bool = False
     # A GM put it on by hand, so no ability cleanses it.
     from_gm: bool = False
+    # Of a saved character's death: its owner or staff recorded it.
+    confirmed: bool = False
 
     @property
     def number(self) -> int:
@@ -121,6 +123,22 @@ class CreatureForm(Struct, omit_defaults=True):
     timer: Timer
     # How much of the bearer's temporary HP came with the form, and goes with it.
     temp_hp: int = 0
+
+
+class Wounds(Struct, frozen=True):
+    """What a character carries from one fight into the next."""
+
+    hp: int
+    pools: dict[str, int] = {}
+    conditions: list[Condition] = []
+
+    def inflict(self, who: "Combatant") -> None:
+        """Put them on a combatant who is at full health."""
+        who.hp = min(self.hp, who.hp)
+        for pool, left in self.pools.items():
+            who.pools[pool] = min(left, who.pools.get(pool, left))
+        who.conditions = list(self.conditions)
+        who.saved_wounds = self
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -196,6 +214,8 @@ class Combatant(Struct, omit_defaults=True):
     borrowed: dict[str, int] = {}
     # The member who named each pool that is not the system's own.
     pool_authors: dict[str, int] = {}
+    # The wounds that its saved character has accounted for: those it came with, or had at the last ending.
+    saved_wounds: Wounds | None = None
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""
@@ -371,6 +391,8 @@ class Fight(Struct, omit_defaults=True):
     used_this_round: list[tuple[int, int]] = []
     # Whether its first GM was staff. Anyone can open a fight, so only then can its outcome be trusted.
     opened_by_staff: bool = False
+    # The server has the GM check what players declare, as their opponent does in a duel.
+    gm_checks_declarations: bool = False
 
     @property
     def is_honour_duel(self) -> bool:

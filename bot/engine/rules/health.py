@@ -163,7 +163,8 @@ def kill(editor: FightEditor, who: Combatant) -> None:
         editor.say(msg("{who} lives: nobody dies in a spar", who=who))
         return
     who.hp = min(who.hp, 0)
-    who.conditions = [Condition(DEAD)]
+    has_the_say = who.joined_by(editor.user) or editor.inputs.member.staff
+    who.conditions = [Condition(DEAD, confirmed=has_the_say and who.character is not None)]
     editor.say(msg("{who} is dead", who=who), kind=EventKind.DOWN)
 
 

@@ -1,5 +1,6 @@
 """Ready-made drop-downs for guided builders."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -31,7 +32,10 @@ def choice_menu(key: str, label: str, options: Mapping[str, str]) -> BuilderMenu
 
 def stat_menus(stats: Mapping[str, str], values: Sequence[int]) -> tuple[BuilderMenu, ...]:
     """Choose each stat, given by its short name and its long one."""
-    return tuple(number_menu(short, long.title(), values) for short, long in stats.items())
+    return tuple(
+        dataclasses.replace(number_menu(short, long.title(), values), stat=short)
+        for short, long in stats.items()
+    )
 
 
 def flag_menu(key: str, meaning: str) -> BuilderMenu:

@@ -90,7 +90,8 @@ def _drop_prone(editor: FightEditor, use: ActionUse) -> None:
 
 def _douse(editor: FightEditor, use: ActionUse) -> None:
     who = use.actor
-    editor.require(editor.has_gm, msg("In a duel, finding water takes your opponent's consent."))
+    if editor.checks_declarations:
+        editor.require_approval(msg("find water"))
     editor.say(msg("{who} uses water nearby", who=who), "declared")
     conditions.remove(editor, who, EncountersCondition.BURNED)
     conditions.remove(editor, who, EncountersCondition.MUDDIED)

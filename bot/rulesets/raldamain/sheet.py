@@ -2,8 +2,18 @@
 
 from collections.abc import Iterator
 
-from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
-from bot.engine.model.text import counted, listed
+from bot.engine.model.sheet import (
+    Attack,
+    BrokenLimit,
+    BuildLimits,
+    LikelyMistake,
+    Preset,
+    Sheet,
+    SheetKey,
+    SheetRules,
+    ValueKind,
+)
+from bot.engine.model.text import listed
 from bot.rulesets.common.sheets import (
     SIX_STATS,
     ability_errors,
@@ -51,20 +61,31 @@ def _points_left(sheet: Sheet) -> int:
     return sum(STARTING_STATS) + level(sheet) // 2 - sum(sheet[stat] for stat in SIX_STATS)
 
 
-def _player_errors(sheet: Sheet) -> Iterator[str]:
-    earned = level(sheet) // 2
+def _over_caps(sheet: Sheet) -> int:
+    """Count the points that a stat line needs, where each does what an even level's point does."""
     scores = sorted((sheet[stat] for stat in SIX_STATS), reverse=True)
     raised = sum(max(score - start, 0) for score, start in zip(scores, STARTING_STATS, strict=True))
-    if scores[0] > STARTING_STATS[0] + earned:
-        yield f"No stat may be over {STARTING_STATS[0] + earned} at level {level(sheet)}."
-    elif sum(min(score, 0) for score in scores) < -1:
-        yield "Only one point may move, so only one stat can be below 0, at -1."
-    elif _points_left(sheet) < 0 or raised > 1 + earned:
-        yield "Stats start as 3, 2, 2, 1, 1, 0. One point may move, and each even level adds one."
+    return max(max(scores[0] - STARTING_STATS[0], raised - 1) - level(sheet) // 2, 0)
+
+
+def _broken_limits(sheet: Sheet) -> Iterator[BrokenLimit]:
+    dumped = {stat: sheet[stat] for stat in SIX_STATS if sheet[stat] < 0}
+    if sum(dumped.values()) < -1:
+        yield BrokenLimit("Only one point may move, so only one stat can be below 0, at -1.", dumped)
     if sheet["defense"] > HEAVIEST_ARMOUR:
-        yield f"The heaviest armour gives Defense {HEAVIEST_ARMOUR}."
-    if stated := [key.name for key in _FOR_NPCS if key.name in sheet.numbers]:
-        yield f"Only a GM may state {listed(stated)}. HP and Vitality follow from CON and level."
+        yield BrokenLimit(f"The heaviest armour gives Defense {HEAVIEST_ARMOUR}.", sheet["defense"])
+    if stated := {key.name: sheet[key.name] for key in _FOR_NPCS if key.name in sheet.numbers}:
+        problem = f"Only a GM may state {listed(stated)}. HP and Vitality follow from CON and level."
+        yield BrokenLimit(problem, stated)
+
+
+def _player_errors(sheet: Sheet) -> Iterator[str]:
+    cap = STARTING_STATS[0] + level(sheet) // 2
+    if any(sheet[stat] > cap for stat in SIX_STATS):
+        yield f"No stat may be over {cap} at level {level(sheet)}."
+    elif _points_left(sheet) < 0 or _over_caps(sheet):
+        yield "Stats start as 3, 2, 2, 1, 1, 0. One point may move, and each even level adds one."
+    yield from (each.message for each in _broken_limits(sheet))
 
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
@@ -130,7 +151,12 @@ SHEET = SheetRules(
     player_errors=lambda sheet: list(_player_errors(sheet)),
     errors=lambda sheet: [error for attack in sheet.attacks for error in _attack_errors(attack)],
     likely_mistakes=_likely_mistakes,
-    remarks=lambda sheet: [f"{counted(_points_left(sheet), 'point')} left"],
+    limits=BuildLimits(
+        points_left=_points_left,
+        over_caps=_over_caps,
+        broken=_broken_limits,
+        gm_keys=tuple(key.name for key in _FOR_NPCS),
+    ),
     pools={VITALITY: max_vitality, "mp": lambda sheet: sheet["mp"]},
     blank=Sheet(numbers={"level": 1}),
     pages=builder.PAGES,

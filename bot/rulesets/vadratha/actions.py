@@ -119,7 +119,7 @@ def _use_consumable(editor: FightEditor, use: ActionUse) -> None:
         return
     if use.amount < 1:
         raise Refusal("The amount is the HP that it heals, at least 1.")
-    if not editor.has_gm or target.owner != editor.user:
+    if editor.checks_declarations or target.owner != editor.user:
         editor.require_approval(msg("declare that healing"))
     health.heal(editor, target, use.amount, "declared")
 

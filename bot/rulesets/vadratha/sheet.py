@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import has_dice
 from bot.engine.model.sheet import (
     Attack,
+    BrokenLimit,
+    BuildLimits,
     Damage,
     LikelyMistake,
     Preset,
@@ -15,7 +17,7 @@ from bot.engine.model.sheet import (
     SheetRules,
     ValueKind,
 )
-from bot.engine.model.text import counted, listed
+from bot.engine.model.text import listed
 from bot.rulesets.common.sheets import (
     ability_errors,
     conflicting_traits,
@@ -61,37 +63,50 @@ def _points_left(sheet: Sheet) -> int:
     return POINTS - sum(sheet[stat] for stat in STATS)
 
 
-def _stat_errors(sheet: Sheet) -> Iterator[str]:
+def _over_caps(sheet: Sheet) -> int:
+    highest, *others = sorted((sheet[stat] for stat in STATS), reverse=True)
+    return max(highest - 5, 0) + sum(max(score - 3, 0) for score in others)
+
+
+def _stats_too_high(sheet: Sheet) -> Iterator[str]:
     for stat in STATS:
-        if not -3 <= sheet[stat] <= 5:
+        if sheet[stat] > 5:
             yield f"{stat.upper()} must be from -3 to 5."
     if len(high := [stat.upper() for stat in STATS if sheet[stat] >= 4]) > 1:
         yield f"Only one stat may be 4 or more, not {listed(high)}."
-    if len(dumped := [stat.upper() for stat in STATS if sheet[stat] < 0]) > 1:
-        yield f"Only one stat may be dumped below 0, not {listed(dumped)}."
     if (left := _points_left(sheet)) < 0:
         yield f"That spends {POINTS - left} points, and there are only {POINTS}."
 
 
-def _gear_errors(sheet: Sheet) -> Iterator[str]:
+def _broken_limits(sheet: Sheet) -> Iterator[BrokenLimit]:
+    dumped = {stat.upper(): sheet[stat] for stat in STATS if sheet[stat] < 0}
+    for stat, score in dumped.items():
+        if score < -3:
+            yield BrokenLimit(f"{stat} must be from -3 to 5.", score)
+    if len(dumped) > 1:
+        yield BrokenLimit(f"Only one stat may be dumped below 0, not {listed(dumped)}.", dumped)
+    yield from _gear_errors(sheet)
+    if stated := {key.name: sheet[key.name] for key in _FOR_NPCS if key.name in sheet.numbers}:
+        yield BrokenLimit(f"Only a GM may state {listed(stated)}. HP and AC follow from your stats.", stated)
+
+
+def _gear_errors(sheet: Sheet) -> Iterator[BrokenLimit]:
     for key, kinds in (("armour", gear.ARMOUR), ("shield", gear.SHIELDS)):
         worn = sheet.choices.get(key, gear.NONE)
         if (needed := kinds[worn].strength) is not None and sheet["str"] < needed:
-            yield f"The {worn} {key} needs STR {needed}."
+            yield BrokenLimit(f"The {worn} {key} needs STR {needed}.", sheet["str"])
     carried = gear.weapons(sheet)
     if len(carried) > len(gear.SLOTS):
-        yield "A character carries at most three weapons: primary, secondary and backup."
+        extra = [gear.mold_of(weapon) for weapon in carried[len(gear.SLOTS) :]]
+        yield BrokenLimit("A character carries at most three weapons: primary, secondary and backup.", extra)
     for weapon, (slot, molds) in zip(carried, gear.SLOTS.items(), strict=False):
-        if gear.mold_of(weapon) not in molds:
-            yield f"The {slot} weapon must be {listed(molds, 'or')}, and {weapon.name} is not."
+        if (mold := gear.mold_of(weapon)) not in molds:
+            problem = f"The {slot} weapon must be {listed(molds, 'or')}, and {weapon.name} is not."
+            yield BrokenLimit(problem, mold)
 
 
 def _player_errors(sheet: Sheet) -> list[str]:
-    stated = [key.name for key in _FOR_NPCS if key.name in sheet.numbers]
-    errors = [*_stat_errors(sheet), *_gear_errors(sheet)]
-    if stated:
-        errors.append(f"Only a GM may state {listed(stated)}. HP and AC follow from your stats.")
-    return errors
+    return [*_stats_too_high(sheet), *(each.message for each in _broken_limits(sheet))]
 
 
 def _attack_errors(attack: Attack) -> Iterator[str]:
@@ -150,7 +165,6 @@ def _summary(sheet: Sheet) -> list[str]:
 
 
 def _remarks(sheet: Sheet) -> Iterator[str]:
-    yield f"{counted(_points_left(sheet), 'point')} left"
     primary = gear.primary_weapon(sheet)
     if primary and gear.hands_for(primary) == gear.HANDS and gear.shield_of(sheet) != gear.NONE:
         yield f"the shield gives nothing while the {primary.name} is out"
@@ -172,6 +186,12 @@ SHEET = SheetRules(
     max_hp=max_hp,
     summary=_summary,
     player_errors=_player_errors,
+    limits=BuildLimits(
+        points_left=_points_left,
+        over_caps=_over_caps,
+        broken=_broken_limits,
+        gm_keys=tuple(key.name for key in _FOR_NPCS),
+    ),
     errors=lambda sheet: [error for attack in sheet.attacks for error in _attack_errors(attack)],
     likely_mistakes=_likely_mistakes,
     remarks=lambda sheet: list(_remarks(sheet)),

@@ -13,11 +13,14 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, BuilderMenu, Preset, Sheet
 from bot.engine.parsing.names import valid_name
 from bot.engine.parsing.sheets import read_sheet, with_entries
+from bot.engine.rules import growth
+from bot.engine.rules.growth import Allowance
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
-from bot.services.characters.saved import MAX_CHARACTERS, Character, Characters, require_room, to_json
+from bot.services.characters.character import Character
+from bot.services.characters.saved import Characters, require_room, to_json
 from bot.services.locks import Locks
-from bot.services.servers.settings import Servers
+from bot.services.servers.settings import MAX_CHARACTERS, Servers
 from bot.storage.database import Database
 from bot.storage.tables import drafts, new_id
 
@@ -30,10 +33,12 @@ class Draft(NamedTuple):
     rules: Ruleset
     sheet: Sheet
     character: int | None = None
+    allowance: Allowance = Allowance()
 
     def with_sheet(self, sheet: Sheet) -> "Draft":
         """Change the sheet, unless that would break the system's limits."""
-        if errors := self.rules.sheet.player_errors(sheet):
+        sheet = growth.with_granted_numbers(self.rules.sheet, sheet, self.allowance.grant)
+        if errors := growth.build_errors(self.rules.sheet, sheet, self.allowance):
             raise Refusal(" ".join(errors))
         return self._replace(sheet=sheet)
 
@@ -48,9 +53,13 @@ class Draft(NamedTuple):
             sheet = replace(sheet, numbers=system_pools | sheet.numbers, pools=self.sheet.pools | sheet.pools)
         return self.with_sheet(with_entries(self.rules, sheet, typed))
 
+    def options(self, menu: BuilderMenu) -> dict[str, str]:
+        """Give what a menu offers this draft."""
+        return growth.menu_options(menu, self.sheet, self.allowance)
+
     def choosing(self, menu: BuilderMenu, value: str) -> "Draft":
         """Make one choice from a menu."""
-        if value not in menu.options:
+        if value not in self.options(menu):
             raise Refusal("That choice is no longer on the menu.")
         return self.with_sheet(menu.put(self.sheet, value))
 
@@ -77,7 +86,8 @@ class Drafts:
     async def begin(self, caller: Caller, name: str, rules: Ruleset, sheet: Sheet | None = None) -> Draft:
         """Start a new character."""
         name = valid_name(name)
-        require_room(await self._characters.owned(caller.guild, caller.user), [name])
+        settings = (await self._servers.get(caller.guild)).settings
+        require_room(await self._characters.owned(caller.guild, caller.user), [name], settings)
         return await self._open(
             caller, Draft(new_id(), name, rules, rules.sheet.blank).with_sheet(sheet or rules.sheet.blank)
         )
@@ -85,7 +95,10 @@ class Drafts:
     async def revise(self, caller: Caller, character: Character) -> Draft:
         """Start editing a saved character."""
         return await self._open(
-            caller, Draft(new_id(), character.name, character.rules, character.sheet, character.id)
+            caller,
+            Draft(
+                new_id(), character.name, character.rules, character.sheet, character.id, character.allowance
+            ),
         )
 
     async def _open(self, caller: Caller, draft: Draft) -> Draft:
@@ -105,7 +118,10 @@ class Drafts:
             raise Refusal("That builder is closed. Open another with /character create or /character edit.")
         sheet = msgspec.json.decode(row.sheet, type=Sheet)
         rules = await self._servers.system(caller.guild, row.system)
-        return Draft(row.id, row.name, rules, sheet, row.character_id)
+        saved = await self._characters.by_id(caller, row.character_id) if row.character_id else None
+        return Draft(
+            row.id, row.name, rules, sheet, row.character_id, saved.allowance if saved else Allowance()
+        )
 
     async def change(self, caller: Caller, draft: int, edit: Callable[[Draft], Draft]) -> Draft:
         """Apply an edit to the draft as it now stands, so that two quick choices both count."""

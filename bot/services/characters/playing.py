@@ -7,7 +7,8 @@ from sqlalchemy.exc import IntegrityError
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
 from bot.services.characters.channels import remembered, remembering
-from bot.services.characters.saved import Character, Characters
+from bot.services.characters.character import Character
+from bot.services.characters.saved import Characters
 from bot.services.fights.runner import FightRunner
 from bot.storage.database import Database, StorageUnavailable
 
@@ -27,12 +28,15 @@ class PlayedCharacters:
 
         With `rules`, any character of that system comes before one of another.
         """
-        ranked = await self.ranked(caller, member)
+        ranked = [each for each in await self.ranked(caller, member) if each.is_active]
         suited = [each for each in ranked if each.rules is rules]
         return next(iter(suited or ranked), None)
 
     async def ranked(self, caller: Caller, member: int | None = None) -> list[Character]:
-        """List a member's characters: any in the fight here, then the channel's, then the last used."""
+        """List a member's characters: any in the fight here, then the channel's, then the last used.
+
+        The dead and the retired come after all the others.
+        """
         member = member or caller.user
         owned = await self._characters.owned(caller.guild, member)
         if len(owned) < 2:
@@ -40,7 +44,9 @@ class PlayedCharacters:
         snapshot = await self._fights.find(caller)
         fighting = {who.character for who in snapshot.fight.combatants} if snapshot else set()
         last_played = await remembered(self._db, caller, member)
-        return sorted(owned, key=lambda each: (each.id not in fighting, each.id != last_played))
+        return sorted(
+            owned, key=lambda each: (not each.is_active, each.id not in fighting, each.id != last_played)
+        )
 
     async def remember(self, caller: Caller, character: int) -> None:
         """Record that the caller has played a character here."""

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import select
-
 from bot.engine.commands.joining import sheet_checksum
 from bot.engine.commands.sheet_updates import ability_changes
 from bot.engine.model.sheet import Sheet, SheetRules, ValueKind
@@ -17,10 +15,10 @@ from bot.engine.rules.roster import as_written
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import Character
+from bot.services.characters.character import Character
+from bot.services.characters.whereabouts import fights_under_way
 from bot.storage.entries import Unreadable
 from bot.storage.journal import FightSnapshot
-from bot.storage.tables import fights, participants
 
 
 class OutdatedSheet(NamedTuple):
@@ -48,18 +46,7 @@ class PlayedPreset(NamedTuple):
 
 async def running_fights(app: App, caller: Caller) -> list[FightSnapshot]:
     """List the caller's fights in this server, with this channel's first."""
-    running = (
-        select(fights.c.id)
-        .join(participants)
-        .where(participants.c.user_id == caller.user, fights.c.guild_id == caller.guild)
-        .where(fights.c.open_in.is_not(None))
-    )
-    found = []
-    for row in await app.db.rows(running):
-        # A damaged fight is reported in its own channel.
-        with suppress(Unreadable):
-            if snapshot := await app.fights.journal.by_id(row.id):
-                found.append(snapshot)
+    found = await fights_under_way(app, caller.guild, caller.user)
     return sorted(found, key=lambda snapshot: snapshot.channel != caller.channel)
 
 

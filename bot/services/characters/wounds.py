@@ -1,18 +1,20 @@
 """Carrying a character's wounds from one fight into the next."""
 
-from sqlalchemy import bindparam, case, select
+from typing import NamedTuple
 
-from bot.engine.commands.joining import Wounds
-from bot.engine.flow.reader import FightReader
-from bot.engine.model.messages import Name, Words, leaves
+from sqlalchemy import bindparam, case, select, update
+
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import Combatant, Condition, Fight, Stakes
+from bot.engine.model.state import Combatant, Fight
 from bot.engine.model.text import listed
+from bot.engine.rules.wounds import is_dead, leaves_wounds, worse_of, wounds_of
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import Character
+from bot.services.characters.aftermath import carries_wounds, may_heal, opener_of
+from bot.services.characters.character import Character, CharacterStatus
+from bot.services.servers.settings import ServerSettings, audit_line
 from bot.storage.journal import NEWEST_SEQ, FightSnapshot
-from bot.storage.tables import fights, journal, participants
+from bot.storage.tables import characters, fights, journal, participants
 
 # Wounds cannot be kept from a fight once the member has been in this many newer ones.
 _LOOK_BACK = 25
@@ -31,29 +33,12 @@ _RECENT = (
 )
 
 
-def wounds_of(reader: FightReader, who: Combatant) -> Wounds | None:
-    """Give what lasts of a combatant's state, if anything. Those who fell get up, on at least 1 HP."""
-    lasting = reader.rules.health.lasting
-    full = {pool: most(who.sheet) for pool, most in reader.rules.sheet.pools.items()}
-    pools = {pool: left for pool, left in who.pools.items() if pool in lasting and left != full.get(pool, 0)}
-    conditions = [
-        _carried(each)
-        for each in who.conditions
-        if each.name in lasting and not reader.in_force(each).rules.out
-    ]
-    hurt = who.hp < reader.max_hp(who) or pools or conditions
-    return Wounds(max(who.hp, 1), pools, conditions) if hurt else None
+class KeptWounds(NamedTuple):
+    """A member's characters after a fight, and those whose death there waits for the member's word."""
 
-
-def _carried(condition: Condition) -> Condition:
-    """Copy a condition without what belongs to its fight: its source, its duration and anyone's words."""
-    of_the_fight = any(isinstance(leaf, Name | Words) for leaf in leaves(condition.detail))
-    detail = "" if of_the_fight else condition.detail
-    return Condition(condition.name, condition.value, detail=detail, system=condition.system)
-
-
-def _leaves_wounds(fight: Fight) -> bool:
-    return not (fight.duel and (fight.duel.stakes is Stakes.SPAR or fight.duel.honour))
+    fight: int
+    characters: list[Character]
+    fallen: list[Character]
 
 
 def _saved_characters(fight: Fight) -> dict[int, Combatant]:
@@ -66,38 +51,63 @@ async def _fought_since(app: App, caller: Caller, snapshot: FightSnapshot) -> se
     for row in await app.db.rows(_RECENT, {"guild": caller.guild, "user": caller.user}):
         if row.id == snapshot.id:
             return since
-        if (newer := await app.fights.journal.by_id(row.id)) and _leaves_wounds(newer.fight):
+        if (newer := await app.fights.journal.by_id(row.id)) and leaves_wounds(newer.fight):
             since.update(_saved_characters(newer.fight))
     raise Refusal("That fight is too long ago. Keep wounds from the end of your latest one.")
 
 
-async def keep(app: App, caller: Caller, fight: int | None = None) -> list[Character]:
-    """Keep the wounds of the caller's characters from a fight, by default the channel's last."""
+async def _ended_fight(app: App, caller: Caller, fight: int | None) -> FightSnapshot:
     snapshot = await (app.fights.latest(caller) if fight is None else app.fights.journal.by_id(fight))
     if snapshot is None or snapshot.guild != caller.guild:
         raise Refusal("That fight is no longer on record.")
     if not snapshot.fight.ended:
         raise Refusal("This fight is not over. Keep your wounds once it has ended.")
-    if not _leaves_wounds(snapshot.fight):
+    if not leaves_wounds(snapshot.fight):
         raise Refusal("A spar or an honour duel leaves no wounds.")
+    return snapshot
+
+
+async def keep(app: App, caller: Caller, fight: int | None = None) -> KeptWounds:
+    """Keep the wounds of the caller's characters from a fight, by default the channel's last."""
+    snapshot = await _ended_fight(app, caller, fight)
     fought = _saved_characters(snapshot.fight)
     mine = [each for each in await app.characters.owned(caller.guild, caller.user) if each.id in fought]
     if not mine:
         raise Refusal("None of your saved characters was in that fight. A preset keeps no wounds.")
-    since, reader = await _fought_since(app, caller, snapshot), snapshot.reader
-    kept = [each._replace(wounds=wounds_of(reader, fought[each.id])) for each in mine if each.id not in since]
-    if not kept:
+    since = await _fought_since(app, caller, snapshot)
+    if not (kept := [each for each in mine if each.id not in since]):
         raise Refusal(
             f"There has been a newer fight for {listed(e.name for e in mine)}. Keep wounds from that."
         )
-    await app.characters.record_wounds(*kept)
-    return kept
+    settings = (await app.servers.get(caller.guild)).settings
+    opener = await app.db.first(opener_of(snapshot.id))
+    opened_by_owner = opener is not None and opener.user_id == caller.user
+    if not carries_wounds(settings, snapshot.fight, opened_by_owner=opened_by_owner):
+        kept = [_wounded(settings, snapshot, each, fought[each.id]) for each in kept]
+        await app.characters.record_wounds(*kept)
+    return KeptWounds(
+        snapshot.id, kept, [each for each in kept if each.is_active and is_dead(fought[each.id])]
+    )
 
 
-async def rest(app: App, caller: Caller, name: str) -> Character:
-    """Clear a character's wounds."""
-    character = await app.characters.get(caller, name)
-    if character.wounds is None:
-        raise Refusal(f"{character.name} has kept no wounds, and will join the next fight at full health.")
-    await app.characters.record_wounds(character._replace(wounds=None))
-    return character
+def _wounded(
+    settings: ServerSettings, snapshot: FightSnapshot, character: Character, who: Combatant
+) -> Character:
+    wounds = wounds_of(snapshot.reader, who)
+    if not may_heal(settings, snapshot.fight, who):
+        wounds = worse_of(character.rules.sheet, character.sheet, character.wounds, wounds)
+    return character._replace(wounds=wounds)
+
+
+async def confirm_death(app: App, caller: Caller, fight: int, character: int) -> Character:
+    """Let a death in an ended fight last, on the word of the character's owner."""
+    mine = await app.characters.by_id(caller, character)
+    mine.require_active()
+    who = _saved_characters((await _ended_fight(app, caller, fight)).fight).get(character)
+    if who is None or not is_dead(who):
+        raise Refusal(f"{mine.name} did not die in that fight.")
+    await app.db.commit(
+        update(characters).filter_by(id=character).values(status=CharacterStatus.DEAD.value, died_in=fight),
+        audit_line(caller, f"confirmed the death of {mine.name}"),
+    )
+    return mine

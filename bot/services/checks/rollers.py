@@ -8,8 +8,8 @@ from bot.engine.parsing.names import fold, pick
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.standalone_checks import StandaloneCheck
 from bot.services.caller import Caller
+from bot.services.characters.character import Character
 from bot.services.characters.playing import PlayedCharacters
-from bot.services.characters.saved import Character, Unapproved
 from bot.services.fights.runner import FightRunner
 from bot.services.servers.settings import Servers
 
@@ -49,8 +49,7 @@ class CheckRollers:
                 f"{chosen.name} is a {chosen.rules.title} character, and checks here are {rules.title}. "
                 "Make another with /character create, or use /roll."
             )
-        if settings.approval == "on" and not chosen.approved:
-            raise Unapproved(f"Staff must approve {chosen.name} first, with /gm approve.")
+        chosen.require_may_play(settings)
         house = fight.house if fight else settings.house_rules(rules)
         return StandaloneCheck.outside_fight(
             rules, house, chosen.name, chosen.sheet, chosen.wounds, self._faces

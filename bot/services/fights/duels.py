@@ -10,11 +10,12 @@ from sqlalchemy import delete, insert, select, update
 
 from bot.engine.commands.duels import BeginDuel, Duellist
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import Fight, Stakes
+from bot.engine.model.state import Fight, Stakes, Wounds
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.saved import edition_of, join_as_preset
+from bot.services.characters.whereabouts import lying_dead
 from bot.services.fights.runner import CommandResult
 from bot.services.servers.settings import require_staff
 from bot.storage.journal import FightSnapshot
@@ -131,9 +132,12 @@ async def _present_duellists(app: App, caller: Caller, terms: DuelTerms) -> tupl
 async def _present(app: App, caller: Caller, system: str, duellist: Duellist) -> Duellist:
     if duellist.sheet and duellist.character is None:
         return duellist
-    vetted = (await app.servers.get(caller.guild)).settings.approval == "on"
+    settings = (await app.servers.get(caller.guild)).settings
     owned = await app.played.ranked(caller, duellist.member)
-    fit = [each for each in owned if each.rules.key == system and (each.approved or not vetted)]
+    dead = await lying_dead(app, caller.guild, duellist.member) if owned else set()
+    fit = [
+        each for each in owned if each.rules.key == system and each.may_play(settings) and each.id not in dead
+    ]
     chosen = next((each for each in fit if each.id == duellist.character), fit[0] if fit else None)
     if chosen is None:
         return Duellist(duellist.member, duellist.name)
@@ -210,10 +214,18 @@ async def _begin(app: App, caller: Caller, terms: DuelTerms) -> CommandResult:
     settings = (await app.servers.get(caller.guild)).settings
     timeouts = (settings.reminder, settings.after_reminder) if terms.by_staff or caller.staff else None
     command = BeginDuel(terms.duellists, terms.stakes, terms.honour, timeouts)
+    if settings.wounds == "carry" and terms.stakes is not Stakes.SPAR:
+        first, second = [await _wounds_of(app, caller.guild, each) for each in terms.duellists]
+        command = replace(command, wounds=(first, second))
     if terms.fight:
         return await app.fights.submit(caller, command, terms.fight)
     house = settings.house_rules(await app.servers.system(caller.guild, terms.system))
     return await app.fights.open(caller, Fight(terms.system, secrets.randbits(62), house), command)
+
+
+async def _wounds_of(app: App, guild: int, duellist: Duellist) -> Wounds | None:
+    owned = await app.characters.owned(guild, duellist.member)
+    return next((each.wounds for each in owned if each.id == duellist.character), None)
 
 
 async def decline(app: App, caller: Caller, challenge_id: int) -> DuelTerms:

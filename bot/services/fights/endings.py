@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.services.characters import aftermath
 from bot.services.records import results
 from bot.storage.journal import FightSnapshot
 
@@ -26,8 +27,9 @@ class Ending(NamedTuple):
 async def on_ending(connection: AsyncConnection, ending: Ending) -> None:
     """Write what a fight leaves behind."""
     await results.write(connection, ending.before, ending.snapshot, ending.at, ending.ended_by)
+    await aftermath.write(connection, ending.snapshot)
 
 
 async def on_reopening(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
-    """Take back whatever the next ending will write afresh."""
+    """Take back whatever the next ending will write afresh. Deaths and wounds stand until it changes them."""
     await results.withdraw(connection, snapshot)

@@ -137,6 +137,7 @@ class FightRunner:
                 raise Refusal(f"{rules.title} has no choice of {name}. Leave out the “{name}” option.")
             house[name] = house_value(rule, value)
         fight = Fight(rules.key, secrets.randbits(62), house, [caller.user], opened_by_staff=caller.staff)
+        fight.gm_checks_declarations = server.settings.declarations == "gm"
         return await self.open(caller, fight, OpenFight())
 
     async def open(self, caller: Caller, fight: Fight, command: Command) -> CommandResult:

@@ -12,7 +12,7 @@ from sqlalchemy import select, update
 from bot.engine import between_fights
 from bot.engine.abilities.possessions import spending_in
 from bot.engine.commands.act import Act, find_action
-from bot.engine.commands.joining import Join, Wounds
+from bot.engine.commands.joining import Join
 from bot.engine.flow.decide import Decision
 from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import FightReader, Member
@@ -21,17 +21,18 @@ from bot.engine.menus import details
 from bot.engine.model.inventory import Spending, Supplies
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
-from bot.engine.model.state import Fight, QuestionKind
+from bot.engine.model.state import Fight, QuestionKind, Wounds
 from bot.engine.model.text import clean
 from bot.engine.parsing.items import item_key
 from bot.engine.parsing.names import fold
 from bot.engine.rules.ruleset import Ruleset
+from bot.engine.rules.wounds import wounds_of
 from bot.engine.view import EventText, narrate
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import Character, Unapproved, choose, read_wounds, to_json
+from bot.services.characters.character import Character, Unapproved
+from bot.services.characters.saved import choose, read_wounds, to_json
 from bot.services.characters.sheet_changes import running_fights
-from bot.services.characters.wounds import wounds_of
 from bot.services.possessions import in_fights, receipts
 from bot.services.possessions.in_fights import HoldingsChanged
 from bot.services.profiles.profile import find_character

@@ -13,7 +13,7 @@ from bot.engine.parsing.names import fold, pick
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import Character
+from bot.services.characters.character import Character
 from bot.services.profiles.fight_portraits import portraits_of
 from bot.services.profiles.portraits import NpcName
 from bot.storage.journal import FightSnapshot

@@ -38,6 +38,7 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     characters.c.user_id,
     tables.daily_uses.c.user_id,
     tables.possessions.c.user_id,
+    tables.former_names.c.user_id,
     tables.drafts.c.user_id,
     tables.macros.c.user_id,
     requests.c.user_id,

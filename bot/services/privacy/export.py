@@ -34,6 +34,7 @@ _WHOLE_ROWS = (
     tables.characters,
     tables.daily_uses,
     tables.possessions,
+    tables.former_names,
     tables.drafts,
     tables.macros,
     tables.requests,
@@ -133,7 +134,7 @@ def _readable(column: str, value: Any, member: int) -> object:  # noqa: ANN401 -
         terms = msgspec.json.decode(value, type=DuelTerms)
         own = next(each for each in terms.duellists if each.member == member)
         return {"system": terms.system, "stakes": terms.stakes, "name": own.name, "sheet": own.sheet}
-    if column in ("spent", "sheet", "wounds") and value:
+    if column in ("spent", "sheet", "approved_sheet", "granted", "wounds") and value:
         return msgspec.json.decode(value)
     # Discord's ids are too long for a JavaScript number.
     return str(value) if column.endswith("_id") and value else value

@@ -5,8 +5,8 @@ import asyncio
 from bot.pictures.portrait import make_portrait
 from bot.services.app import App
 from bot.services.caller import Caller
+from bot.services.characters.character import Character
 from bot.services.characters.files.profiles import ExportedProfile
-from bot.services.characters.saved import Character
 from bot.services.profiles.profile import biography_of, set_biography
 
 

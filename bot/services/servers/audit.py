@@ -13,7 +13,6 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.servers.settings import audit_line, require_staff
 from bot.storage.entries import Unreadable, read_entry
-from bot.storage.journal import FightSnapshot
 from bot.storage.tables import audit, fights, journal
 
 PAGE = 8
@@ -32,10 +31,10 @@ class AuditRecord(NamedTuple):
     channel: int | None = None
 
 
-async def note_failed_reminder(app: App, snapshot: FightSnapshot, cause: str, now: int) -> None:
-    """Record for staff that a reminder did not reach a fight's channel."""
-    timer = Caller(snapshot.guild, snapshot.channel, NOBODY, idempotency_key=0, now=now)
-    await app.db.write(audit_line(timer, f"<#{snapshot.channel}> A reminder could not be posted. {cause}"))
+async def note_failed_post(app: App, guild: int, channel: int, problem: str, now: int) -> None:
+    """Record for staff that something the bot had to post did not reach a channel."""
+    the_bot = Caller(guild, channel, NOBODY, idempotency_key=0, now=now)
+    await app.db.write(audit_line(the_bot, f"<#{channel}> {problem}"))
 
 
 def _keys(guild: int, member: int | None) -> CompoundSelect[Any]:

@@ -13,7 +13,7 @@ from bot.engine.parsing.names import fold, pick
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import HouseRule
 from bot.services.caller import Caller
-from bot.services.servers.settings import ServerSettings
+from bot.services.servers.settings import MAX_CHARACTERS, ServerSettings
 from bot.services.servers.systems import Systems
 
 NONE = "none"
@@ -27,6 +27,7 @@ _TIME_PART = re.compile(
 _ON = ("on", "yes", "true")
 _OFF = ("off", "no", "false")
 ROLE_MENTION = re.compile("<@&([0-9]{1,19})>")
+CHANNEL_MENTION = re.compile("<#([0-9]{1,19})>")
 
 
 class Setting(NamedTuple):
@@ -148,6 +149,36 @@ def _channel_system(caller: Caller, systems: Systems) -> Setting:
     )
 
 
+def _approval_channel(caller: Caller) -> Setting:
+    def put(settings: ServerSettings, text: str) -> ServerSettings:
+        if mentioned := CHANNEL_MENTION.fullmatch(text.strip()):
+            return replace(settings, approval_channel=int(mentioned[1]))
+        if fold(text) not in ("here", NONE, *_OFF):
+            raise Refusal("Mention a channel, or give “here” in the one that you mean, or “none”.")
+        return replace(settings, approval_channel=caller.channel if fold(text) == "here" else None)
+
+    def get(settings: ServerSettings) -> str:
+        if settings.approval_channel == caller.channel:
+            return "here"
+        return f"<#{settings.approval_channel}>" if settings.approval_channel else NONE
+
+    summary = "Where sheets are posted for approval. Whoever can see that channel can read them."
+    return Setting("approval_channel", summary, ("here", NONE), get, put)
+
+
+def _max_characters() -> Setting:
+    def put(settings: ServerSettings, text: str) -> ServerSettings:
+        if fold(text) in (NONE, *_OFF):
+            return replace(settings, max_characters=0)
+        if not re.fullmatch("[0-9]{1,2}", fold(text)) or not 1 <= int(fold(text)) <= MAX_CHARACTERS:
+            raise Refusal(f"That setting takes a whole number from 1 to {MAX_CHARACTERS}, or “none”.")
+        return replace(settings, max_characters=int(fold(text)))
+
+    summary = "How many characters each member may have, not counting the dead and the retired."
+    values = (NONE, "1", "2", "3", "5")
+    return Setting("max_characters", summary, values, lambda now: str(now.max_characters or NONE), put)
+
+
 def _minutes_in(text: str) -> Fraction | None:
     """Read a time such as `1.5 hours` or `1 day and 12h`, or give None unless every word is part of one."""
     parts = _TIME_PART.findall(text)
@@ -190,6 +221,12 @@ def all_settings(caller: Caller, roles: Mapping[int, str] | None, systems: Syste
     yield _channel_system(caller, systems)
     yield _word("starters", "Who may start fights and duels.", "anyone", "staff")
     yield _word("approval", "Whether staff must approve a sheet before it can fight.", "off", "on")
+    yield _approval_channel(caller)
+    yield _max_characters()
+    yield _word("wounds", "Whether wounds carry over by choice, or for everyone.", "optional", "carry")
+    yield _word("resting", "Who may rest a character.", "anyone", "staff")
+    summary = "Whether a player's declared bonuses and self-healing need the GM, in new fights."
+    yield _word("declarations", summary, "free", "gm")
     times = ("off", "1 hour", "12 hours", "1 day", "3 days")
     yield Setting(
         "reminder", "Ping once when a fight has waited this long.", times, _get_reminder, _put_reminder

@@ -17,6 +17,7 @@ from bot.services.servers.systems import BUILT_IN, DEFAULT_SYSTEM, Systems
 from bot.storage.database import Database
 from bot.storage.tables import audit, bans, servers
 
+MAX_CHARACTERS = 25
 _CACHED_SERVERS = 5000
 
 
@@ -48,6 +49,13 @@ class ServerSettings(Struct, frozen=True, omit_defaults=True):
     conditions: dict[str, ConditionRules] = {}
     # The items that have an ability, by `item_key`.
     items: dict[str, ItemDefinition] = {}
+    # Where sheets are posted for approval.
+    approval_channel: int | None = None
+    # How many characters each member may have in play; 0 for as many as can be kept.
+    max_characters: int = 0
+    wounds: str = "optional"
+    resting: str = "anyone"
+    declarations: str = "free"
 
     def house_rules(self, rules: Ruleset) -> dict[str, str]:
         """Give the value of each of a system's house rules."""
@@ -79,6 +87,11 @@ def audit_line(caller: Caller, text: str, subject: int | None = None) -> Insert:
     return insert(audit).values(
         guild_id=caller.guild, user_id=caller.user, subject_id=subject, at=caller.now, text=text
     )
+
+
+def read_settings(stored: str | None) -> ServerSettings:
+    """Read a server's stored settings, of which it may have none."""
+    return msgspec.json.decode(stored, type=ServerSettings) if stored else ServerSettings()
 
 
 def require_staff(caller: Caller, action: str) -> None:
@@ -118,9 +131,7 @@ class Servers:
             banned = await self._db.rows(
                 select(bans.c.user_id, bans.c.reason).where(bans.c.guild_id == guild)
             )
-            settings = (
-                msgspec.json.decode(stored.settings, type=ServerSettings) if stored else ServerSettings()
-            )
+            settings = read_settings(stored.settings if stored else None)
             server = self._cache[guild] = Server(settings, {row.user_id: row.reason for row in banned})
         return server
 

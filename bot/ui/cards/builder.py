@@ -11,6 +11,7 @@ from bot.engine.model.sheet import BuilderMenu
 from bot.engine.parsing.attack_line import write_attacks
 from bot.engine.parsing.names import MAX_NAME
 from bot.engine.parsing.stat_line import MAX_TEXT, write_stats
+from bot.engine.rules import growth
 from bot.services.characters.drafts import Draft
 from bot.ui.cards.sheets import label_lines, preset_choices, sheet_text
 from bot.ui.components import (
@@ -46,7 +47,7 @@ def _choice(draft: Draft, menu_: BuilderMenu, value: str) -> SelectOption:
         draft.choosing(menu_, value)
     except Refusal as refusal:
         return choice(f"🔒 {label}", value, str(refusal), chosen=chosen)
-    return choice(label, value, menu_.options[value], chosen=chosen)
+    return choice(label, value, menu_.options.get(value, ""), chosen=chosen)
 
 
 def renumbered(menus: list[Row]) -> list[Row]:
@@ -60,7 +61,7 @@ def builder_card(draft: Draft, page: int, problem: str = "", *, defined: Collect
     """Show one page of the builder. A choice that the rules forbid is locked, with the reason."""
     rules = draft.rules.sheet
     shown, here = rules.pages[page], (draft.id, page)
-    remarks = escape(" · ".join(rules.remarks(draft.sheet)))
+    remarks = escape(" · ".join(growth.remarks(rules, draft.sheet, draft.allowance)))
     step = f"**{shown.title}**, step {page + 1} of {len(rules.pages) + 1}"
     guide = [step, f"-# {escape(shown.advice)}", *([f"**{remarks}**"] if remarks else [])]
     guide += label_lines(draft.rules, draft.sheet, defined)
@@ -75,7 +76,7 @@ def builder_card(draft: Draft, page: int, problem: str = "", *, defined: Collect
         menu(
             BuilderChoiceMenu(*here, index),
             each.label,
-            (_choice(draft, each, value) for value in each.options),
+            (_choice(draft, each, value) for value in draft.options(each)),
         )
         for index, each in enumerate(shown.menus)
     ]

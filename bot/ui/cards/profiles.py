@@ -42,7 +42,8 @@ _POSSESSIONS_ROOM = 500
 
 def _heading(profile: Profile) -> str:
     character = profile.character
-    return f"### {escape(character.name)}\n-# {character.rules.title} · played by {ping(profile.member)}"
+    heading = f"### {escape(character.name)}\n-# {character.rules.title} · played by {ping(profile.member)}"
+    return heading if character.is_active else f"{heading}\n**{character.status.title()}**"
 
 
 def _biography(profile: Profile) -> str:

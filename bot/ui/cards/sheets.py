@@ -18,8 +18,9 @@ from bot.engine.parsing.sheets import item_notes, label_notes, read_sheet
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
 from bot.engine.readback.bosses import read_back_stats
+from bot.engine.rules.growth import remarks
 from bot.engine.rules.ruleset import Ruleset
-from bot.services.characters.saved import Character
+from bot.services.characters.character import Character
 from bot.services.characters.sheet_changes import OutdatedSheet
 from bot.ui.components import (
     Button,
@@ -125,6 +126,13 @@ def update_button(outdated: OutdatedSheet, character: int) -> Button:
     return button(label, UpdateAbilitiesButton(character), ButtonStyle.success)
 
 
+def hold_lines(character: Character) -> list[str]:
+    """Say why a character is waiting for staff, if there is more to it than the server's setting."""
+    if character.staff_note:
+        return [f"**Staff ask for changes:** {clip(escape(character.staff_note), 450)}"]
+    return [f"-# {character.hold.reason}"] if character.hold else []
+
+
 def character_card(
     character: Character,
     lead: str = "",
@@ -140,13 +148,18 @@ def character_card(
     The server may ask for `approval`, and has `defined` conditions of its own.
     """
     rules, sheet = character.rules, character.sheet
-    notes = [rules.title, *rules.sheet.remarks(sheet)]
-    if approval:
+    notes = [rules.title, *remarks(rules.sheet, sheet, character.allowance)]
+    if not character.is_active:
+        notes.append(character.status)
+    elif character.staff_note:
+        notes.append("edit it to ask for approval again")
+    elif approval or character.hold:
         notes.append("approved" if character.approved else "waiting for staff approval")
     if wounds := character.wounds:
         marks = (f"{each.name} {Renderer({}).render(each.detail)}".strip() for each in wounds.conditions)
         notes.append(", ".join([f"wounded, at {wounds.hp} HP", *marks]))
     footer = [*label_lines(rules, sheet, defined), f"-# {clip(escape(' · '.join(notes)), 300)}"]
+    footer += hold_lines(character)
     if only:
         lines = [f"### {escape(character.name)}", *ability_lines(rules, sheet, only)]
     else:

@@ -5,35 +5,26 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from discord import ButtonStyle
-
 from bot.dice import escape
-from bot.services.characters.saved import Character
+from bot.services.characters.approval import PendingSheet
 from bot.services.servers.audit import AuditRecord
-from bot.services.servers.moderation import PendingSheet, edition
-from bot.ui.cards.sheets import sheet_lines
 from bot.ui.components import (
     MAX_TEXT,
     Card,
-    Colour,
-    button,
     choice,
     clip,
     fitted,
     menu,
     page_buttons,
-    paged,
     rows,
     size,
     text,
 )
 from bot.ui.controls.servers import (
-    ApproveSheetButton,
     AuditPage,
     BansPage,
     PendingSheetsPage,
     ReviewSheetMenu,
-    ReviewSheetPage,
 )
 from bot.ui.dispatch.member_names import named
 
@@ -70,35 +61,26 @@ def bans_page(bans: Mapping[int, str], number: int) -> ListPage[tuple[int, str]]
     return _page_of(list(bans.items()), number, _BANS_PER_PAGE)
 
 
+def _pending_line(sheet: PendingSheet, usernames: Mapping[int, str]) -> str:
+    line = f"**{escape(sheet.name)}** · {sheet.system} · {named(sheet.member, usernames)}"
+    if sheet.sent_back:
+        return f"{line} · sent back"
+    return f"{line} · held" if sheet.held else line
+
+
 def pending_card(
     page: ListPage[PendingSheet], member: int, usernames: Mapping[int, str], *, required: bool
 ) -> Card:
     """List unapproved sheets, with a menu to open one."""
     shown = page.shown
     lines = [f"### Sheets waiting for approval: {page.total}"]
-    lines += [f"**{escape(each.name)}** · {each.system} · {named(each.member, usernames)}" for each in shown]
+    lines += [_pending_line(each, usernames) for each in shown]
     if not required:
-        lines.append("-# Approval is off, so any sheet can fight. /settings set approval turns it on.")
+        lines.append("-# Approval is off, so only a held sheet waits. /settings set approval turns it on.")
     choices = [choice(each.name, f"{each.member} {each.id}", each.system) for each in shown]
     opener = [menu(ReviewSheetMenu(), "Read a sheet", choices)] if shown else []
     turners = page_buttons(page.number, page.pages, partial(PendingSheetsPage, member))
     return Card([text(fitted(lines, MAX_TEXT)), *opener, *rows(turners)])
-
-
-def review_card(
-    member: int, character: Character, usernames: Mapping[int, str], page: int = 0, lead: str = ""
-) -> Card:
-    """Show a whole sheet, with the button that approves this version of it."""
-    lines = sheet_lines(character.name, character.rules, character.sheet)
-    footer = f"{lead}\n-# {character.rules.title} · {named(member, usernames)}".strip()
-    title = "Approved" if character.approved else "For approval"
-    sheet = paged(title, lines, page, partial(ReviewSheetPage, member, character.id))
-    buttons = [button("What is waiting", PendingSheetsPage(0, 0))]
-    if not character.approved:
-        grant = ApproveSheetButton(member, character.id, edition(character))
-        buttons.insert(0, button("Approve", grant, ButtonStyle.success))
-    colour = Colour.GOOD if character.approved else Colour.WAITING
-    return Card([*sheet.blocks, text(footer), *rows(buttons)], colour)
 
 
 def bans_card(page: ListPage[tuple[int, str]], usernames: Mapping[int, str]) -> Card:

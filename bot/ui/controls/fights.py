@@ -127,3 +127,10 @@ class RequestDetailsPage(Control, frozen=True, tag="request_details"):
 
     request: int
     page: Index
+
+
+class ConfirmDeathButton(Control, frozen=True, tag="confirm_death"):
+    """The button by which a character's owner lets its death in a stranger's fight last."""
+
+    fight: int
+    character: int

@@ -58,15 +58,24 @@ class ReviewSheetMenu(Control, frozen=True, tag="review"):
 
 
 class ReviewSheetPage(Control, frozen=True, tag="review_page"):
-    """A page of a sheet under review."""
+    """A page of a sheet under review, and the edition that the pages before it were of, if any."""
 
     member: int
     character: int
     page: Index
+    edition: int = 0
 
 
 class ApproveSheetButton(Control, frozen=True, tag="approve"):
-    """**Approve**. `edition` is a checksum of the sheet on the card, so that no later edit is approved."""
+    """**Approve**. `edition` is a hash of the sheet on the card, so that no later edit is approved."""
+
+    member: int
+    character: int
+    edition: int
+
+
+class SendSheetBackControl(Control, frozen=True, tag="send_back"):
+    """**Request changes** or **Withdraw approval**, and the form that asks for the reason."""
 
     member: int
     character: int

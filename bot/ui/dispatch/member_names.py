@@ -27,9 +27,12 @@ class Usernames:
         self._client = client
         self._known: TTLCache[int, str] = TTLCache(_REMEMBERED_NAMES, _REMEMBERED_SECONDS)
 
-    async def of(self, members: Iterable[int | None], asker: discord.abc.User) -> dict[int, str]:
+    async def of(
+        self, members: Iterable[int | None], asker: discord.abc.User | None = None
+    ) -> dict[int, str]:
         """Give the members' usernames, leaving out any that cannot be fetched within a few seconds."""
-        self._known[asker.id] = asker.name
+        if asker:
+            self._known[asker.id] = asker.name
         wanted = set(filter(None, members))
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_TO_WAIT):

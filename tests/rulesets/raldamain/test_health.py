@@ -3,8 +3,9 @@
 import pytest
 
 from bot.engine.commands.answers import Defend
-from bot.engine.commands.joining import Join, Wounds
+from bot.engine.commands.joining import Join
 from bot.engine.model.messages import Renderer
+from bot.engine.model.state import Wounds
 from bot.rulesets.raldamain import RALDAMAIN
 from tests.drivers.engine import refused
 from tests.rulesets.raldamain.fights import fall, fight, injuries, trade

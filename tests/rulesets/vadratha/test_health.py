@@ -3,9 +3,9 @@
 import pytest
 
 from bot.engine.commands.hp_and_conditions import RemoveCondition
-from bot.engine.commands.joining import Wounds
 from bot.engine.commands.lifecycle import EndFight
 from bot.engine.model.messages import Renderer
+from bot.engine.model.state import Wounds
 from tests.drivers.engine import broken, refused
 from tests.rulesets.vadratha.fights import fight
 

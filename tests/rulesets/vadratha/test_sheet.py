@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine.commands.gm_edit import EditCombatant
 from bot.engine.parsing.sheets import read_sheet, require_legal, require_playable
+from bot.engine.rules.growth import Allowance, remarks
 from bot.rulesets.vadratha import VADRATHA
 from bot.rulesets.vadratha.builder import STATS
 from bot.rulesets.vadratha.sheet import SHEET
@@ -83,7 +84,7 @@ def test_any_mold_needs_no_strength_and_slots_may_be_light_or_empty(attacks):
 
 
 def test_unspent_points_are_allowed_with_a_note():
-    assert SHEET.remarks(build("str 3, vit -1")) == ["6 points left"]
+    assert remarks(SHEET, build("str 3, vit -1"), Allowance()) == ["6 points left"]
 
 
 def test_a_shield_gives_nothing_beside_a_two_handed_weapon():

@@ -7,7 +7,7 @@ from bot.engine.parsing.sheets import read_sheet, with_attacks
 from bot.rulesets.registry import RULESETS
 from bot.rulesets.vadratha import VADRATHA
 from bot.services.characters.drafts import Draft
-from bot.services.characters.saved import MAX_CHARACTERS
+from bot.services.servers.settings import MAX_CHARACTERS
 from bot.storage.tables import drafts
 from tests.drivers.engine import refused
 from tests.drivers.services import ANA, BEN, caller, running_app

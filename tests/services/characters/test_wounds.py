@@ -18,7 +18,7 @@ async def test_an_injury_keeps_its_severity_but_not_its_source_or_duration():
             await do(app, BYSTANDER, await app.characters.joining(caller(GM).guild, BYSTANDER, RALDAMAIN))
             await do(app, GM, AddCondition("Cy", injury, rounds=9, source="Foe"))
             await finish(app)
-            [character] = await keep(app, caller(BYSTANDER))
+            [character] = (await keep(app, caller(BYSTANDER))).characters
             borne += character.wounds.conditions
     assert [(each.detail, each.source, each.duration) for each in borne] == [
         ("mild", None, None),

@@ -12,7 +12,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.text import clean
 from bot.engine.parsing.names import fold, valid_name
-from bot.engine.parsing.sheets import require_legal
+from bot.engine.parsing.sheets import require_playable
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files import decoding, json_form, scales, spreadsheet, transfer
@@ -25,7 +25,7 @@ from bot.services.characters.files.entries import (
 )
 from bot.services.characters.files.findings import FilePosition, FindingKind, ImportFinding
 from bot.services.characters.files.records import RawSheet, read_as_exported, read_as_typed
-from bot.services.characters.saved import MAX_CHARACTERS
+from bot.services.servers.settings import MAX_CHARACTERS
 from bot.services.servers.systems import Systems
 
 # Checks a named sheet and writes it down.
@@ -76,7 +76,7 @@ def read_npcs(data: bytes, system: str, systems: Systems) -> ImportReport:
 
 
 def read_characters(data: bytes, system: str, systems: Systems, taken: Collection[str] = ()) -> ImportReport:
-    """Read characters, each held to the limits of creation. `taken` are the names that the member has."""
+    """Read characters, which may have grown. `taken` are the names that the member has."""
     return _read(
         data,
         KnownSystems(systems, systems[system]),
@@ -88,7 +88,7 @@ def read_characters(data: bytes, system: str, systems: Systems, taken: Collectio
 def _character(taken: Collection[str], name: str, rules: Ruleset, sheet: Sheet) -> SheetEntry:
     if fold(name) in taken:
         raise Refusal(f"You already have a character called “{name}”. Rename or delete one of them.")
-    return SheetEntry.of(name, rules, require_legal(rules, sheet, allow_unfilled=True))
+    return SheetEntry.of(name, rules, require_playable(rules, sheet, allow_unfilled=True))
 
 
 def _read(data: bytes, systems: KnownSystems, check: Check, most: int) -> ImportReport:

@@ -1,0 +1,100 @@
+"""A saved character, and whether it may play."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.model.refusals import Refusal
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.state import Wounds
+from bot.engine.rules.growth import Allowance, Grant, points_spent
+from bot.engine.rules.ruleset import Ruleset
+from bot.services.servers.settings import ServerSettings
+
+
+class CannotPlay(Refusal):
+    """A character is dead, retired or unapproved."""
+
+
+class Unapproved(CannotPlay):
+    """A character cannot play until staff approve it."""
+
+
+class CharacterStatus(StrEnum):
+    """Whether a character is in play. The values are stored."""
+
+    ACTIVE = "active"
+    DEAD = "dead"
+    RETIRED = "retired"
+
+
+class Hold(StrEnum):
+    """Why a character needs approval even where the server asks for none. The values are stored."""
+
+    GROWN = "grown"
+    FORMER_NAME = "former name"
+    BY_STAFF = "by staff"
+
+    @property
+    def reason(self) -> str:
+        """The reason, as its owner and staff read it."""
+        return {
+            Hold.GROWN: "It was imported with more than a new character may have.",
+            Hold.FORMER_NAME: "Its player deleted one of this name who was dead, retired, held or unrested.",
+            Hold.BY_STAFF: "Staff sent it back.",
+        }[self]
+
+
+class Character(NamedTuple):
+    """A saved sheet."""
+
+    id: int
+    name: str
+    rules: Ruleset
+    sheet: Sheet
+    approved: bool = False
+    wounds: Wounds | None = None
+    chosen: int = 0
+    status: CharacterStatus = CharacterStatus.ACTIVE
+    # Those that it has been given and has yet to spend.
+    points: int = 0
+    grant: Grant | None = None
+    hold: Hold | None = None
+    # Why staff sent this version of the sheet back, if they did.
+    staff_note: str = ""
+
+    @property
+    def is_active(self) -> bool:
+        """Whether it is neither dead nor retired."""
+        return self.status is CharacterStatus.ACTIVE
+
+    @property
+    def points_spent(self) -> int:
+        """How many of the points that it has been given are in its stats."""
+        return points_spent(self.rules.sheet, self.sheet, self.grant)
+
+    @property
+    def allowance(self) -> Allowance:
+        """How far its owner may take its sheet past the limits of creation."""
+        return Allowance(self.points + self.points_spent, self.grant)
+
+    def awaits_approval(self, settings: ServerSettings) -> bool:
+        """Tell whether staff must approve it before it plays."""
+        return not self.approved and (settings.approval == "on" or self.hold is not None)
+
+    def may_play(self, settings: ServerSettings) -> bool:
+        """Tell whether it can join a fight or a duel."""
+        return self.is_active and not self.awaits_approval(settings)
+
+    def require_active(self) -> None:
+        """Refuse if it is dead or retired."""
+        if not self.is_active:
+            raise CannotPlay(f"{self.name} is {self.status}. Only staff can bring them back.")
+
+    def require_may_play(self, settings: ServerSettings) -> None:
+        """Refuse, with the reason, unless it may play."""
+        self.require_active()
+        if self.awaits_approval(settings):
+            why = self.hold.reason if self.hold else "A preset needs no approval."
+            if self.staff_note:
+                why = f"They asked for changes: “{self.staff_note}”"
+            raise Unapproved(f"Staff must approve {self.name} first, with /gm approve. {why}".strip())
