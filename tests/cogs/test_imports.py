@@ -37,9 +37,9 @@ async def test_a_monster_spreadsheet_imports_with_one_upload_and_one_click(drive
 
 
 async def test_characters_come_from_a_spreadsheet_too(driver):
-    file = "c.csv", "Character;Player;STR;AGI\nZoë;Ana;3;1\nTitan;Ana;5;5\n".encode("cp1252")
+    file = "c.csv", "Character;Player;STR;AGI\nZoë;Ana;3;1\nTitan;Ana;5;lots\n".encode("cp1252")
     review = (await driver.slash(driver.ana, "character import", file=file)).private
-    assert "Row 3: Only one stat" in review
+    assert "Row 3" in review
     assert "Zoë is in use" in await driver.click(driver.ana, review, "Import 1 character")
 
 

@@ -170,7 +170,7 @@ def _wounds_in(fight: Fight, rules: Ruleset) -> dict[int, Wounds | None]:
 
 async def _require_free_rest(app: App, caller: Caller, ability: Attack) -> None:
     """Refuse healing that could be repeated for ever, unless the member could simply rest instead."""
-    if getattr((await app.servers.get(caller.guild)).settings, "resting", "") == "staff":
+    if (await app.servers.get(caller.guild)).settings.resting == "staff":
         raise Refusal(
             f"Staff decide on rests here, so healing outside a fight must use up an item or a daily use. "
             f"{ability.name} does neither."

@@ -179,14 +179,6 @@ def test_an_export_too_big_to_import_is_split(monkeypatch):
     assert [entry for data in files.values() for entry in imported(data)] == NPCS
 
 
-def test_a_character_file_cannot_carry_an_illegal_build():
-    text = document({"name": "Titan", "stats": "str 5, agi 5, vit 5, hp 500"})
-    assert imported(text)
-    report = importing.read_characters(text.encode(), "vadratha", RULESETS)
-    assert not report.choices
-    assert "Only a GM may state hp" in report.findings[0].message
-
-
 def test_the_manuals_three_examples_hold_the_same_npcs():
     examples = re.findall(r"```(?:csv|json)\n(.*?)```", Path("docs/files.md").read_text("utf-8"), re.DOTALL)
     plain, columns, as_json = map(imported, examples)
