@@ -14,7 +14,9 @@ async def test_a_death_in_a_fight_that_staff_opened_lasts_until_staff_restore_it
     assert "only staff can rename" in await retype(driver, STATS, name="Old Mira")
     assert (await enter(driver, admin)).refused("Mira is dead")
     assert "Saved" in await driver.slash(ana, "character create", name="Heir", stats=STATS)
-    assert "back in play" in await driver.slash(admin, "gm retire", member=ana, character="Mira", action="active")
+    assert "back in play" in await driver.slash(
+        admin, "gm retire", member=ana, character="Mira", action="active"
+    )
     assert (await driver.slash(ana, "init join", character="Mira")).public
     assert "restored Mira, who was dead" in await driver.slash(admin, "gm audit")
 
@@ -29,6 +31,9 @@ async def test_a_stranger_cannot_kill_a_character_but_its_owner_can_confirm_the_
     assert (await saved(driver)).is_active
     asked = (await driver.click(driver.ana, summary, "Keep wounds")).private
     assert "dead for good" in (await driver.click(driver.ana, asked, "Mira is dead")).public
+    await driver.slash(driver.gm, "gm reopen")
+    await driver.slash(driver.gm, "condition remove", target="Mira", name="dead")
+    await end(driver, driver.gm)
     assert (await saved(driver)).status == "dead"
 
 

@@ -13,7 +13,8 @@ async def test_a_point_is_spent_in_the_builder_and_comes_back_when_the_stat_is_l
     await driver.slash(admin, "gm give", member=ana, what="2 points")
     panel = (await driver.slash(ana, "character edit")).private
     assert "2 points left" in panel
-    assert "🔒" in (panel := (await driver.select(ana, panel, "Strength", "+7")).private)
+    panel = (await driver.select(ana, panel, "Strength", "+7")).private
+    assert "🔒" in panel
     panel = (await driver.select(ana, panel, "Strength", "+6")).private
     await driver.click(ana, panel, "Save")
     assert ((await saved(driver)).sheet["str"], (await saved(driver)).points) == (6, 0)

@@ -37,10 +37,10 @@ async def test_a_monster_spreadsheet_imports_with_one_upload_and_one_click(drive
 
 
 async def test_characters_come_from_a_spreadsheet_too(driver):
-    file = "c.csv", "Character;Player;STR;AGI\nZoë;Ana;3;1\nTitan;Ana;5;lots\n".encode("cp1252")
+    file = "c.csv", "Character;Player;STR;AGI\nZoë;Ana;3;1\nTitan;Ana;5;5\n".encode("cp1252")
     review = (await driver.slash(driver.ana, "character import", file=file)).private
-    assert "Row 3" in review
-    assert "Zoë is in use" in await driver.click(driver.ana, review, "Import 1 character")
+    done = await driver.click(driver.ana, review, "Import 2 characters")
+    assert "Imported Zoë and Titan. Titan is in use. Staff must approve Titan." in done
 
 
 async def test_a_list_too_long_for_the_card_is_attached(driver):

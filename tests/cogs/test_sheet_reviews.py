@@ -28,7 +28,7 @@ async def test_a_sheet_and_its_edits_are_posted_and_a_button_covers_only_what_it
     assert not (await saved(driver)).approved
 
     form = await driver.click(admin, redrawn, "Request changes", channel=office)
-    await driver.fill(admin, form, redrawn, reason="Zap is *too* strong")
+    await driver.fill(admin, form, redrawn, channel=office, reason="Zap is *too* strong")
     assert r"Zap is \*too\* strong" in await driver.slash(ana, "character show")
     assert (await enter(driver, driver.gm)).refused("strong")
     assert "strong" not in await retype(driver, STATS)

@@ -66,7 +66,8 @@ def _life_or_death(snapshot: FightSnapshot, who: Combatant, row: Row[Any]) -> di
         dies = wounds.is_dead_for_good(snapshot.fight, who) and row.status != CharacterStatus.DEAD
         return {"status": CharacterStatus.DEAD.value, "died_in": snapshot.id} if dies else {}
     # The fight was reopened. This death has been recorded once, and staff may have undone it since.
-    if wounds.is_dead(who):
+    # Raising the dead takes a fight that staff opened, or a duel, which only they can reopen.
+    if wounds.is_dead(who) or not (snapshot.fight.opened_by_staff or snapshot.fight.duel):
         return {}
     status = CharacterStatus.ACTIVE.value if row.status == CharacterStatus.DEAD else row.status
     return {"status": status, "died_in": None}

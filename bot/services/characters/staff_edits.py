@@ -107,8 +107,10 @@ async def set_status(app: App, caller: Caller, member: int, name: str, status: C
         CharacterStatus.RETIRED: f"retired {character.name}",
         CharacterStatus.DEAD: f"recorded the death of {character.name}",
     }[status]
+    change = update(characters).filter_by(id=character.id).values(status=status.value)
     await app.db.commit(
-        update(characters).filter_by(id=character.id).values(status=status.value),
+        # No fight may take back a death that staff record.
+        change.values(died_in=None) if status is CharacterStatus.DEAD else change,
         audit_line(caller, f"{done}, played by", member),
     )
     return character

@@ -135,6 +135,8 @@ rolled in place. Leave out `text` for a long post.
 - `/item list` has what you hold, and `/item give` hands it over. `/act action:Potion` uses one, \
 outside a fight too.
 - Staff hand out XP, gold and items with `/gm give` or **Reward**, and `/item define` says what an item does.
+- Spend a point from staff in `/character edit`. `/character rest` heals kept wounds and returns daily uses.
+- A death lasts if you confirmed it or staff ran the fight.
 - Each channel remembers whom you play there, and `/character use` switches."""
 
 
@@ -165,10 +167,11 @@ def _settings(rules: Ruleset) -> str:
 With Manage Server, `/settings show` explains each setting and `/settings set` changes it.
 - `system` and `channel_system` choose the rules. Here they are {rules.title}.
 - `gm_role` makes its members staff, and GMs of every fight.
-- `starters` says who may start fights, and `approval` has staff check sheets.
+- `starters` says who may start fights, and `approval` has staff check sheets, in `approval_channel`.
+- `max_characters`, `wounds`, `resting` and `declarations` tighten a campaign.
 - `reminder` pings a slow player, and `after_reminder` can then answer or skip for them.
 - House rules: {listed(f"`{name}`" for name in rules.house_rules)}.
-Staff also have `/gm approve`, `/gm ban`, `/gm audit` and `/condition define`."""
+Staff also have `/gm approve`, `/gm edit`, `/gm retire`, `/gm ban`, `/gm audit` and `/condition define`."""
 
 
 def _privacy(rules: Ruleset) -> str:

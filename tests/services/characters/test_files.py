@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rulesets.registry import RULESETS
-from bot.services.characters.files import importing, transfer
+from bot.services.characters.files import transfer
 from bot.services.characters.files.entries import SheetEntry, as_npc
 from tests.drivers.uploads import imported, objections, workbook
 
