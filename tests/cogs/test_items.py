@@ -5,7 +5,12 @@ import json
 import pytest
 
 from bot.rulesets.registry import RULESETS
-from tests.cogs.test_wounds import create, end, enter, every_system, hurt
+from tests.cogs.test_wounds import create, end, enter, hurt
+
+# One has an action that also answers to “potion”, and the other keeps wounds beside HP.
+two_systems = pytest.mark.parametrize(
+    "rules", [RULESETS["vadratha"], RULESETS["raldamain"]], ids=lambda e: e.key
+)
 
 
 async def give(driver, what, member=None):
@@ -69,7 +74,7 @@ async def test_characters_give_each_other_what_they_hold_but_not_what_they_earne
     assert "8 gold" in await bag(driver, driver.ben)
 
 
-@every_system
+@two_systems
 async def test_a_potion_given_in_mid_fight_is_suggested_offered_and_used_up(driver, rules):
     await hurt(driver, rules)
     turn = (await driver.slash(driver.gm, "init next")).public
@@ -121,7 +126,7 @@ async def test_a_price_in_no_pool_is_pointed_out_on_a_character_and_refused_on_a
     assert (await driver.slash(driver.gm, "init add", name="Elf", **bow)).refused("no pool called")
 
 
-@every_system
+@two_systems
 async def test_a_potion_heals_kept_wounds_outside_a_fight_and_is_not_wasted_on_the_unhurt(driver, rules):
     await keep_wounds(driver, rules)
     await define(driver, "Potion", "heal 1d4+4")
@@ -133,15 +138,14 @@ async def test_a_potion_heals_kept_wounds_outside_a_fight_and_is_not_wasted_on_t
     assert (await driver.bot.app.characters.owned(driver.guild.id, driver.ana.id))[0].wounds is None
 
 
-@pytest.mark.parametrize("by_mention", [False, True])
-async def test_a_healer_spends_a_daily_use_on_another_members_character(driver, by_mention):
+async def test_a_healer_spends_a_daily_use_on_another_members_character(driver):
     await keep_wounds(driver)
     abilities = "Mend: ally heal 2, uses 1/day; Zap: +1 1d4"
     await driver.slash(driver.ben, "character create", name="Bo", stats="str 1", attacks=abilities)
-    mend = {"action": "Mend", "target": f"<@{driver.ana.id}>" if by_mention else "mira"}
+    mend = {"action": "Mend", "target": f"<@{driver.ana.id}>"}
     assert (await driver.slash(driver.ben, "act", action="Zap", target="Mira")).refused("no fight here")
     assert "Bo uses Mend on Mira" in (await driver.slash(driver.ben, "act", **mend)).public
-    assert (await driver.slash(driver.ben, "act", **mend)).refused("left today")
+    assert (await driver.slash(driver.ben, "act", action="Mend", target="mira")).refused("left today")
 
 
 async def test_a_character_in_a_fight_is_not_healed_from_another_channel(driver):
