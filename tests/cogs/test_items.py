@@ -154,3 +154,22 @@ async def test_a_character_in_a_fight_is_not_healed_from_another_channel(driver)
     await give(driver, "Potion")
     await enter(driver, channel=driver.guild.create_text_channel("pit"))
     assert (await driver.slash(driver.ana, "act", action="Potion")).refused("in a fight")
+
+
+async def test_where_staff_decide_on_rests_healing_outside_a_fight_must_use_something_up(driver):
+    await keep_wounds(driver)
+    await driver.slash(driver.admin, "settings set", name="resting", value="staff")
+    healing = "Soothe: heal 1, uses 1; Mend: heal 1, uses 1/day"
+    await driver.slash(driver.ben, "character create", name="Bo", stats="str 1", attacks=healing)
+    assert (await driver.slash(driver.ben, "act", action="Soothe", target="Mira")).refused("must use up")
+    assert "healed for 1" in (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).public
+
+
+async def test_a_retired_character_is_neither_healed_nor_handed_items(driver):
+    await keep_wounds(driver)
+    await driver.slash(driver.ben, "character create", name="Bo", stats="str 1", attacks="Mend: heal 1")
+    await give(driver, "5 gold", driver.ben)
+    await driver.slash(driver.admin, "gm retire", member=driver.ana, character="Mira")
+    assert (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).refused("retired")
+    gift = {"member": driver.ana, "what": "1 gold", "character": "Mira"}
+    assert (await driver.slash(driver.ben, "item give", **gift)).refused("retired")

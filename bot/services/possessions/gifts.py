@@ -122,6 +122,9 @@ async def pass_on(app: App, caller: Caller, member: int, what: str, *, to: str =
     receiver = await find_character(app, caller, member, to)
     if receiver.id == source.id:
         raise Refusal(f"That is from {source.name} to {source.name}. Name another member or “character”.")
+    # The dead and the retired can still pass on what they held.
+    if not receiver.is_active:
+        raise Refusal(f"{receiver.name} is dead or retired, and could not use it.")
     async with app.possessions.changing(source.id, receiver.id) as locked:
         await receipts.claim_interaction(locked.connection, caller)
         left = await locked.add(source.id, source.name, [ItemCount(e.name, -e.count) for e in items])
