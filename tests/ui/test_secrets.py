@@ -159,7 +159,9 @@ async def new_server(dice, monkeypatch):
     monkeypatch.setattr(dispatcher, "FLOOD_LIMIT", 10**6)
     driver = DiscordDriver("sqlite://", scripted=False)
     await driver.open()
-    driver.bot.app.fights._dice = dice
+    # With dice of its own, the runner decides each command once, and in this process.
+    monkeypatch.setattr(driver.bot.app.fights, "_faces", dice)
+    monkeypatch.setattr(driver.bot.app.fights, "dice_for", dice)
     cog = ScriptedCog(driver.bot.dispatcher)
     await driver.bot.add_cog(cog)
     await driver.bot.tree.sync()

@@ -59,6 +59,13 @@ def _check_boss_words(editor: FightEditor, who: Combatant, edit: Sheet) -> None:
     reinforcements.require_round_to_come(editor, edit)
 
 
+def _checking_work(sheet: Sheet) -> int:
+    """Estimate the work of checking an edited sheet, for which its creatures are read again."""
+    parts = sum(1 for attack in sheet.attacks for _ in attack.all_parts())
+    creatures = (creature for attack in sheet.attacks for creature in attack.creatures())
+    return 60 * parts + READING_WORK * sum(len(each.stats) + len(each.attacks) for each in creatures)
+
+
 class EditCombatant(Command, frozen=True, tag="Edit"):
     """Set stats, HP, temporary HP, pools, initiative, side, name or attacks."""
 
@@ -89,6 +96,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
                 editor, who, [pool for pool in pools if {pool, f"max {pool}"} & values.keys()]
             )
             editor.meter.spend(30 + 4 * len(self.attacks))
+            editor.meter.spend(_checking_work(who.own_sheet))
             for name, value in values.items():
                 _refuse_signed(editor, who, name, value)
             self._edit(editor, who, {name: each.value for name, each in values.items()})

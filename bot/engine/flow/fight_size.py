@@ -28,6 +28,7 @@ MAX_ABILITY_USES = 1_000
 MAX_OPEN_QUESTIONS = 300
 MAX_AURA_EFFECTS = 200
 MAX_TRIGGERS_AT_ONCE = 200
+_DICE_FOR_ABILITIES = MAX_DICE // 2
 _SMALL_GROWTH = 2_000
 # Abilities still work in a full fight, until they have added this much.
 _SPARE_FOR_ABILITIES = 100_000
@@ -83,7 +84,7 @@ def has_room_for_ability(editor: FightEditor) -> bool:
     editor.meter.spend(len(editor.present) // 8)
     has_room = (
         editor.ability_uses < MAX_ABILITY_USES
-        and len(editor.dice) < MAX_DICE // 2
+        and len(editor.dice) < _DICE_FOR_ABILITIES
         and editor.text_length < MAX_TEXT // 2
         and editor.meter.spent - editor.work_at_start < MAX_WORK // 2
         and len(editor.fight.questions) < MAX_OPEN_QUESTIONS
@@ -94,6 +95,11 @@ def has_room_for_ability(editor: FightEditor) -> bool:
         editor.stopped_abilities = True
         editor.say(msg("Too much is happening at once, so the remaining abilities are left to the table"))
     return has_room
+
+
+def has_room_for_dice(editor: FightEditor) -> bool:
+    """Tell whether an ability may add dice to a roll, and say so once none may."""
+    return len(editor.dice) < _DICE_FOR_ABILITIES or has_room_for_ability(editor)
 
 
 def _has_outgrown_storage(editor: FightEditor) -> bool:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.dice.errors import MAX_TOTAL
 from bot.engine.model.tags import Tag
 
 
@@ -33,10 +34,10 @@ class Scale(StrEnum):
     NONE = "none"
 
     def of(self, amount: int) -> int:
-        """Multiply an amount, rounding down."""
+        """Multiply an amount, rounding down. However often it is doubled, it stays small enough to store."""
         if self is Scale.HALF:
             return amount // 2
-        return 2 * amount if self is Scale.DOUBLE else 0
+        return min(2 * amount, MAX_TOTAL) if self is Scale.DOUBLE else 0
 
 
 class ConditionModifier(Struct, frozen=True, omit_defaults=True):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.dice import FLAT_ADVANTAGE, Advantage, net_advantage
+from bot.dice.formulas import MAX_DICE
 from bot.engine.flow.editor import FightEditor
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.rolls import Roll, RollModifier, add_modifiers
@@ -72,7 +73,7 @@ def _with_added_d6(
     hindering = [at for at, each in enumerate(modifiers) for _ in range(-each.advantage)]
     cancelled = min(len(helping), len(hindering))
     so_far, shown = face, [msg("d20 [{face}]", face=face)]
-    for at, count in Counter(helping[cancelled:] + hindering[cancelled:]).items():
+    for at, count in Counter((helping[cancelled:] + hindering[cancelled:])[:MAX_DICE]).items():
         faces = [editor.roll_die(who, 6) for _ in range(count)]
         so_far += sum(faces) if net > 0 else -sum(faces)
         dice = f"{count if count > 1 else ''}d6 {faces}"

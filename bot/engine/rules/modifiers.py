@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.dice.formulas import formula
+from bot.engine.flow import fight_size
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
@@ -23,7 +24,9 @@ def rolled(
     """Roll the dice of any modifiers that have some."""
     found = []
     for modifier in modifiers:
-        if modifier.dice:
+        if modifier.dice and not fight_size.has_room_for_dice(editor):
+            modifier = replace(modifier, dice="")
+        elif modifier.dice:
             dice = formula(modifier.dice)
             roll = editor.roll(who, (dice.doubled() if dice_twice else dice).text)
             label = msg("{label} ({roll})", label=modifier.label, roll=roll)

@@ -1,9 +1,10 @@
 """The worst abilities are refused as they come in, or stop short in commands that nothing can refuse."""
 
+from bot.dice.errors import MAX_TOTAL
 from bot.engine.flow import fight_size
 from bot.engine.flow.sealed_dice import sealed_source
 from bot.engine.flow.work import MAX_DICE
-from bot.engine.model.state import pack
+from bot.engine.model.state import pack, unpack
 from bot.engine.rules.conditions import MAX_CONDITIONS
 from tests.drivers.engine import refused
 
@@ -51,6 +52,18 @@ def test_enemies_abilities_put_only_so_many_conditions_on_anyone(fight):
     table = fight(bram=several(curse, 19))
     assert "Orc has no room for" in table.next()
     assert len(table["Orc"].conditions) == MAX_CONDITIONS
+
+
+def test_dice_that_passives_add_cannot_have_an_attack_on_their_holder_refused(fight):
+    table = fight(orc=several(", then ".join(["passive, gives attackers -100d6"] * 6), 19))
+    table.source = sealed_source(b"key")
+    assert "Too much is happening" in table.attack("Mira", "Orc", "Club")
+
+
+def test_damage_that_is_doubled_again_and_again_can_be_stored(fight):
+    table = fight(several(", then ".join(["passive, gives deals double"] * 4), 19))
+    table.attack("Mira", "Orc", "Club", dice=[15, 1])
+    assert unpack(pack(table.fight)).combatants[2].taken == MAX_TOTAL
 
 
 def test_one_event_fires_only_so_many_triggers(fight):
