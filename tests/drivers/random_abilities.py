@@ -7,9 +7,10 @@ from bot.engine.parsing.sheets import read_sheet, require_playable
 POOLS = "pool mana 10"
 
 _EVENTS = ["attacked", "hit", "missed", "damaged", "downed", "healed"]
-_OWN_EVENTS = ["I hit", "I miss", "I crit", "I kill", "turn starts", "turn ends", "fight starts"]
+_OWN_EVENTS = ["I hit", "I miss", "I crit", "I kill", "I fail", "turn starts", "turn ends", "fight starts"]
 _JOINERS = ["then", "on hit", "on hit", "on miss", "on crit", "on roll 16+", "or"]
 _TARGETS = ["self", "ally", "allies", "enemy", "enemies", "target", "attacker", "targets 2", "ally targets 2"]
+_TARGETS += ["another ally", "other allies", "another enemy", "other enemies"]
 _ROLLS = ["attack", "defence", "save", "check", "attackers"]
 
 
@@ -64,7 +65,7 @@ class AbilityMaker:
     def price(self):
         action = self.any(["bonus", "free", "reaction"])
         uses = self.any(["uses 2", "uses 1/round", "2/day", f"uses {self.any(self.stats)}+2"])
-        others = ["cooldown 2", "cost 2 mana", "cost 1 hp", "sustain"]
+        others = ["cooldown 2", "cost 2 mana", "cost 1 hp", "sustain", "once a turn"]
         return self.joined(self.sometimes(action), self.sometimes(uses), self.sometimes(self.any(others)))
 
     def reach(self):
@@ -97,6 +98,7 @@ class AbilityMaker:
 
     def ending(self):
         events = [f"until {self.any(_EVENTS)}", "until turn starts", "until used", "until saved"]
+        events += ["while temp lasts", f"until saved dc 8+{self.any(self.stats)}"]
         return self.any(["", "for 1", "for 3", "for 2 stacks 3", self.any(events), self.any(events)])
 
     def modifiers(self):
@@ -112,6 +114,7 @@ class AbilityMaker:
                 f"{self.any(['healing', 'speed'])} {scaled}",
                 f"deals {size} {self.damage_type()}",
                 f"{self.any(self.stats)} {size}",
+                "provokes nothing",
                 f"resist {self.damage_type()}",
                 f"{self.any(['heal 2', 'damage 1d4 fire'])} {self.any(['start', 'end'])}",
                 self.any(["taunted", "no move", "no actions", "no reaction", 'reminder "Obey; or else"']),
@@ -121,9 +124,11 @@ class AbilityMaker:
     def effect(self):
         amount, foe = self.amount(), self.rules.sheet.foe
         damage = f"deals {amount} {self.sometimes(self.damage_type())}"
+        damage += self.sometimes(self.any([", ignores armour", ", ignores temp"]), 0.1)
         gives = f"gives {self.modifiers()} {self.ending()}"
         creature = f'{self.any(["summon", "become"])} "Wolf" {{{foe.stats} | {foe.attacks}}} for 2'
         rare = ["extra attack", "extra action", "reroll", "cancel", 'note "Hums, then glows"', creature]
+        rare += ["intercept", f"step {2 * self.unit}"]
         rare += ["cleanse", "cleanse Marked", f"revive {amount}", f"restore {amount} mana", f"plus {amount}"]
         return self.any(
             [

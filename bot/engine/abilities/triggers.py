@@ -193,7 +193,7 @@ def _intercepted(editor: FightEditor, attack: AttackInProgress, guard: Combatant
     use, progress = attack.use, attack.use.progress
     editor.say(msg("{guard} takes the hit for {target}", guard=guard, target=editor[use.target]))
     if progress:
-        progress = replace(progress, targets=(guard.id,), opponents=(guard.id,))
+        progress = replace(progress, targets=(guard.id,), opponents=(guard.id,), may_read_secrets=False)
     return replace(attack, use=replace(use, target=guard.id, progress=progress))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules, Scale
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.text import listed
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.parsing.stat_mistakes import ABILITIES
@@ -36,6 +36,7 @@ _BANS: dict[str, str] = {
     Tag.REACTION: "has no reactions",
     Tag.ACT: "takes no actions",
     Tag.TURN: "loses their turns",
+    AttackTag.MAGIC: "cannot use magic",
 }
 
 

@@ -123,6 +123,21 @@ def test_a_repeated_save_can_have_a_dc_of_its_own(fight, face, left):
     assert table.conditions("Orc") == left
 
 
+def test_no_magic_stops_only_what_is_magical(fight):
+    table = fight("Hush: when fight starts, self gives no magic; Zap: magic, auto 3")
+    with broken("Hush"):
+        table.attack("Mira", "Orc", "Zap")
+    table.attack("Mira", "Orc", dice=[1])
+
+
+def test_a_guards_secret_number_is_not_read_by_the_hit_that_it_takes(fight):
+    table = fight("Gauge: +0 1+target.hp/2")
+    table.add("Imp", "hp 30, ac 10, public", initiative=1)
+    table.add("Guard", "hp 77", "Cover: when ally hit, intercept", initiative=0)
+    table.attack("Mira", "Imp", "Gauge", dice=[10], by="Mira")
+    assert table["Guard"].hp == 77 - 1
+
+
 def test_once_a_turn_returns_with_anyones_turn(fight):
     table = fight(orc="Hide: when hit, once a turn, takes -2", mira="Jab: +0 3, hits 2")
     table.attack("Mira", "Orc", "Jab", dice=[10, 10])
@@ -166,10 +181,11 @@ def test_cleansing_an_enemy_strips_its_help_and_leaves_its_troubles(fight):
         ("+5 1d4, disadvantage on its next attack", "+5 1d4, gives attack disadvantage until used"),
         ("when I hit, 1/turn, deal an extra 2d6 damage", "when I hit, once a turn, plus 2d6"),
         ("if target hp < 25%, +5 6d6", "if target.hp*100 < target.maxhp*25, +5 6d6"),
-        ("when downed, drop to 1 hp instead", "when downed, revive 1"),
+        ("when downed, 1/day, drop to 1 hp instead", "when downed, uses 1/day, revive 1"),
         ("when an ally is hit, reaction, take the hit", "when ally hit, reaction, intercept"),
         ("strike twice, ignoring armor", "strike, hits 2, ignores armour"),
         ("+5 1d4, slows until saved dc 8+int", "+5 1d4, inflicts slowed until saved dc 8+int"),
+        ("enemies 2, on hit 1, or +4 3", "enemies 2, on hit 1, or target +4 3"),
         ("up to 2 allies temp 2, step 1", "ally targets 2, temp 2, step 1"),
         (
             "all other allies temp 2, moving provokes nothing while temp hp lasts",

@@ -33,7 +33,8 @@ def test_every_example_can_be_saved_and_any_that_a_command_uses_can_be_used(rule
     preset, random = rules.sheet.presets[0], Random(1)
     stats = f"{preset.stats}, pool mana 10"
     for line in examples(rules):
-        attacks = f"{preset.attacks}; {line}"
+        # A preset may have an ability of the same name.
+        attacks = f"{preset.attacks}; My {line}"
         ability = require_playable(rules, read_sheet(rules, stats, attacks)).attacks[-1]
         if not ability.is_active:
             continue

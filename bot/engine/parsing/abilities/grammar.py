@@ -133,6 +133,7 @@ BANNED = meaning(
         # Some systems let a combatant with no actions still dodge, so reactions are named too.
         (Tag.ACT, Tag.REACTION): "act|action|actions",
         (Tag.TURN,): "turn|turns",
+        (AttackTag.MAGIC,): "magic|spells|cast spells",
     }
 )
 PHASE = FirstOf(

@@ -13,6 +13,7 @@ from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.abilities.phrases import Phrase
 from bot.engine.parsing.abilities.vocabulary import Vocabulary
 from bot.engine.parsing.names import close_matches, fold
+from bot.engine.parsing.stat_mistakes import ABILITIES
 
 _WORD = re.compile(r'"[^"]*"|[^\s,]+|,|$')
 _EVENT_WORDS = ("attacked", "missed", "damaged", "downed", "healed", "miss", "crit", "kill", "used", "saved")
@@ -94,6 +95,9 @@ def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabul
         return Refusal(f"“{key.name}” needs a whole number after it, as in “{key.name} {max(key.low, 2)}”.")
     if fold(word) in vocabulary.conditions:
         return Refusal(f"“{word}” is a condition. Write “inflicts {word}”.")
+    if fold(word) in ABILITIES and fold(word) not in vocabulary.stat_words:
+        stats = listed((key.name for key in vocabulary.stats), "or", most=20)
+        return Refusal(f"“{word}” is not a stat in this system. Choose from {stats}.")
     if suggestion := did_you_mean(word, vocabulary):
         another = " If it begins another attack, put a semicolon before it." if word.istitle() else ""
         return Refusal(f"“{word}” is not a keyword.{suggestion}{another}")

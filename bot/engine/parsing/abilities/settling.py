@@ -71,6 +71,7 @@ def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
                 earlier = before_last
             else:
                 draft.joiner, draft.least_roll = Joiner.THEN, 0
+                _keep_own_target(draft, head)
                 head.alternatives.append(branch := draft)
                 last, local, earlier = draft, None, EarlierTargets()
         elif draft is not head:
@@ -154,6 +155,13 @@ def _inherit(draft: Draft, other: Draft) -> None:
     if draft.harms and not (draft.states_roll or draft.is_friendly or "auto" in draft.fields):
         shared = (*AIM_FIELDS, *_SAVE_FIELDS, *(("half", "auto") if draft.damage else ()))
         draft.fields |= {name: other.fields[name] for name in shared if name in other.fields}
+
+
+def _keep_own_target(alternative: Draft, head: Draft) -> None:
+    """Name an alternative's target, or it would take the first part's once written out and read again."""
+    is_for_enemies = head.targets and not (head.is_friendly or "when" in head.fields)
+    if is_for_enemies and alternative.harms and not alternative.targets:
+        alternative.targets["who"] = Recipient.TARGET
 
 
 def _imply_joiner(draft: Draft, before: Draft) -> None:

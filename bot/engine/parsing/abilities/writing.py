@@ -20,7 +20,7 @@ from bot.engine.model.parts import (
     Targets,
 )
 from bot.engine.model.sheet import Attack, ValueKind
-from bot.engine.model.tags import WEAPON_TRAITS, Tag
+from bot.engine.model.tags import WEAPON_TRAITS, AttackTag, Tag
 from bot.engine.model.timing import Ending, When
 from bot.engine.parsing.abilities.aiming import OWN_DOINGS
 from bot.engine.parsing.abilities.drafts import MAX_STACKS
@@ -33,7 +33,7 @@ _LONE_WORDS: dict[type, str] = {fx.Reroll: "reroll", fx.Cancel: "cancel", fx.Int
 _ROLL_WORDS: dict[str, str] = {Tag.ATTACKED: "attackers", Tag.DAMAGE: "deals"}
 _BAN_WORDS: dict[str, str] = {
     Tag.ACT: "actions",
-    **{tag: tag for tag in (Tag.MOVE, Tag.ATTACK, Tag.REACTION, Tag.TURN)},
+    **{tag: tag for tag in (Tag.MOVE, Tag.ATTACK, Tag.REACTION, Tag.TURN, AttackTag.MAGIC)},
 }
 
 
