@@ -12,6 +12,7 @@ from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
 from bot.engine.rules import conditions, health
 from bot.engine.rules.wounds import is_dead
+from bot.engine.tactics import automatic
 from bot.engine.view import (
     AnswerView,
     CombatantView,
@@ -68,6 +69,8 @@ class Viewer:
             has_map=fight.board is not None,
             acting=tuple(who.name for who in acting),
             has_attack_left=any(reader.rules.attacks.has_attack_left(reader, who) for who in playing),
+            has_npc_acting=any(who.belongs_to_gms for who in acting),
+            auto_is_waiting=automatic.is_waiting(reader),
             npc_turn=all(who.belongs_to_gms for who in acting),
             next_up=self._next_up() if new_turn else "",
             victory=self._victory(),

@@ -129,7 +129,7 @@ COMMANDS = {
     "map place": Row(GMS, {"who": "Mira", "to": "A2"}, "mapped"),
     "map terrain": Row(GMS, {"to": "B2", "kind": "cover"}, "mapped"),
     "map off": Row(GMS, room="mapped"),
-    **{f"gm {verb}": Row(GMS, BANDIT) for verb in ("remove", "hide", "kill", "turn")},
+    **{f"gm {verb}": Row(GMS, BANDIT) for verb in ("remove", "hide", "kill", "turn", "auto")},
     **{f"gm {verb}": Row(GMS) for verb in ("skip", "pause", "view", "simulate")},
     "gm set": Row(GMS, {**MIRA, "stats": "hp 1"}),
     "gm reveal": Row(GMS, {"target": "all hidden"}),
@@ -161,6 +161,8 @@ DRAFTED_ABILITY = f"{{build_save[0]}}:{name_hash('zap')}"
 ON_CARDS = {
     "join": Row(MEMBERS - OWNER, "{answer[0]}", "asked"),
     "next": Row(PLAYER, TURN),
+    # It is a player's turn, so everyone is refused.
+    "auto": Row(set(), f"{TURN}:1"),
     "attack": Row(PLAYER, TURN),
     "act": Row(PLAYER, TURN),
     "react": Row(PLAYER, FIGHT),

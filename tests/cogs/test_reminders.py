@@ -24,7 +24,8 @@ async def remind(driver, after="wait"):
 async def wait(driver, hours, dice=()):
     """Let time pass, with a minute's grace, and give what the bot posted."""
     known, sent = len(driver.channel.history()), len(driver.env.http_requests)
-    driver.script.faces = list(dice)
+    if driver.script:
+        driver.script.faces = list(dice)
     await driver.env.advance_time(hours * HOUR + 60)
     requests = driver.env.http_requests[sent:]
     for request in requests:

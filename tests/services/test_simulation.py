@@ -119,9 +119,9 @@ def test_a_fight_that_nobody_can_win_is_a_stalemate():
 
 def test_it_stops_when_the_time_is_up(monkeypatch):
     monkeypatch.setattr(forecast, "monotonic", count().__next__)
-    assert 0 < simulate(skirmish("vadratha"), 500, seconds=200).played < 20
+    assert 0 < simulate(skirmish("vadratha"), 500, seconds=50).played < 20
     with refused("too long to play even once"):
-        simulate(skirmish("vadratha"), 500, seconds=2)
+        simulate(skirmish("vadratha"), 500, seconds=1)
 
 
 def test_it_takes_two_sides_and_dice():

@@ -28,6 +28,7 @@ PINNED = {
     "sure": "fight turn who action",
     "move": "fight turn who? page?",
     "walk": "fight turn who",
+    "auto": "fight turn sharing",
     "join": "fight",
     "preset": "fight index side:str",
     "roster": "fight secrets:bool? page?",

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bot.engine.commands.base import Command
 from bot.engine.commands.gm_roles import SetCoGm
@@ -13,6 +13,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Fight, pack, unpack
 from bot.engine.model.text import counted
 from bot.engine.rules import roster
+from bot.engine.tactics import automatic
 
 MAX_STEPS = 20
 MOVED_ON = "The fight has moved on since that undo was asked for."
@@ -47,6 +48,7 @@ class Undo(Command, frozen=True, tag="Undo"):
             left = f"only {counted(len(past), 'step')}" if past else "nothing"
             raise Refusal(f"There is {left} to undo.")
         self._restore(editor, unpack(pack(past[self.steps - 1].before)))
+        automatic.leave_to_gms(editor)
         self._announce(editor, [each for each in past[: self.steps] if each.headline])
 
     def _restore(self, editor: FightEditor, earlier: Fight) -> None:
@@ -58,10 +60,7 @@ class Undo(Command, frozen=True, tag="Undo"):
         if self.fresh_dice or earlier.epoch != epoch:
             earlier.epoch = epoch
             earlier.rolled = {}
-        for name, value in asdict(earlier).items():
-            setattr(fight, name, value)
-        editor.present = {who.id: who for who in fight.combatants}
-        editor.sheets_changed()
+        editor.take_state(earlier)
         for member in dismissed:
             roster.dismiss_gm(editor, member)
 

@@ -12,6 +12,7 @@ from bot.engine.commands.base import Command
 from bot.engine.commands.undo import Undo
 from bot.engine.flow import fight_size, offered_attacks, steps, work
 from bot.engine.flow.editor import CommandInput, FightEditor
+from bot.engine.flow.reader import Member
 from bot.engine.flow.sealed_dice import Die
 from bot.engine.model.events import Event, EventKind
 from bot.engine.model.messages import Quote, Text, Words, joined, mentioned, msg, quote
@@ -84,6 +85,21 @@ def play(editor: FightEditor, command: Command) -> None:
     editor.refuse_if_rules_broken()
     _reconcile(editor)
     editor.refuse_if_rules_broken()
+
+
+def play_within(editor: FightEditor, command: Command, member: Member) -> None:
+    """Apply another member's command as a part of this one. If it is refused, nothing has changed.
+
+    Every combatant is replaced by a copy, so look them up again afterwards.
+    """
+    fight = editor.fight
+    inputs = dataclasses.replace(editor.inputs, member=member, overruled=False)
+    decision = _decide(fight, editor.rules, command, inputs)
+    decision.fight.unreported_events = fight.unreported_events
+    editor.take_state(decision.fight)
+    editor.events += decision.events
+    editor.dice += decision.dice
+    editor.names |= decision.names
 
 
 def _reconcile(editor: FightEditor) -> None:

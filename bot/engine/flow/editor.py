@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import asdict
+
 from bot.dice import formula
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.flow.sealed_dice import DiceSource, DiceStream, Die
@@ -204,6 +206,13 @@ class FightEditor(FightReader):
             yield
         finally:
             self._stream = outer
+
+    def take_state(self, other: Fight) -> None:
+        """Put another state in place of this one."""
+        for name, value in asdict(other).items():
+            setattr(self.fight, name, value)
+        self.present = {who.id: who for who in other.combatants}
+        self.sheets_changed()
 
     def before_steps(self) -> None:
         """Mark that a command has begun to play out, which is where a menu's dry run stops."""

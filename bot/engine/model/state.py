@@ -216,6 +216,11 @@ class Combatant(Struct, omit_defaults=True):
     pool_authors: dict[str, int] = {}
     # The wounds that its saved character has accounted for: those it came with, or had at the last ending.
     saved_wounds: Wounds | None = None
+    # The bot plays it. None until a GM has said.
+    automatic: bool | None = None
+    # The id of a turn that goes the other way: one that Auto was pressed in, and one that was undone.
+    auto_turn: int | None = None
+    manual_turn: int | None = None
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""
@@ -393,6 +398,8 @@ class Fight(Struct, omit_defaults=True):
     opened_by_staff: bool = False
     # The server has the GM check what players declare, as their opponent does in a duel.
     gm_checks_declarations: bool = False
+    # The tokens of automatic NPCs' questions that the bot must not answer, since its answer was undone.
+    left_to_gms: list[int] = []
 
     @property
     def is_honour_duel(self) -> bool:

@@ -25,6 +25,7 @@ from bot.engine.parsing.boss_errors import endless_phase_errors, gm_only_errors
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import read_stats, read_stored_stats, write_stats
 from bot.engine.rules.ruleset import Ruleset
+from bot.engine.tactics.tempers import temper_errors
 
 
 def read_sheet(rules: Ruleset, stats: str, attacks: str = "") -> Sheet:
@@ -87,6 +88,7 @@ def require_playable(
         ability_errors(rules, sheet, may_hold_items=may_hold_items)
         or rules.sheet.errors(judged)
         or list(endless_phase_errors(sheet))
+        or temper_errors(sheet)
     ):
         raise Refusal(" ".join(errors))
     for attack in sheet.attacks:

@@ -15,6 +15,7 @@ from bot.engine.model.text import listed
 from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.names import fold, pick, plain, valid_name
 from bot.engine.parsing.stat_mistakes import ABILITIES, TypedValue, needing_signs, refuse_unlikely
+from bot.engine.tactics.tempers import TEMPER_KEYS
 
 MAX_TEXT = 2000
 MAX_POOLS = 8
@@ -286,7 +287,7 @@ def read_stored_stats(text: str, rules: SheetRules) -> Sheet:
 
 def sheet_keys(rules: SheetRules) -> tuple[SheetKey, ...]:
     """List every key that a sheet of this system may hold."""
-    own = (*rules.stats, *rules.keys, *gm_only_keys(rules), PUBLIC)
+    own = (*rules.stats, *rules.keys, *gm_only_keys(rules), PUBLIC, *TEMPER_KEYS)
     return (*own, *_pool_keys(own, rules.traits, rules.damage_types))
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from bot.engine.rules.tactic_rules import TacticRules
+
 if TYPE_CHECKING:
     from bot.engine.flow.reader import FightReader
     from bot.engine.model.messages import Text
@@ -37,6 +39,7 @@ class Ruleset:
     health: HealthRules
     conditions: ConditionSet
     map: MapRules
+    tactics: TacticRules = field(default_factory=TacticRules)
 
     actions: tuple[Action, ...]
     # The name of the action that `/defend` takes when no question is open.

@@ -11,6 +11,7 @@ from bot.rulesets.encounters.attacks import EncountersAttacks
 from bot.rulesets.encounters.conditions import CONDITIONS, REPLACEABLE, SYNONYMS
 from bot.rulesets.encounters.movement import EncountersMap
 from bot.rulesets.encounters.sheet import SHEET
+from bot.rulesets.encounters.tactics import EncountersTactics
 from bot.rulesets.encounters.turns import EncountersTurns
 from bot.rulesets.encounters.upkeep import EncountersConditionSet
 
@@ -31,6 +32,7 @@ ENCOUNTERS = Ruleset(
     health=health.EncountersHealth(),
     conditions=EncountersConditionSet(CONDITIONS, SYNONYMS, REPLACEABLE),
     map=EncountersMap(),
+    tactics=EncountersTactics(),
     actions=ACTIONS,
     defensive_action="Full Defense",
     house_rules=rulings.HOUSE_RULES,

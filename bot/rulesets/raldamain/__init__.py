@@ -15,6 +15,7 @@ from bot.rulesets.raldamain.rolls import DEFENCE_TOPIC, RaldamainChecks
 from bot.rulesets.raldamain.rulings import HOUSE_RULES, RULINGS
 from bot.rulesets.raldamain.sheet import SHEET
 from bot.rulesets.raldamain.state import DefenceRoll
+from bot.rulesets.raldamain.tactics import RaldamainTactics
 from bot.rulesets.raldamain.turns import RaldamainTurns
 
 
@@ -34,6 +35,7 @@ RALDAMAIN = Ruleset(
     health=RaldamainHealth(),
     conditions=RaldamainConditionSet(CONDITIONS, SYNONYMS, REPLACEABLE),
     map=RaldamainMap(),
+    tactics=RaldamainTactics(),
     actions=ACTIONS,
     defensive_action=DEFENSIVE_POSITION.name,
     gm_actions=(FALL,),

@@ -100,7 +100,7 @@ class RaldamainMap(MapRules):
             _check_acrobatics(editor, who)
 
 
-def _speed(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> int:
+def speed_of(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> int:
     """Give the feet that one move action, or the bonus move, covers."""
     base = _USUAL_SPEED if kind is RaldamainMoveKind.BONUS else who.sheet["speed"] or _USUAL_SPEED
     return reader.speed(who, base)
@@ -124,7 +124,7 @@ def _feet_left(reader: FightReader, who: Combatant) -> int:
 
 def _pay_for_distance(editor: FightEditor, who: Combatant, feet: int, kind: RaldamainMoveKind) -> None:
     """Pay for a move, which also leaves any cover or hiding place behind."""
-    speed = _speed(editor, who, kind)
+    speed = speed_of(editor, who, kind)
     if kind is RaldamainMoveKind.BONUS:
         _pay_bonus_move(editor, who, feet, speed)
     else:
@@ -201,7 +201,7 @@ def _whole_move(reader: FightReader, who: Combatant, kind: RaldamainMoveKind, ex
     """Give the distance of the feet left over or, if those go nowhere, of one more move."""
     available = 0 if kind is RaldamainMoveKind.BONUS else _feet_left(reader, who)
     if available <= extra_feet:
-        available += _speed(reader, who, kind)
+        available += speed_of(reader, who, kind)
     return max(available - extra_feet, FEET_PER_CELL)
 
 

@@ -14,6 +14,7 @@ from bot.rulesets.runes.mounts import mount_of
 from bot.rulesets.runes.movement import RunesMap, speed
 from bot.rulesets.runes.rulings import HOUSE_RULES, RULINGS
 from bot.rulesets.runes.sheet import SHEET
+from bot.rulesets.runes.tactics import RunesTactics
 from bot.rulesets.runes.turns import RunesTurns
 
 
@@ -37,6 +38,7 @@ RUNES = Ruleset(
     health=RunesHealth(),
     conditions=RunesConditionSet(CONDITIONS, replaceable=REPLACEABLE),
     map=RunesMap(),
+    tactics=RunesTactics(),
     actions=ACTIONS,
     defensive_action="Reaction",
     house_rules=HOUSE_RULES,

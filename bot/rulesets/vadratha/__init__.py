@@ -14,6 +14,7 @@ from bot.rulesets.vadratha.health import RESOLVE, VadrathaHealth
 from bot.rulesets.vadratha.movement import VadrathaMap
 from bot.rulesets.vadratha.rulings import HOUSE_RULES, RULINGS
 from bot.rulesets.vadratha.sheet import SHEET
+from bot.rulesets.vadratha.tactics import VadrathaTactics
 from bot.rulesets.vadratha.turns import VadrathaTurns
 
 
@@ -36,6 +37,7 @@ VADRATHA = Ruleset(
     health=VadrathaHealth(),
     conditions=VadrathaConditionSet(CONDITIONS, replaceable=REPLACEABLE),
     map=VadrathaMap(),
+    tactics=VadrathaTactics(),
     actions=ACTIONS,
     defensive_action="Brace",
     house_rules=HOUSE_RULES,

@@ -13,12 +13,14 @@ import msgspec
 from sqlalchemy import Row, bindparam, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
+from bot.engine.commands.auto import AutoPlay
 from bot.engine.commands.timeouts import TimeOut, can_time_out, in_play
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import NOBODY
 from bot.services.app import App
 from bot.services.caller import Caller
+from bot.services.fights import auto_play
 from bot.services.fights.runner import CommandResult
 from bot.services.logs.transcript import ERASURE
 from bot.services.servers.settings import ServerSettings
@@ -100,6 +102,10 @@ class ReminderSweep:
         snapshot = await self.app.fights.journal.by_id(row.id)
         if snapshot is None or snapshot.seq != row.seq:
             return self.now
+        # A crash may have left automatic NPCs halfway through their turns, which must not be skipped.
+        if played := await auto_play.catch_up(self.app.fights, snapshot, self.now):
+            await self.post(played)
+            return None
         moves_on = await self._moves_on(row, snapshot.guild, snapshot.reader, settings)
         if reminded:
             await (self._time_out(snapshot, settings) if moves_on else self._note(snapshot.id, last.seq, 0))
@@ -137,7 +143,7 @@ class ReminderSweep:
                 (settings.reminder, after),
             ):
                 return False
-        entries = self._public_entries(row)
+        entries = (each async for each in self._public_entries(row) if each.entry.command != AutoPlay.title)
         for _ in reader.standing():
             if (await anext(entries)).entry.command != TimeOut.title:
                 return True
@@ -160,6 +166,7 @@ class ReminderSweep:
             outcome = await self.app.fights.submit(timer, command, snapshot.id)
         except Refusal:
             return
+        outcome = await auto_play.follow(self.app.fights, outcome, self.now)
         if not await self.post(outcome):
             await self._note(snapshot.id, outcome.snapshot.seq, 0)
 

@@ -10,6 +10,7 @@ from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves
 from bot.engine.model.state import Fight, PendingQuestion, QuestionKind
+from bot.engine.tactics import automatic
 from bot.engine.view import (
     EndingView,
     EventText,
@@ -102,6 +103,8 @@ def _layout(fight: Fight) -> object:
 def _next_players(before: Fight, reader: FightReader, by: int | None) -> list[int]:
     """List the members to tell that it is their turn."""
     fight = reader.fight
+    if automatic.is_waiting(reader):
+        return []
     # While a side shares a turn, those still to act have already been told.
     if fight.round == before.round and {*fight.acting} <= {*before.acting}:
         return []

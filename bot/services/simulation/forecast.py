@@ -1,28 +1,35 @@
 """Playing the present fight to its end many times, and counting how it went."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from random import Random
 from time import monotonic
 
+from bot.engine.abilities.parts import topic_of
 from bot.engine.commands.answers import order_topics
-from bot.engine.commands.lifecycle import NextTurn
+from bot.engine.flow.dry_runs import SilentEditor
 from bot.engine.flow.editor import CommandInput, FightEditor
-from bot.engine.flow.reader import Member
+from bot.engine.flow.reader import FightReader, Member
+from bot.engine.flow.steps import TAKE
+from bot.engine.flow.work import OverLimit, WorkMeter
 from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import Fight, pack
+from bot.engine.model.state import Combatant, Fight
 from bot.engine.rules import roster
 from bot.engine.rules.ruleset import Ruleset
-from bot.services.simulation import tactic
-from bot.services.simulation.simulated_fight import SimulatedFight, unsealed_dice
+from bot.engine.tactics.tactic import Tactic
+from bot.services.simulation.simulated_fight import SavedFight, SimulatedFight, unsealed_dice
 
 FIGHTS = 500
 SECONDS = 5
 MAX_ROUNDS = 50
 _Z = 1.96  # 95% confidence
+# The rest of the time is for counting up, and for a busy machine.
+_SHARE_FOR_PLAY = 0.98
+_WORK_BETWEEN_LOOKS = 2000
 
 
 @dataclass(slots=True)
@@ -39,13 +46,15 @@ class Forecast:
     wipeouts: int = 0
     # The round in which each fight but a stalemate ended.
     rounds: Counter[int] = field(default_factory=Counter)
+    # The abilities that were never used, by the name of the combatant or group that has them.
+    unused: dict[str, list[str]] = field(default_factory=dict)
 
     def record(self, editor: FightEditor) -> None:
         """Count one fight."""
         self.played += 1
         for who in self.downs:
             self.downs[who] += who not in editor.present or editor.is_out(editor[who])
-        if (victors := editor.victors()) is None:
+        if (victors := editor.victors()) is None or not _is_over(editor):
             self.stalemates += 1
             return
         self.rounds[editor.fight.round] += 1
@@ -65,6 +74,26 @@ class Forecast:
         return sorted(self.rounds.elements())[int(share * self.rounds.total())]
 
 
+class _OutOfTime(OverLimit):
+    """The simulation's time is up."""
+
+
+class _TimedMeter(WorkMeter):
+    """Looks at the clock after each little bit of work, so that not even one long command can overrun."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__(_WORK_BETWEEN_LOOKS)
+        self._deadline = deadline
+
+    def spend(self, work: int) -> None:
+        """Count some work, and stop if the time is up."""
+        self.spent += work
+        if self.spent > self.max_work:
+            self.max_work = self.spent + _WORK_BETWEEN_LOOKS
+            if monotonic() > self._deadline:
+                raise _OutOfTime
+
+
 def simulate(
     fight: Fight,
     rules: Ruleset,
@@ -75,58 +104,76 @@ def simulate(
     seed: int | None = None,
 ) -> Forecast:
     """Play copies of a fight until there are enough or the time is up."""
-    deadline, chance = monotonic() + seconds, Random(seed)
+    meter, chance = _TimedMeter(monotonic() + _SHARE_FOR_PLAY * seconds), Random(seed)
     inputs = CommandInput(Member(0, staff=True), unsealed_dice(chance), defined=defined)
-    start = SimulatedFight(pack(fight), rules, inputs).editor
+    start = SilentEditor(SavedFight(fight).copy(), rules, inputs)
     _prepare_fight(start)
-    rankings = tactic.Rankings(until=deadline - seconds / 2)
-    for who in start.fight.combatants:
-        rankings.of(start, who)
-    standing, packed = start.standing(), pack(start.fight)
+    standing, saved, tactic = _contenders(start), SavedFight(start.fight), Tactic(defined)
     forecast = Forecast({who.side: 0 for who in standing}, {who.id: 0 for who in standing})
-    while forecast.played < fights:
-        simulated = SimulatedFight(packed, rules, inputs)
-        if not _play_out(simulated, rankings, chance, deadline):
-            break
-        forecast.record(simulated.editor)
+    inputs, used = replace(inputs, meter=meter), set[tuple[int, str]]()
+    with suppress(_OutOfTime):
+        while forecast.played < fights:
+            tactic.whim = chance.getrandbits(32)
+            simulated = SimulatedFight(saved, rules, inputs, tactic)
+            _play_out(simulated)
+            forecast.record(simulated.editor)
+            used |= simulated.used
     if not forecast.played:
         raise Refusal(f"This fight is too long to play even once in {seconds:g} seconds. Try a smaller one.")
+    forecast.unused = _unused_abilities(standing, used)
     return forecast
 
 
 def _prepare_fight(editor: FightEditor) -> None:
-    """Remove the map, reveal hidden combatants, and give everyone standing orders."""
+    """Remove the map, reveal all but reinforcements, and give everyone standing orders."""
     fight = editor.fight
     if fight.duel and fight.duel.honour:
         raise Refusal("An honour duel uses no dice, so there is nothing to simulate.")
     fight.board = None
     for who in fight.combatants[:]:
         who.cell = None
-        roster.reveal(editor, who)
+        if not editor.is_yet_to_arrive(who):
+            roster.reveal(editor, who)
         # An order that names no option takes the default.
         who.standing_orders = dict.fromkeys(order_topics(editor).values(), "best") | who.standing_orders
-    if len({who.side for who in editor.standing()}) < 2 or editor.victors() is not None:
+    if len({who.side for who in _contenders(editor)}) < 2 or editor.decided():
         raise Refusal(
             "It takes two sides still fighting. Add a foe with /init add, or change a side with /gm set."
         )
 
 
-def _play_out(
-    simulated: SimulatedFight,
-    rankings: tactic.Rankings,
-    chance: Random,
-    deadline: float,
-) -> bool:
-    """Play to a victory or the last round, and tell whether there was time."""
+def _contenders(reader: FightReader) -> list[Combatant]:
+    """List those who are standing, and the reinforcements who are on their way."""
+    waiting = (who for who in reader.fight.combatants if reader.is_yet_to_arrive(who) and not who.is_hazard)
+    return [*reader.standing(), *waiting]
+
+
+def _is_over(reader: FightReader) -> bool:
+    """Tell whether a fight has been won, with no enemy of the winners still to arrive."""
+    if (victors := reader.victors()) is None:
+        return False
+    return reader.decided() or not victors or all(who.side == victors[0].side for who in _contenders(reader))
+
+
+def _play_out(simulated: SimulatedFight) -> None:
+    """Play to a victory or the last round."""
     last_round = simulated.editor.fight.round + MAX_ROUNDS
     simulated.answer_all()
-    while simulated.editor.victors() is None and simulated.editor.fight.round <= last_round:
-        if monotonic() > deadline:
-            return False
-        who = next(iter(simulated.editor.fight.acting), None)
-        if who is not None:
-            tactic.attack(simulated, who, rankings.of(simulated.editor, simulated.editor[who]), chance)
-        # A counter may have ended the attacker's turn for them.
-        if who in (None, *simulated.editor.fight.acting) and simulated.editor.victors() is None:
-            simulated.do(NextTurn(who))
-    return True
+    while not _is_over(simulated.editor) and simulated.editor.fight.round <= last_round:
+        simulated.play_turn()
+
+
+def _unused_abilities(standing: Sequence[Combatant], used: set[tuple[int, str]]) -> dict[str, list[str]]:
+    """List what was never chosen, by the name of the combatant or group that has it."""
+    unused: dict[str, dict[str, bool]] = {}
+    for who in standing:
+        own = unused.setdefault(who.group or who.name, {})
+        for ability in who.sheet.attacks:
+            topic = topic_of(ability)
+            # Passives, triggers that ask nothing and those with a standing order are nobody's choice.
+            is_asked = ability.asks and who.standing_orders.get(topic) != TAKE
+            if ability.is_active or is_asked:
+                was_used = (who.id, ability.name) in used or (who.id, topic) in used
+                own[ability.name] = own.get(ability.name, True) and not was_used
+    never = {who: [name for name, is_unused in own.items() if is_unused] for who, own in unused.items()}
+    return {who: names for who, names in never.items() if names}

@@ -69,6 +69,9 @@ async def _tracker_blocks(
 async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, bytes]]:
     """Lay out as little of the tracker as a command calls for."""
     view, pings = result.fight, result.next_players
+    if view.auto_is_waiting:
+        # The turn goes on by itself, so the question is all that anyone has to press.
+        return await _tracker_blocks(view, f"-# {tracker.auto_notice(view)}", "", [])
     if result.with_order:
         order = f"{tracker.heading(view, pings)}\n{tracker.order(view)}"
         return await _tracker_blocks(view, order, tracker.turn_status(view), tracker.turn_buttons(view))

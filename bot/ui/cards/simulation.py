@@ -6,12 +6,11 @@ from bot.dice import escape
 from bot.engine.model.text import counted
 from bot.engine.view import CombatantView
 from bot.services.simulation.forecast import FIGHTS, MAX_ROUNDS, Forecast
-from bot.ui.components import Card, divider, fitted, text
+from bot.ui.components import Card, clip, divider, fitted, text
 
 _TACTIC = (
-    "-# Everyone uses their hardest-hitting attacks on random enemies, takes counters and gives default "
-    "answers, in the present turn order. Nobody moves, heals, reloads or flees, and the map is ignored. "
-    "A side that plays more cleverly will do better."
+    "-# Everyone plays as **Auto** would, in the present turn order. The map is ignored, so an area takes "
+    "every enemy. Players who plan together will do better."
 )
 
 
@@ -26,11 +25,13 @@ def forecast_card(combatants: Sequence[CombatantView], forecast: Forecast) -> Ca
     names = {who.id: escape(who.name) for who in combatants}
     fallen = sorted(forecast.downs.items(), key=lambda each: -each[1])
     downs = [f"{names[who]}: {_share(forecast, count)}" for who, count in fallen]
+    unused = [clip(escape(f"{who}: {', '.join(names)}"), 300) for who, names in forecast.unused.items()]
     played = counted(forecast.played, "simulated fight")
     blocks = [
         text(f"### Who wins, over {played}\n{fitted(endings, 1000)}{_length(forecast)}"),
         divider(),
-        text(f"**Down by the end**\n{fitted(downs, 1600)}"),
+        text(f"**Down by the end**\n{fitted(downs, 1300)}"),
+        *([text(f"**Never used**\n{fitted(unused, 700)}")] if unused else []),
         divider(),
         text("\n".join([*_caveats(combatants, forecast), _TACTIC])),
     ]

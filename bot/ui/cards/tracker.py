@@ -28,7 +28,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.controls.fights import AnswerButton, AnswerMenu, JoinButton
-from bot.ui.controls.turns import ActButton, AttackButton, EndTurnButton, MoveButton
+from bot.ui.controls.turns import ActButton, AttackButton, AutoButton, EndTurnButton, MoveButton
 
 MAP_FILE = "map.png"
 # With every part at its largest, a card still has room for the first line of its story.
@@ -114,6 +114,12 @@ def _small_print(lines: Sequence[str]) -> str:
     return fitted([f"-# {escape(line)}" for line in lines if line], 500)
 
 
+def auto_notice(view: FightView) -> str:
+    """Say whose turn is waiting for an answer."""
+    whose = clip(escape(listed(view.acting, most=4)), 200)
+    return f"Round {view.round} · {whose} will play on once that is answered."
+
+
 def turn_buttons(view: FightView, *extra: Button) -> list[Button]:
     """Make the buttons that play a turn, with any extra before **End turn**, or that fill the fight."""
     here = (view.id, view.turn)
@@ -132,6 +138,7 @@ def turn_buttons(view: FightView, *extra: Button) -> list[Button]:
         button("Attack", AttackButton(*here), attack_style),
         button("Act", ActButton(*here)),
         *([button("Move", MoveButton(*here))] if view.has_map else []),
+        *([button("Auto", AutoButton(*here, len(view.acting)))] if view.has_npc_acting else []),
         *extra,
         end_turn,
     ]
@@ -141,7 +148,7 @@ def mid_turn_buttons(view: FightView) -> list[Button]:
     """Leave out **Attack** and **Act** once the attacks are spent. A turn's first card still has them."""
     buttons = turn_buttons(view)
     if view.has_attack_left:
-        return buttons
+        return [each for each in buttons if not isinstance(control_of(each), AutoButton)]
     return [each for each in buttons if isinstance(control_of(each), MoveButton | EndTurnButton)]
 
 

@@ -148,3 +148,12 @@ class MoveForm(Control, frozen=True, tag="walk"):
     fight: int
     turn: int
     who: int
+
+
+class AutoButton(Control, frozen=True, tag="auto"):
+    """**Auto**, which has the bot play an NPC's turn."""
+
+    fight: int
+    turn: int
+    # How many combatants shared the turn when the card was made.
+    sharing: int

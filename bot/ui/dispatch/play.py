@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from bot.engine.commands.base import Command
 from bot.engine.commands.lifecycle import OpenFight
-from bot.engine.model.refusals import RulesBroken
-from bot.services.fights import edited_sheets, views
+from bot.engine.model.refusals import Refusal, RulesBroken
+from bot.services.fights import auto_play, edited_sheets, views
 from bot.services.fights.runner import CommandResult
 from bot.ui.cards.approvals import refusal_card
 from bot.ui.cards.combatant_abilities import read_back_card
 from bot.ui.cards.fights import hidden_news_card, private_card
-from bot.ui.components import Card, Reply
+from bot.ui.components import Card, Reply, notice
 from bot.ui.controls.base import Control
 from bot.ui.dispatch.access import posting_warning
 from bot.ui.dispatch.context import InteractionContext
@@ -29,11 +29,23 @@ async def play(
     """Submit a command. `retiring` picks out the controls on the clicked card that it uses up."""
     try:
         outcome = await context.app.fights.submit(context.caller, command, fight)
-    except RulesBroken as broken:
-        request = await context.app.approvals.hold(context.caller, command, broken.rules)
+    except Refusal as refusal:
+        # Pressing again is what people do when a crash has cut automatic NPCs short.
+        if overdue := await _play_overdue_npcs(context):
+            return Reply(overdue, notice(str(refusal)) if fight is None else None, refused=True)
+        if not isinstance(refusal, RulesBroken):
+            raise
+        request = await context.app.approvals.hold(context.caller, command, refusal.rules)
         card = refusal_card(views.request(request), gm=request.snapshot.reader.is_gm(context.caller.member))
         return Reply(private=card, refused=True)
     return await announce(context, outcome, retiring=retiring)
+
+
+async def _play_overdue_npcs(context: InteractionContext) -> Card | None:
+    fights, caller = context.app.fights, context.caller
+    snapshot = await fights.find(caller)
+    played = snapshot and await auto_play.catch_up(fights, snapshot, caller.now)
+    return await result_card(context.app, played, None) if played else None
 
 
 async def play_and_read_back(
@@ -54,7 +66,8 @@ async def announce(
     context: InteractionContext, outcome: CommandResult, *, retiring: Callable[[Control], bool] | None = None
 ) -> Reply:
     """Reply to a command that has been committed."""
-    public = await result_card(context.app, outcome, context.caller.user)
+    with_npcs = await auto_play.follow(context.app.fights, outcome, context.caller.now)
+    public = await result_card(context.app, with_npcs, context.caller.user)
     member, private = context.caller.member, None
     if outcome.reply_privately or public is None:
         private = private_card(views.private_events(outcome, member))

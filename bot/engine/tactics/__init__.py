@@ -1,0 +1,1 @@
+"""How a combatant plays itself, as an automatic NPC or in the simulator. Start with `tactic.py`."""
