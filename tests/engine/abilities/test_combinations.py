@@ -186,6 +186,8 @@ def test_cleansing_an_enemy_strips_its_help_and_leaves_its_troubles(fight):
         ("strike twice, ignoring armor", "strike, hits 2, ignores armour"),
         ("+5 1d4, slows until saved dc 8+int", "+5 1d4, inflicts slowed until saved dc 8+int"),
         ("enemies 2, on hit 1, or +4 3", "enemies 2, on hit 1, or target +4 3"),
+        ("when I hit, +2d8 radiant", "when I hit, plus 2d8 radiant"),
+        ("+4 1d4, 30% chance to poison", "+4 1d4, chance 30 inflicts poisoned"),
         ("up to 2 allies temp 2, step 1", "ally targets 2, temp 2, step 1"),
         (
             "all other allies temp 2, moving provokes nothing while temp hp lasts",

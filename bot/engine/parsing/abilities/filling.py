@@ -203,8 +203,15 @@ def _take_attack(draft: Draft, phrase: Phrase) -> None:
             draft.fields["ignores"] = tuple(sorted({*draft.fields.get("ignores", ()), protection}))
 
 
+def _is_on_own_hit(draft: Draft) -> bool:
+    when = draft.fields.get("when")
+    return when is not None and when.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
+
+
 def _take_damage(draft: Draft, phrase: Phrase) -> None:
     match phrase.pattern:
+        case Kind.MORE_DAMAGE, dice, kind, "" if not draft.damage and _is_on_own_hit(draft):
+            draft.effects.append(fx.Plus(_amount(draft, dice), kind))
         case Kind.MORE_DAMAGE, *_ if not draft.damage:
             typed = phrase.text.lstrip("+ ")
             raise Refusal(

@@ -407,6 +407,7 @@ class Grammar:
             Rule(Kind.FREE_MOVE, say("step", "steps") + COUNT + UNIT, "step 2"),
             Rule(Kind.REVIVE, say("drop to", "stay at") + amount + POINTS + maybe("instead")),
             Rule(Kind.STRIKE, say("attack") + FollowedBy(say("the attacker", "another enemy"))),
+            Rule(Kind.INFLICTS, Pattern("(?<=chance to )") + meaning({"poisoned": "poison"}) + rounds),
             Rule(Kind.INFLICTS, CONDITION_VERB + Opt(WHO) + rounds),
             Rule(Kind.INFLICTS, say("is", "are", "be") + self.condition + rounds),
             Rule(Kind.INFLICTS, ~QUOTED + self.condition + FollowedBy(say("for", "until")) + rounds),
