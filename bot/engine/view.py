@@ -124,6 +124,8 @@ class MapView(Struct, frozen=True):
 
     board: Board
     tokens: tuple[Token, ...]
+    # How far one cell is, such as “5 ft”.
+    scale: str
 
 
 class Victory(Struct, frozen=True):

@@ -78,7 +78,7 @@ class Viewer:
             turns=tuple(map(describe, playing[:MAX_TURN_VIEWS])),
             order=tuple(map(self.combatant, self._first_rows(rows))),
             questions=tuple(self._question(each) for each in questions if each.who in self._names),
-            map=self._map() if with_map else None,
+            map=self.map() if with_map and fight.board else None,
         )
 
     def _next_up(self) -> str:
@@ -218,24 +218,24 @@ class Viewer:
         first_blood = self._fight.duel is not None and len(standing) > len(victors)
         return Victory(tuple(who.name for who in victors), first_blood)
 
-    def _map(self) -> MapView | None:
-        reader, fight = self._reader, self._fight
-        if fight.board is None:
-            return None
-        sides = positions.sides(reader)
+    def map(self, mover: Combatant | None = None) -> MapView:
+        """Describe the map. A `mover` is drawn as the one who acts, even if hidden, so keep that private."""
+        reader = self._reader
+        sides, acting = positions.sides(reader), [mover.id] if mover else self._fight.acting
         tokens = tuple(
             Token(
                 who.cell,
                 who.name,
-                sides.index(who.side),
+                sides.index(who.side) if who.side in sides else len(sides),
                 self._share_of_health(who),
-                who.id in fight.acting,
+                who.id in acting,
                 reader.is_out(who),
             )
-            for who in self._known
-            if who.cell is not None and not who.hidden
+            for who in self._fight.combatants
+            if who.cell is not None and (not who.hidden or who is mover)
         )
-        return MapView(fight.board, tokens)
+        scale = self.render(reader.rules.map.write_distance(reader.rules.map.per_cell))
+        return MapView(positions.board_of(reader), tokens, scale)
 
     def _share_of_health(self, who: Combatant) -> float:
         """Give health from 0 to 1, no finer than its word if the numbers are secret."""

@@ -90,6 +90,9 @@ def build_command(fight, title, options):
     elif title == "answer button":
         place = options["question"]
         options["question"] = fight.questions[place].token if place < len(fight.questions) else 0
+    elif title == "/move" and "move" in rules.map.move_kinds:
+        # A recorded move with no kind is one that spends only move actions.
+        options["kind"] = options.get("kind") or "move"
     elif title == "time runs out":
         options["at"] = fight.step
     return COMMANDS[title](**options)

@@ -3,7 +3,7 @@
 from bot.engine.flow.editor import FightEditor
 from bot.engine.map import positions
 from bot.engine.map.grid import cell_name
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.planning import PlannedMove
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.effects import ForcedMove, FreeMove
 from bot.engine.model.messages import msg

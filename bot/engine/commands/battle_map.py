@@ -1,11 +1,15 @@
 """Laying out the optional map, and moving on it."""
 
-from bot.engine.abilities import forced_moves
+import zlib
+from collections import Counter
+from typing import NamedTuple
+
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks
 from bot.engine.flow.editor import FightEditor
 from bot.engine.map import positions
-from bot.engine.map.grid import Board, Terrain, cell_name
+from bot.engine.map.grid import Board, Cell, Terrain, cell_name
+from bot.engine.map.planning import MovePlanner
 from bot.engine.model.messages import Count, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.tags import Tag
@@ -13,6 +17,8 @@ from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import pick
 from bot.engine.rules import attacking
+
+_CHANGED = "The fight has changed since that move was shown. Press Move again."
 
 
 class StartMap(Command, frozen=True, tag="StartMap"):
@@ -114,6 +120,18 @@ class PaintTerrain(Command, frozen=True, tag="Paint"):
         )
 
 
+class MoveMade(NamedTuple):
+    """The cells that a move passed through, from its start, and the actions that it spent, by name."""
+
+    cells: tuple[Cell, ...]
+    spent: Counter[str]
+
+    @property
+    def checksum(self) -> int:
+        """A number that changes if either does."""
+        return zlib.crc32(repr((self.cells, sorted(self.spent.items()))).encode())
+
+
 class MoveOnMap(Command, frozen=True, tag="Walk"):
     """Move along the cheapest route, at the system's price."""
 
@@ -123,9 +141,20 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
     to: str
     who: CombatantRef | None = None
     kind: str = ""
+    # For a move that was previewed: the step of the fight at which it was, and the checksum that it had.
+    at: int | None = None
+    shown: int | None = None
 
     def run(self, editor: FightEditor) -> None:
-        """Plan the move and let the system charge for it."""
+        """Move, unless that would differ from its preview, as it may after an attack that came first."""
+        if self.at not in (None, editor.fight.step):
+            raise Refusal(_CHANGED)
+        made = self.make(editor)
+        if self.shown not in (None, made.checksum):
+            raise Refusal(_CHANGED)
+
+    def make(self, editor: FightEditor, planner: MovePlanner | None = None) -> MoveMade:
+        """Plan the move and let the system charge for it. Dry runs of many moves share one `planner`."""
         map_rules = editor.rules.map
         mover = lookup.find_actor(editor, self.who)
         goal = positions.board_of(editor).cell(self.to)
@@ -133,9 +162,8 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
         attacking.prepare_to_act(editor, mover)
         offered_attacks.mark_due_first(editor, actors=[mover])
         editor.require_not_forbidden(mover, Tag.ACT, Tag.MOVE)
-        move = positions.plan_move(editor, mover, goal, kind)
+        move = (planner or MovePlanner(editor, mover, kind, goal)).plan(editor, goal)
+        had = map_rules.actions(editor, mover)
         mover.cell = goal
-        if not kind and move.cost <= mover.free_move:
-            forced_moves.take_step(editor, move)
-        else:
-            map_rules.move(editor, move)
+        map_rules.move(editor, move)
+        return MoveMade((move.start, *move.route), had - map_rules.actions(editor, mover))

@@ -1,9 +1,6 @@
 """Where combatants stand on the optional map, and what follows from it. Hidden ones affect nobody."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -13,25 +10,8 @@ from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant
 
-# The work of tracing a line through one cell, and of trying one cell for a route.
+# The work of tracing a line through one cell.
 _LINE_WORK = 8
-_ROUTE_WORK = 40
-
-
-class PlannedMove(NamedTuple):
-    """A move across the map, in the system's unit."""
-
-    mover: Combatant
-    start: Cell
-    route: Sequence[Cell]
-    cost: int
-    distance: int
-    # Enemies whose reach it left, entered, and moved within at any point.
-    left: Sequence[Combatant]
-    entered: Sequence[Combatant]
-    passed: Sequence[Combatant]
-    # The word given with `/move`, or "" for an ordinary move.
-    kind: str = ""
 
 
 def board_of(reader: FightReader) -> Board:
@@ -135,16 +115,12 @@ def reaches(reader: FightReader, enemy: Combatant, reach: int, cell: Cell) -> bo
     return sight.obstruction(board, enemy.cell, cell) is not Terrain.WALL
 
 
-def _threats(reader: FightReader, who: Combatant) -> list[tuple[Combatant, int]]:
-    everyone = ((enemy, reader.rules.map.reach(reader, enemy)) for enemy in reader.enemies(who))
-    return [(enemy, reach) for enemy, reach in everyone if reach]
-
-
 def threatening(reader: FightReader, who: Combatant) -> list[Combatant]:
     """List the enemies who have a combatant in reach on the map."""
     if reader.fight.board is None or who.cell is None:
         return []
-    return [enemy for enemy, reach in _threats(reader, who) if reaches(reader, enemy, reach, who.cell)]
+    everyone = ((enemy, reader.rules.map.reach(reader, enemy)) for enemy in reader.enemies(who))
+    return [enemy for enemy, reach in everyone if reach and reaches(reader, enemy, reach, who.cell)]
 
 
 def flanked(reader: FightReader, who: Combatant) -> bool:
@@ -152,53 +128,6 @@ def flanked(reader: FightReader, who: Combatant) -> bool:
     cells = [enemy.cell for enemy in threatening(reader, who) if enemy.cell is not None]
     reader.meter.spend(3 * len(cells) ** 2)
     return who.cell is not None and len(cells) > 1 and sight.flanked(board_of(reader), who.cell, cells)
-
-
-def plan_move(reader: FightReader, mover: Combatant, goal: Cell, kind: str = "") -> PlannedMove:
-    """Find the cheapest, safest way to a cell, through allies but not enemies, and whose reach it crosses."""
-    board, map_rules = board_of(reader), reader.rules.map
-    taken = occupied(reader, but=mover)
-    if mover.cell is None:
-        raise Refusal(msg("{mover} is not on the map. A GM can use /map place.", mover=mover))
-    if goal == mover.cell:
-        raise Refusal(msg("{mover} is already at {cell}.", mover=mover, cell=cell_name(goal)))
-    if goal in taken:
-        raise Refusal(
-            msg("{taken} is standing at {cell}. Choose a free cell.", taken=taken[goal], cell=cell_name(goal))
-        )
-    blocked = {cell for cell, who in taken.items() if who.side != mover.side}
-    threats = [] if mover.hidden else _threats(reader, mover)
-
-    @cache
-    def reaching(cell: Cell) -> frozenset[int]:
-        reader.meter.spend(_ROUTE_WORK + len(threats) // 2)
-        return frozenset(enemy.id for enemy, reach in threats if reaches(reader, enemy, reach, cell))
-
-    found = routes.cheapest_route(
-        board,
-        mover.cell,
-        goal,
-        blocked=blocked,
-        step=map_rules.per_cell,
-        difficult=map_rules.difficult_cost(reader, mover, kind),
-        threats=reaching,
-    )
-    if found is None:
-        raise Refusal(f"There is no way through to {cell_name(goal)}.")
-    route, cost = found
-    left, entered, passed = set[int](), set[int](), set[int]()
-    for before, after in pairwise(map(reaching, (mover.cell, *route))):
-        left |= before - after
-        entered |= after - before
-        passed |= before
-
-    def named(ids: set[int]) -> list[Combatant]:
-        return [enemy for enemy, _ in threats if enemy.id in ids]
-
-    distance = len(route) * map_rules.per_cell
-    return PlannedMove(
-        mover, mover.cell, route, cost, distance, named(left), named(entered), named(passed), kind
-    )
 
 
 def push(

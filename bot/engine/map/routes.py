@@ -2,21 +2,98 @@
 
 from collections.abc import Callable, Collection
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from bot.engine.map.grid import Board, Cell, Terrain
 from bot.engine.map.sight import along
 
+# How good a route is, with what matters most first, and less being better: its cost, how many times it leaves
+# an enemy's reach, how many steps it takes from within one, and how many steps it takes in all.
+_Score = tuple[int, int, int, int]
 
-class RouteScore(NamedTuple):
-    """How good a route is, with what matters most first. Less is better."""
 
-    cost: int = 0
-    # How many times it leaves an enemy's reach, and how many steps it takes from within one.
-    departures: int = 0
-    exposure: int = 0
-    steps: int = 0
-    strayed: int = 0
+class RouteFinder:
+    """The best routes from one cell. It searches only as far as it is asked to, and remembers what it finds.
+
+    The best route is the cheapest. Among those it is the safest, by the enemies that `threats` gives for each
+    cell. After that it takes the fewest steps, and then strays least from the straight line. `towards` makes
+    the search quicker for one goal, and changes no answer.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        start: Cell,
+        *,
+        blocked: Collection[Cell],
+        step: int,
+        difficult: int,
+        threats: Callable[[Cell], frozenset[int]] = lambda cell: frozenset(),
+        towards: Cell | None = None,
+    ) -> None:
+        self._board, self._start, self._blocked = board, start, set(blocked) - {start}
+        self._step, self._difficult, self._threats, self._towards = step, difficult, threats, towards
+        self._least = min(step, difficult) if Terrain.DIFFICULT in board.terrain else step
+        self._scores: dict[Cell, _Score] = {start: (0, 0, 0, 0)}
+        # Every cell from which a cell can be entered with its best score.
+        self._came_from: dict[Cell, list[Cell]] = {start: []}
+        self._settled: set[Cell] = set()
+        # Of cells that look equally promising the nearer come first, so none is settled before its ways in.
+        self._frontier = [(0, 0, start)]
+
+    def cost_of_entering(self, cell: Cell) -> int:
+        """Give the cost of one step into a cell."""
+        return self._difficult if self._board.at(cell) is Terrain.DIFFICULT else self._step
+
+    def route_to(self, goal: Cell) -> list[Cell] | None:
+        """List the cells entered on the best way to a cell, or give None if there is no way."""
+        if goal != self._start and (goal in self._blocked or self._board.at(goal) is Terrain.WALL):
+            return None
+        while goal not in self._settled:
+            if not self._frontier:
+                return None
+            _, _, cell = heappop(self._frontier)
+            if cell not in self._settled:
+                self._settle(cell)
+        return self._straightest(goal)
+
+    def _settle(self, cell: Cell) -> None:
+        self._settled.add(cell)
+        board, enemies = self._board, self._threats(cell)
+        cost, departures, exposure, steps = self._scores[cell]
+        for other in board.neighbours(cell):
+            if other in self._settled or other in self._blocked or not board.can_step(cell, other):
+                continue
+            score = (
+                cost + self.cost_of_entering(other),
+                departures + (len(enemies - self._threats(other)) if enemies else 0),
+                exposure + len(enemies),
+                steps + 1,
+            )
+            best = self._scores.get(other)
+            if best is None or score < best:
+                self._scores[other], self._came_from[other] = score, [cell]
+                to_go = board.distance(other, self._towards) * self._least if self._towards else 0
+                heappush(self._frontier, (score[0] + to_go, score[0], other))
+            elif score == best:
+                self._came_from[other].append(cell)
+
+    def _straightest(self, goal: Cell) -> list[Cell]:
+        """Choose among equally good routes. They have as many steps, so all are walked back together."""
+        to_axial = self._board.to_axial
+        (start_x, start_y), (goal_x, goal_y) = to_axial(self._start), to_axial(goal)
+        # For each cell reached so far: how far the way on from it strays, and that way.
+        ways: dict[Cell, tuple[int, tuple[Cell, ...]]] = {goal: (0, ())}
+        while self._start not in ways:
+            earlier: dict[Cell, tuple[int, tuple[Cell, ...]]] = {}
+            for cell, (strayed, onward) in ways.items():
+                x, y = to_axial(cell)
+                off_line = abs((goal_x - start_x) * (y - start_y) - (goal_y - start_y) * (x - start_x))
+                way = strayed + off_line, (cell, *onward)
+                for before in self._came_from[cell]:
+                    if before not in earlier or way < earlier[before]:
+                        earlier[before] = way
+            ways = earlier
+        return list(ways[self._start][1])
 
 
 def cheapest_route(
@@ -27,59 +104,14 @@ def cheapest_route(
     blocked: Collection[Cell],
     step: int,
     difficult: int,
-    threats: Callable[[Cell], frozenset[int]] = lambda cell: frozenset(),
+    threats: Callable[[Cell], frozenset[int]],
 ) -> tuple[list[Cell], int] | None:
-    """Find the cells entered on the cheapest way to `goal`, and the cost; None if there is no way.
-
-    Among equally cheap routes it takes the safest, by the enemies that `threats` gives for each cell. After
-    that it takes the fewest steps, and then strays least from the straight line.
-    """
-    if goal != start and (goal in blocked or board.at(goal) is Terrain.WALL):
-        return None
-    closed = set(blocked) - {start}
-    least = min(step, difficult) if Terrain.DIFFICULT in board.terrain else step
-    came_from: dict[Cell, Cell] = {}
-    best = {start: RouteScore()}
-    frontier = [(RouteScore(), start)]
-    while frontier:
-        _, cell = heappop(frontier)
-        if cell in closed:
-            continue
-        closed.add(cell)
-        here = best[cell]
-        if cell == goal:
-            return _retrace(came_from, goal), here.cost
-        enemies = threats(cell)
-        for other in board.neighbours(cell):
-            if other in closed or not board.can_step(cell, other):
-                continue
-            score = RouteScore(
-                here.cost + (difficult if board.at(other) is Terrain.DIFFICULT else step),
-                here.departures + (len(enemies - threats(other)) if enemies else 0),
-                here.exposure + len(enemies),
-                here.steps + 1,
-                here.strayed + _stray(board, start, goal, other),
-            )
-            if other not in best or score < best[other]:
-                best[other], came_from[other] = score, cell
-                left = board.distance(other, goal)
-                hoped = score._replace(cost=score.cost + left * least, steps=score.steps + left)
-                heappush(frontier, (hoped, other))
-    return None
-
-
-def _stray(board: Board, start: Cell, goal: Cell, cell: Cell) -> int:
-    """Measure how far a cell lies off the straight line, in units that only compare."""
-    (ax, ay), (bx, by), (x, y) = board.to_axial(start), board.to_axial(goal), board.to_axial(cell)
-    return abs((bx - ax) * (y - ay) - (by - ay) * (x - ax))
-
-
-def _retrace(came_from: dict[Cell, Cell], cell: Cell) -> list[Cell]:
-    route = []
-    while cell in came_from:
-        route.append(cell)
-        cell = came_from[cell]
-    return route[::-1]
+    """Find the cells entered on the best way to one goal, and the cost; None if there is no way."""
+    finder = RouteFinder(
+        board, start, blocked=blocked, step=step, difficult=difficult, threats=threats, towards=goal
+    )
+    route = finder.route_to(goal)
+    return None if route is None else (route, sum(map(finder.cost_of_entering, route)))
 
 
 def pushed(board: Board, source: Cell, target: Cell, cells: int, *, blocked: Collection[Cell]) -> list[Cell]:

@@ -1,18 +1,24 @@
 """What a rule system decides about the optional map."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Cell, Shape, Terrain
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.planning import PlannedMove
 from bot.engine.model.attacks import BLOCKED
 from bot.engine.model.messages import Count
 from bot.engine.model.state import Combatant
 
 _ODD_PLURALS = {"ft": "ft", "hex": "hexes"}
+
+
+def write_actions(spent: Counter[str]) -> str:
+    """Write what a move spends, as in “bonus move + 2 move actions”."""
+    return " + ".join(name if count == 1 else f"{count} {name}s" for name, count in spent.items())
 
 
 class MapRules(ABC):
@@ -24,10 +30,23 @@ class MapRules(ABC):
     per_cell = 1
     # The words that `/move` takes for other ways to move, such as a careful step.
     move_kinds: tuple[str, ...] = ()
+    # What an ordinary move may spend of its own accord, but only once it is confirmed, as `actions` names it.
+    confirmed_first: frozenset[str] = frozenset()
+    # The stats that decide whom a combatant threatens. Left off a sheet, each has its ordinary value.
+    threat_stats: tuple[str, ...] = ("reach",)
 
     @abstractmethod
     def move(self, editor: FightEditor, move: PlannedMove) -> None:
         """Pay for a move, narrate it and offer opportunity attacks. The mover is already at the far end."""
+
+    def actions(self, reader: FightReader, who: Combatant) -> Counter[str]:
+        """Count by name what a combatant has left, so that the difference tells what a move has spent."""
+        names = reader.rules.turns.action_names
+        return Counter({name: who.actions.get(kind, 0) for kind, name in names.items()})
+
+    def carrier(self, reader: FightReader, who: Combatant) -> Combatant:
+        """Give whoever's speed a combatant moves at, such as its mount."""
+        return who
 
     def write_distance(self, distance: int) -> Count:
         """Write a distance with its unit."""

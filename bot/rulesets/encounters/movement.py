@@ -10,7 +10,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Question
 from bot.engine.map import positions, sight
 from bot.engine.map.grid import Cell, Terrain, cell_name
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.planning import PlannedMove
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import joined, msg
 from bot.engine.model.refusals import Refusal

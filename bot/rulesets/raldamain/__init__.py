@@ -10,7 +10,7 @@ from bot.rulesets.raldamain.attacks import RaldamainAttacks
 from bot.rulesets.raldamain.conditions import CONDITIONS, REPLACEABLE, SYNONYMS, RaldamainConditionSet
 from bot.rulesets.raldamain.falls import FALL
 from bot.rulesets.raldamain.health import RaldamainHealth
-from bot.rulesets.raldamain.movement import RaldamainMap
+from bot.rulesets.raldamain.map_moves import RaldamainMap
 from bot.rulesets.raldamain.rolls import DEFENCE_TOPIC, RaldamainChecks
 from bot.rulesets.raldamain.rulings import HOUSE_RULES, RULINGS
 from bot.rulesets.raldamain.sheet import SHEET

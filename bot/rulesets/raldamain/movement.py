@@ -1,6 +1,6 @@
-"""Moving, with or without a map, and the opportunity attacks and Acrobatics checks that it brings."""
+"""Paying for movement, moving without a map, and the attacks and Acrobatics checks that moving brings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from math import ceil
 
@@ -10,18 +10,16 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.flow.steps import Question
 from bot.engine.map import positions
-from bot.engine.map.grid import Cell, Terrain, cell_name
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.grid import Cell, Terrain
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.state import AnswerOption, Combatant, Condition, Prompt, QuestionKind
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, checks, conditions
-from bot.engine.rules.map_rules import MapRules
 from bot.engine.rules.tables import ActionUse
 from bot.rulesets.common.action_checks import at_least_one, refuse_on_map
-from bot.rulesets.raldamain import health, reactions, situations, turns, weapons
+from bot.rulesets.raldamain import health, reactions, turns
 from bot.rulesets.raldamain.conditions import COVERS
 from bot.rulesets.raldamain.state import RaldamainActionKind, RaldamainCondition, state_of
 
@@ -35,69 +33,14 @@ _HOLD_BACK = AnswerOption("stop", "Hold back")
 class RaldamainMoveKind(StrEnum):
     """The ways to move, by the word that `/move` takes."""
 
+    # On a map this combines the others as it needs to, while the next spends move actions and nothing else.
     ORDINARY = ""
+    MOVE = "move"
     BONUS = "bonus"
     # These two first turn the standard action into a move action, or buy the extra one.
     STANDARD = "standard"
     EXTRA = "extra"
     CHARGE = "charge"
-
-
-class RaldamainMap(MapRules):
-    """Squares of 5 ft, with cover, flanking and surrounding read from the positions."""
-
-    unit = "ft"
-    per_cell = FEET_PER_CELL
-    move_kinds = tuple(kind.value for kind in RaldamainMoveKind if kind)
-
-    def difficult_cost(self, reader: FightReader, who: Combatant, kind: str) -> int:
-        """Add the extra feet to each cell."""
-        return FEET_PER_CELL + _difficult_terrain_feet(who)
-
-    def reach(self, reader: FightReader, who: Combatant) -> int:
-        """Give the reach of a combatant's longest melee weapon."""
-        if not weapons.can_react(reader, who):
-            return 0
-        return max(
-            (weapons.reach(reader, who, each) for each in weapons.melee_weapons(reader, who)), default=0
-        )
-
-    def situation(self, reader: FightReader, attacker: Combatant, target: Combatant) -> Mapping[str, int]:
-        """Find cover, flanking and surrounding. A wall is full cover."""
-        return situations.from_map(reader, attacker, target)
-
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
-        """Pay for a move, narrate it, and offer the attacks that it provokes."""
-        who, goal, kind = move.mover, move.route[-1], RaldamainMoveKind(move.kind)
-        # The mover may be one of those who flank, so flanking is judged from where it set out.
-        who.cell = move.start
-        left = [enemy for enemy in move.left if not positions.flanked(editor, enemy)]
-        who.cell = goal
-        if kind is RaldamainMoveKind.STANDARD:
-            standard_as_move(editor, who)
-        elif kind is RaldamainMoveKind.EXTRA:
-            if _extra_move_costs_hp(who):
-                problem = "An extra move would cost {who} HP. Use /act Extra Move first, to confirm it."
-                raise Refusal(msg(problem, who=who))
-            _buy_extra_move(editor, who)
-        _pay_for_distance(editor, who, move.cost, kind)
-        charging = kind is RaldamainMoveKind.CHARGE
-        template = "{who} charges {feet} ft to {cell}" if charging else "{who} moves {feet} ft to {cell}"
-        slowed = (
-            msg("Difficult terrain makes it {feet} ft", feet=move.cost) if move.cost > move.distance else ""
-        )
-        editor.say(msg(template, who=who, feet=move.distance, cell=cell_name(goal)), slowed)
-        if charging and _crosses_difficult_terrain(editor, move.route):
-            _check_acrobatics(editor, who)
-        if kind is RaldamainMoveKind.BONUS:
-            _provoke_by_approaching(editor, who, move.entered)
-        _provoke_by_retreating(editor, who, left)
-
-    def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
-        """Have someone who is pushed or pulled over difficult terrain roll to stay upright."""
-        difficult = editor.has(who, RaldamainCondition.DIFFICULT_TERRAIN)
-        if (difficult or _crosses_difficult_terrain(editor, route)) and not editor.is_out(who):
-            _check_acrobatics(editor, who)
 
 
 def speed_of(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> int:
@@ -106,7 +49,7 @@ def speed_of(reader: FightReader, who: Combatant, kind: RaldamainMoveKind) -> in
     return reader.speed(who, base)
 
 
-def _difficult_terrain_feet(who: Combatant) -> int:
+def difficult_terrain_feet(who: Combatant) -> int:
     """Give the extra feet that difficult terrain costs."""
     levels = who.sheet["acrobatics"]
     if levels >= 5:
@@ -114,15 +57,15 @@ def _difficult_terrain_feet(who: Combatant) -> int:
     return 5 if levels >= 3 else 10
 
 
-def _crosses_difficult_terrain(reader: FightReader, route: Sequence[Cell]) -> bool:
+def crosses_difficult_terrain(reader: FightReader, route: Sequence[Cell]) -> bool:
     return any(positions.board_of(reader).at(cell) is Terrain.DIFFICULT for cell in route)
 
 
-def _feet_left(reader: FightReader, who: Combatant) -> int:
+def feet_left(reader: FightReader, who: Combatant) -> int:
     return state_of(who).feet_left if reader.on_turn(who) else 0
 
 
-def _pay_for_distance(editor: FightEditor, who: Combatant, feet: int, kind: RaldamainMoveKind) -> None:
+def pay_for_distance(editor: FightEditor, who: Combatant, feet: int, kind: RaldamainMoveKind) -> None:
     """Pay for a move, which also leaves any cover or hiding place behind."""
     speed = speed_of(editor, who, kind)
     if kind is RaldamainMoveKind.BONUS:
@@ -146,7 +89,7 @@ def _pay_bonus_move(editor: FightEditor, who: Combatant, feet: int, speed: int) 
 
 def _pay_move_actions(editor: FightEditor, who: Combatant, feet: int, speed: int) -> None:
     """Use the feet left from an earlier move, then move actions, and keep what is over for later."""
-    available = _feet_left(editor, who)
+    available = feet_left(editor, who)
     if feet > available:
         editor.require(speed, msg("{who} is too slowed to move.", who=who))
         moves = ceil((feet - available) / speed) if speed else 1
@@ -155,12 +98,12 @@ def _pay_move_actions(editor: FightEditor, who: Combatant, feet: int, speed: int
     state_of(who).feet_left = max(available - feet, 0)
 
 
-def _provoke_by_approaching(editor: FightEditor, who: Combatant, enemies: Sequence[Combatant]) -> None:
+def provoke_by_approaching(editor: FightEditor, who: Combatant, enemies: Sequence[Combatant]) -> None:
     for enemy in enemies:
         reactions.offer_opportunity(editor, enemy, who, retreat=False)
 
 
-def _provoke_by_retreating(editor: FightEditor, who: Combatant, enemies: Sequence[Combatant]) -> None:
+def provoke_by_retreating(editor: FightEditor, who: Combatant, enemies: Sequence[Combatant]) -> None:
     if state_of(who).disengaged:
         return
     for enemy in enemies:
@@ -168,7 +111,7 @@ def _provoke_by_retreating(editor: FightEditor, who: Combatant, enemies: Sequenc
             reactions.offer_opportunity(editor, enemy, who, retreat=True)
 
 
-def _check_acrobatics(editor: FightEditor, who: Combatant) -> None:
+def check_acrobatics(editor: FightEditor, who: Combatant) -> None:
     """Roll to stay upright on difficult terrain."""
     levels = RollModifier("acrobatics", who.sheet["acrobatics"])
     with editor.rolling_from(DiceStream.MOVEMENT):
@@ -184,22 +127,22 @@ def move_without_map(
     refuse_on_map(editor)
     who = use.actor
     difficult = editor.has(who, RaldamainCondition.DIFFICULT_TERRAIN)
-    extra_feet = _difficult_terrain_feet(who) if difficult else 0
+    extra_feet = difficult_terrain_feet(who) if difficult else 0
     stated = use.distance if use.amount is None else use.amount
     feet = _whole_move(editor, who, kind, extra_feet) if stated is None else at_least_one(stated, "feet")
-    _pay_for_distance(editor, who, feet + extra_feet, kind)
+    pay_for_distance(editor, who, feet + extra_feet, kind)
     editor.say(msg(template, who=who, feet=feet), "Difficult terrain" if difficult else "")
     if difficult and kind is RaldamainMoveKind.CHARGE:
-        _check_acrobatics(editor, who)
+        check_acrobatics(editor, who)
     if retreating:
-        _provoke_by_retreating(editor, who, use.targets)
+        provoke_by_retreating(editor, who, use.targets)
     else:
-        _provoke_by_approaching(editor, who, use.targets)
+        provoke_by_approaching(editor, who, use.targets)
 
 
 def _whole_move(reader: FightReader, who: Combatant, kind: RaldamainMoveKind, extra_feet: int) -> int:
     """Give the distance of the feet left over or, if those go nowhere, of one more move."""
-    available = 0 if kind is RaldamainMoveKind.BONUS else _feet_left(reader, who)
+    available = 0 if kind is RaldamainMoveKind.BONUS else feet_left(reader, who)
     if available <= extra_feet:
         available += speed_of(reader, who, kind)
     return max(available - extra_feet, FEET_PER_CELL)
@@ -218,19 +161,19 @@ def standard_as_move(editor: FightEditor, who: Combatant) -> None:
 def extra_move(editor: FightEditor, use: ActionUse) -> None:
     """Buy a move action with damage, asking first if that would cost HP."""
     who = use.actor
-    if _extra_move_costs_hp(who) and editor.rules.turns.can_afford(editor, who, turns.EXTRA_MOVE):
+    if extra_move_costs_hp(who) and editor.rules.turns.can_afford(editor, who, turns.EXTRA_MOVE):
         editor.say(msg("{who} has too little Vitality for an extra move", who=who))
         steps.run(editor, ConfirmExtraMove(who.id))
     else:
-        _buy_extra_move(editor, who)
+        buy_extra_move(editor, who)
 
 
-def _extra_move_costs_hp(who: Combatant) -> bool:
+def extra_move_costs_hp(who: Combatant) -> bool:
     """Tell whether a player must confirm an extra move. Asking about an NPC would give its Vitality away."""
     return health.cushion(who) < turns.STRAIN and not who.npc
 
 
-def _buy_extra_move(editor: FightEditor, who: Combatant) -> None:
+def buy_extra_move(editor: FightEditor, who: Combatant) -> None:
     turns.spend(editor, who, turns.EXTRA_MOVE)
     who.actions[RaldamainActionKind.MOVE] += 1
     editor.say(msg("{who} pushes on for an extra move action", who=who))
@@ -252,7 +195,7 @@ class ConfirmExtraMove(Question, frozen=True, tag="raldamain extra move"):
         """Pay, or do without."""
         who = editor[self.who]
         if choice == _PUSH_ON.key:
-            _buy_extra_move(editor, who)
+            buy_extra_move(editor, who)
         else:
             editor.say(msg("{who} does without the extra move", who=who))
 

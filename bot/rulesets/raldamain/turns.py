@@ -120,6 +120,12 @@ def _count_left(reader: FightReader, who: Combatant, kind: str) -> int:
     return who.actions[kind]
 
 
+def moves_short(reader: FightReader, who: Combatant, moves: int) -> int:
+    """Count the move actions that a combatant must come by before it can spend so many."""
+    lost = int(moves > 0 and reader.has(who, RaldamainCondition.STAGGERED) is not None)
+    return max(moves + lost - who.actions[RaldamainActionKind.MOVE], 0)
+
+
 def uses_saved_action(reader: FightReader, who: Combatant, cost: Cost) -> bool:
     """Tell whether a cost would be paid with the saved action, which comes after the turn's own."""
     if not conditions.find_stored(who, RaldamainCondition.SAVED_ACTION):

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.map import positions
-from bot.engine.map.grid import Cell, Shape, Terrain, cell_name
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.grid import Cell, Shape, cell_name
+from bot.engine.map.planning import PlannedMove
 from bot.engine.model.messages import Count, Message, Text, msg
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
@@ -140,6 +139,11 @@ class RunesMap(MapRules):
     shape = Shape.HEX
     unit = "hex"
     move_kinds = tuple(kind.value for kind in RunesMoveKind)
+    threat_stats = ("reach", "opportunity")
+
+    def carrier(self, reader: FightReader, who: Combatant) -> Combatant:
+        """Give a rider's mount."""
+        return mounts.mount_or_self(reader, who)
 
     def difficult_cost(self, reader: FightReader, who: Combatant, kind: str) -> int:
         """Charge double for difficult ground, except in flight."""
@@ -159,7 +163,7 @@ class RunesMap(MapRules):
             _step(editor, who, goal)
             return
         # Someone with no speed, who moves because a GM allows it, takes one action.
-        actions = self._split_into_actions(editor, move, _require_speed(editor, who, kind) or move.cost)
+        actions = _split_into_actions(move, _require_speed(editor, who, kind) or move.cost)
         budget.pay(editor, who, {RunesActionKind.ACTION: len(actions)}, kind)
         _require_mount_can_move(editor, who)
         price: Text = Count(len(actions), "action")
@@ -171,16 +175,15 @@ class RunesMap(MapRules):
             for cells_left in actions:
                 threat.provoke(editor, who, cells=cells_left)
 
-    def _split_into_actions(self, reader: FightReader, move: PlannedMove, most: int) -> list[list[Cell]]:
-        """List the hexes that each action of a move leaves, when one action covers at most so many."""
-        board, difficult = positions.board_of(reader), self.difficult_cost(reader, move.mover, move.kind)
-        actions: list[list[Cell]] = [[]]
-        spent = 0
-        for left, entered in zip((move.start, *move.route), move.route, strict=False):
-            cost = difficult if board.at(entered) is Terrain.DIFFICULT else 1
-            if actions[-1] and spent + cost > most:
-                actions.append([])
-                spent = 0
-            actions[-1].append(left)
-            spent += cost
-        return actions
+
+def _split_into_actions(move: PlannedMove, most: int) -> list[list[Cell]]:
+    """List the hexes that each action of a move leaves, when one action covers at most so many."""
+    actions: list[list[Cell]] = [[]]
+    spent = 0
+    for left, step in zip((move.start, *move.route), move.steps, strict=False):
+        if actions[-1] and spent + step.cost > most:
+            actions.append([])
+            spent = 0
+        actions[-1].append(left)
+        spent += step.cost
+    return actions

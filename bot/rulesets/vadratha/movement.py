@@ -6,7 +6,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Cell, cell_name
-from bot.engine.map.positions import PlannedMove
+from bot.engine.map.planning import PlannedMove
 from bot.engine.model.messages import Count, Text, msg
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.engine.map.grid import Board, Shape, Terrain, cell_name
-from bot.engine.map.routes import cheapest_route, pushed
+from bot.engine.map.routes import RouteFinder, pushed
 from bot.engine.map.sight import between, flanked, obstruction
 from bot.engine.model.refusals import Refusal
 
@@ -145,18 +145,19 @@ def test_a_route_is_legal_and_as_cheap_as_exhaustive_search_finds(editor, step, 
             for other in board.neighbours(cell):
                 if may_enter(board, cell, other, blocked):
                     costs[other] = min(costs.get(other, 10**6), cost + price[other])
-    found = cheapest_route(board, start, goal, blocked=blocked, step=step, difficult=difficult)
-    assert (found is None) == (goal not in costs)
-    if found:
-        route, cost = found
-        assert cost == costs[goal] == sum(price[cell] for cell in route)
+    terms = {"blocked": blocked, "step": step, "difficult": difficult}
+    route = RouteFinder(board, start, **terms).route_to(goal)
+    assert route == RouteFinder(board, start, **terms, towards=goal).route_to(goal)
+    assert (route is None) == (goal not in costs)
+    if route is not None:
+        assert costs[goal] == sum(price[cell] for cell in route)
         assert [start, *route][-1] == goal
         assert all(may_enter(board, *move, blocked) for move in pairwise([start, *route]))
 
 
 def test_a_route_over_open_ground_is_straight():
-    route, cost = cheapest_route(laid(), (0, 4), (4, 4), blocked=(), step=5, difficult=10)
-    assert (names(route), cost) == ("B5 C5 D5 E5", 20)
+    route = RouteFinder(laid(), (0, 4), blocked=(), step=5, difficult=10).route_to((4, 4))
+    assert names(route) == "B5 C5 D5 E5"
 
 
 @seeded

@@ -72,7 +72,7 @@ def test_acrobatics_eases_difficult_terrain(levels, feet):
     assert f"moves {feet} ft" in engine.act("Ann", "move")
     engine = mapped("T20", ann=f"acrobatics {levels}")
     engine.do(PaintTerrain("F1:F20", "difficult"))
-    engine.do(MoveOnMap("F5", "Ann"))
+    engine.do(MoveOnMap("F5", "Ann", kind="move"))
     assert engine["Ann"].system.feet_left == feet - 5
 
 
@@ -89,7 +89,7 @@ def test_a_charge_or_a_push_through_difficult_terrain_may_trip(face, expected):
 def test_a_longer_walk_needs_another_move_action(kind, standard, taken):
     engine = mapped("T20")
     with broken("has 1 of the 2 move actions"):
-        engine.do(MoveOnMap("K5", "Ann"))
+        engine.do(MoveOnMap("K5", "Ann", kind="move"))
     engine.do(MoveOnMap("K5", "Ann", kind=kind))
     assert (engine["Ann"].actions["standard"], engine["Ann"].taken) == (standard, taken)
     with refused("Use /move"):
@@ -222,3 +222,44 @@ def test_difficult_terrain_hampers_a_dex_save():
     engine.start_map(Ann="A1", Bob="C1")
     engine.do(PaintTerrain("C1", "difficult"))
     assert "d20 [13] − d6 [2] Difficult Terrain = 11" in trade(engine, "save", [13, 2, 4])
+
+
+@pytest.mark.parametrize(
+    ("goal", "spent", "taken"),
+    [
+        ("H5", "bonus move", 0),
+        ("K5", "bonus move + move action", 0),
+        ("N5", "bonus move + standard action + move action", 0),
+        ("Q5", "bonus move + standard action + move action + extra move", 2),
+    ],
+)
+def test_an_ordinary_move_combines_the_cheapest_kinds_and_says_which(goal, spent, taken):
+    engine = mapped("T20")
+    with broken("too little movement"):
+        engine.do(MoveOnMap("R5", "Ann"))
+    assert engine.do(MoveOnMap(goal, "Ann")).endswith(f"Spends {spent}")
+    assert engine["Ann"].taken == taken
+
+
+@pytest.mark.parametrize(
+    ("bob", "goal", "spent"), [("H5", "G5", "move action"), ("K5", "J5", "bonus move + move action")]
+)
+def test_an_ordinary_move_enters_reach_by_a_move_action(bob, goal, spent):
+    engine = mapped(bob)
+    assert engine.do(MoveOnMap(goal, "Ann")).endswith(f"Spends {spent}")
+    assert engine.questions == []
+
+
+def test_the_bonus_move_is_kept_from_closing_on_an_npc_whose_reach_is_secret():
+    engine = mapped("T20")
+    engine.add("Ogre", TOUGH, "Pike +3 1d8 reach 15", initiative=1)
+    engine.do(PlaceCombatants("Ogre", "J5"))
+    assert engine.do(MoveOnMap("G5", "Ann")).endswith("Spends move action")
+    assert engine.questions == []
+
+
+def test_an_ordinary_move_never_spends_hp_on_the_extra_move():
+    engine = mapped("T20")
+    engine["Ann"].pools["vitality"] = 1
+    with refused("would cost Ann HP"):
+        engine.do(MoveOnMap("Q5", "Ann"))
