@@ -119,7 +119,8 @@ def _follow_summoner(editor: FightEditor, creature: Combatant, summoner: Combata
 def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     """Give the recipient a creature's attacks and stated numbers, with its stated HP as temporary HP."""
     who = editor[use.target]
-    if editor.is_out(who) or who.hp <= 0:
+    is_second_phase = who.hp <= 0 and use.progress is not None and use.progress.is_triggered
+    if editor.is_out(who) or (who.hp <= 0 and not (is_second_phase and who.id == use.attacker)):
         _say_nothing_happens(editor, use, msg("{who} is out of the fight.", who=who))
         return
     if (sheet := _read(editor, use, effect.creature)) is None:
@@ -138,10 +139,15 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     # What was spent of the creature's pools in an earlier change stays spent.
     who.pools = sheet.pools | who.pools
     who.credit_pools(sheet, name.author)
-    if sheet["hp"] > who.temp_hp:
-        who.form.temp_hp = sheet["hp"]
-    if sheet["hp"]:
-        health.gain_temp_hp(editor, who, sheet["hp"])
+    temp_hp = sheet["hp"]
+    if is_second_phase:
+        # It gets up with the creature's HP, of which only what passes its own maximum is temporary.
+        editor.rules.abilities.revive(editor, who, temp_hp or editor.max_hp(who), "")
+        temp_hp = max(temp_hp - who.hp, 0)
+    if temp_hp > who.temp_hp:
+        who.form.temp_hp = temp_hp
+    if temp_hp:
+        health.gain_temp_hp(editor, who, temp_hp)
 
 
 def _without_prying(editor: FightEditor, who: Combatant, sheet: Sheet) -> Sheet:

@@ -96,7 +96,9 @@ def possible(
         found = [each for each in found if each.id not in left_out]
     if strikes.attacks(reader, part):
         found = [each for each in found if each is not user and not reader.is_out(each)]
-    return [each for each in found if reader.seen_together(user, each)]
+    return [
+        each for each in found if reader.seen_together(user, each) and (each is user or not each.is_hazard)
+    ]
 
 
 def _just_attacked(progress: AbilityProgress) -> Sequence[int]:
@@ -116,7 +118,9 @@ def _already_known(user: Combatant, part: Attack, progress: AbilityProgress) -> 
 
 def _on_side(reader: FightReader, user: Combatant, part: Attack, *, allies: bool) -> list[Combatant]:
     """List one side, or all the others. The fallen count only for what can raise them."""
-    side = [each for each in reader.fight.combatants if (each.side == user.side) == allies]
+    side = [
+        each for each in reader.fight.combatants if (each.side == user.side) == allies and not each.is_hazard
+    ]
     if any(isinstance(effect, Revive) for effect in part.effects):
         return [each for each in side if is_down(reader, each)]
     return [

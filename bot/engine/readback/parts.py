@@ -11,7 +11,7 @@ from bot.engine.model.amounts import WEAPON, has_dice, names_in
 from bot.engine.model.parts import Protection
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
-from bot.engine.model.timing import Ending, When
+from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.readback.amounts import Averages, name_in_words
 from bot.engine.readback.modifiers import predicates
@@ -200,6 +200,9 @@ class PartWording:
             effect.rounds, effect.ending, self.whom.briefly, self._save(effect.ending), _WHOLE_FIGHT
         )
         gains = "taking its attacks and stated numbers, and its HP as temporary HP"
+        revives = any(isinstance(each, effects.Revive) for each in self.part.effects)
+        if self.part.when == When(TriggerEvent.DOWNED) and not revives:
+            gains = "getting up with its HP, attacks and stated numbers"
         return f"turns {self.whom()} into “{effect.creature.name}” {length} ({gains})"
 
     def _strike(self, strike: effects.Strike) -> str:

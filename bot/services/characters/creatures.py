@@ -27,7 +27,7 @@ from bot.services.characters.files.transfer import are_few
 SavedNpcs = Mapping[str, SheetEntry]
 
 # Text without these words names no creature, and need not be parsed to find that out.
-_CREATURE_WORDS = re.compile("summon|become", re.IGNORECASE)
+_CREATURE_WORDS = re.compile("summon|become|s into", re.IGNORECASE)
 
 
 def _creatures(attacks: Iterable[Attack]) -> list[Creature]:

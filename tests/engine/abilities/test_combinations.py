@@ -138,6 +138,12 @@ def test_a_guards_secret_number_is_not_read_by_the_hit_that_it_takes(fight):
     assert table["Guard"].hp == 77 - 1
 
 
+def test_a_form_taken_on_going_down_gets_its_user_up_with_the_creatures_hp(fight):
+    table = fight(orc='Rise: when downed, uses 1, become "Lich" {hp 40 | Claw +1 1d4}')
+    table.hp("Orc", "-30")
+    assert (table["Orc"].hp, table["Orc"].temp_hp) == (30, 10)
+
+
 def test_once_a_turn_returns_with_anyones_turn(fight):
     table = fight(orc="Hide: when hit, once a turn, takes -2", mira="Jab: +0 3, hits 2")
     table.attack("Mira", "Orc", "Jab", dice=[10, 10])
@@ -188,6 +194,13 @@ def test_cleansing_an_enemy_strips_its_help_and_leaves_its_troubles(fight):
         ("enemies 2, on hit 1, or +4 3", "enemies 2, on hit 1, or target +4 3"),
         ("when I hit, +2d8 radiant", "when I hit, plus 2d8 radiant"),
         ("+4 1d4, 30% chance to poison", "+4 1d4, chance 30 inflicts poisoned"),
+        ("at 0 hp, once, revive with 30 hp", "when downed, uses 1, revive 30"),
+        ("on death, only once, revive to full", "when downed, uses 1, revive maxhp"),
+        ("when it drops to 0 hp, one time, heal to full", "when downed, uses 1, heal maxhp"),
+        (
+            'when slain, once, turns into "Lich" {hp 9 | Claw +1 1d4; Bite +1 1d6}',
+            'when downed, uses 1, become "Lich" {hp 9 | Claw +1 1d4; Bite +1 1d6}',
+        ),
         ("up to 2 allies temp 2, step 1", "ally targets 2, temp 2, step 1"),
         (
             "all other allies temp 2, moving provokes nothing while temp hp lasts",

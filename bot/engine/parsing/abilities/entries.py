@@ -17,7 +17,7 @@ from bot.engine.parsing.abilities.splitting import split
 from bot.engine.parsing.abilities.vocabulary import Vocabulary
 
 # Words in quotes, and a creature's sheet, which no rewording may touch.
-VERBATIM = r'(?i:summons?|becomes?):? ?"[^"]*" ?\{(?:"[^"]*"|[^"{}])*+\}|"[^"]*"'
+VERBATIM = r'(?i:summons?|becomes?|(?:transforms|turns) into):? ?"[^"]*" ?\{(?:"[^"]*"|[^"{}])*+\}|"[^"]*"'
 # Punctuation that means nothing. An equals sign means something only after “if”.
 _IDLE = re.compile(
     rf"({VERBATIM}|\b(?:if|while) [^,\"=]*==?)|[:\[\]]|(?<=[a-z]{{2}}) ?=|(?<=crit \d\d)-20\b", re.IGNORECASE

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 
 from pyparsing import FollowedBy, Opt, ParserElement, ZeroOrMore
 
+from bot.engine.model.amounts import MAX_HP
 from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.effects import Become, ExtraKind, Summon
 from bot.engine.model.parts import Joiner, Period, Protection, Recipient
@@ -79,7 +80,9 @@ SUFFERED = meaning(
         TriggerEvent.HIT: "hit|struck|an enemy hits me",
         TriggerEvent.MISSED: "missed|an enemy misses me",
         TriggerEvent.DAMAGED: "damaged|hurt|takes damage|i take damage|you take damage",
-        TriggerEvent.DOWNED: "downed|down|goes down|i go down|reduced to 0 hp|at 0 hp|i drop to 0 hp",
+        TriggerEvent.DOWNED: "downed|down|goes down|i go down|reduced to 0 hp|at 0 hp|i drop to 0 hp|"
+        "killed|slain|defeated|it dies|it drops to 0 hp|drops to 0 hp|it reaches 0 hp|reaches 0 hp|"
+        "it is reduced to 0 hp|hp reaches 0",
         TriggerEvent.HEALED: "healed",
     }
 )
@@ -290,6 +293,7 @@ class Grammar:
         return [
             Rule(Kind.PASSIVE, say("passive", "passively", "always")),
             Rule(Kind.WHEN, say("when", "whenever") + self._event(), "when hit by melee”, “when I hit"),
+            Rule(Kind.WHEN, meaning({TriggerEvent.DOWNED: "at 0 hp|on death"})),
             Rule(Kind.WHEN, say("at", "at the") + ~say("i", "you") + OWN_EVENT),
         ]
 
@@ -311,6 +315,7 @@ class Grammar:
             Rule(Kind.USES, COUNT + say("use", "uses") + NO_NUMBER + ~self.stat),
             Rule(Kind.COST, say("uses") + COUNT + last_word),
             Rule(Kind.USES, say("uses") + self.quantity + Opt(PER_PERIOD), "uses 2”, “uses 1/day"),
+            Rule(Kind.USES, meaning({"1": "once|only once|one time"}) + ~PER),
             Rule(Kind.USES, meaning({Period.DAY: "daily"})),
             Rule(Kind.COST, say("cost", "costs", "spend") + self.quantity + pool, "cost 3 mana"),
             Rule(Kind.COST, COUNT + FirstOf(own_pool + NO_NUMBER, last_word)),
@@ -393,7 +398,8 @@ class Grammar:
         modifiers = self.modifier + ZeroOrMore(Opt(COMMA) + maybe("and") + self.modifier)
         forced = meaning({False: "push|pushes|knockback|knock back|knocks back", True: "pull|pulls"})
         extra = meaning({ExtraKind.ATTACK: "attack", ExtraKind.ACTION: "action"})
-        change = meaning({Summon: "summon|summons", Become: "become|becomes"})
+        full = meaning({MAX_HP: "full"}) + POINTS
+        change = meaning({Summon: "summon|summons", Become: "become|becomes|transforms into|turns into"})
         return [
             Rule(Kind.TEMP, Opt(give + Opt(WHO)) + temp + amount + POINTS, "temp 5"),
             Rule(Kind.TEMP, Opt(give + Opt(WHO)) + amount + temp + NO_NUMBER),
@@ -405,6 +411,8 @@ class Grammar:
             Rule(Kind.PLUS, maybe("deal", "deals") + say("extra", "an extra") + added + kind + DAMAGE),
             Rule(Kind.INTERCEPT, say("intercept", "intercepts", "take the hit") + maybe("instead")),
             Rule(Kind.FREE_MOVE, say("step", "steps") + COUNT + UNIT, "step 2"),
+            Rule(Kind.REVIVE, say("revive", "revives") + whom + maybe("to", "at", "with") + full),
+            Rule(Kind.HEAL, heal + Opt(WHO) + maybe("to") + full),
             Rule(Kind.REVIVE, say("drop to", "stay at") + amount + POINTS + maybe("instead")),
             Rule(Kind.STRIKE, say("attack") + FollowedBy(say("the attacker", "another enemy"))),
             Rule(Kind.INFLICTS, Pattern("(?<=chance to )") + meaning({"poisoned": "poison"}) + rounds),
