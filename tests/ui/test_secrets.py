@@ -114,7 +114,9 @@ def translated(command, plain, haunted):
     theirs = {who.name: who.id for who in haunted.combatants}
     ids = {who.id: theirs.get(who.name) for who in plain.combatants}
     ids |= {one.token: other.token for one, other in zip(plain.questions, haunted.questions, strict=True)}
-    options = ("target", "attacker", "actor", "who", "source", "question")
+    # An ability's targets are picked by their ids.
+    ids |= {str(old): str(new) for old, new in ids.items()}
+    options = ("target", "attacker", "actor", "who", "source", "question", "choice")
     return replace(
         command, **{name: ids[old] for name in options if (old := getattr(command, name, None)) in ids}
     )

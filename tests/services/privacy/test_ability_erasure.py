@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from bot.engine.commands import joining, lifecycle
+from bot.engine.commands import gm_edit, joining, lifecycle
+from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.gm_combatants import Assign
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.flow.decide import decide
@@ -18,11 +19,12 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import pack
 from bot.engine.parsing.sheets import read_sheet
 from bot.rulesets.registry import RULESETS
+from bot.services.logs.verify import verify
 from bot.services.privacy.erasure import erase
 from bot.services.privacy.export import export
 from tests.drivers import random_play
 from tests.drivers.ability_play import AbilityChooser
-from tests.drivers.services import ANA, BEN, GM, caller, do, member_id, running_app, traces
+from tests.drivers.services import ANA, BEN, GM, caller, do, files, finish, member_id, running_app, traces
 
 SEEDS = range(*map(int, os.environ.get("ERASURE_SEEDS", "0:1").split(":")))
 MADE_UP = re.compile(r"\b(mana|Marked|Slow|From|Obey|Hums|Wolf|Knack|Gift)")
@@ -99,6 +101,27 @@ async def test_all_of_a_member_s_ability_words_are_exported_and_erased_and_no_ot
         after = await current(app)
         assert pack(after).count(mark(other).encode()) == pack(before).count(mark(other).encode())
         assert play_on(after, rules, seed) == play_on(before, rules, seed)
+
+        await finish(app)
+        seal = verify((await files(app, STAFF))["fight.json"]).splitlines()[-1]
+        await erase(app, caller(other))
+        assert await traces(app, other, mark(other)) == {}
+        assert seal in verify((await files(app, STAFF))["fight.json"])
+
+
+async def test_a_weapon_s_words_stay_its_author_s_when_someone_else_s_ability_strikes_with_it():
+    rules = RULESETS["encounters"]
+    async with running_app() as app:
+        await app.fights.start(caller(GM), rules)
+        sheet = read_sheet(rules, "hp 20", 'Blade: +90 1, inflicts Zqrot, note "Zqhum"')
+        await do(app, ANA, joining.Join("Hero", sheet))
+        await do(app, GM, joining.AddNpcs("Foe", "hp 900", initiative=-9))
+        await do(app, GM, gm_edit.EditCombatant("Hero", "", "Flurry: hits 5, strike"))
+        await do(app, GM, lifecycle.NextTurn())
+        await do(app, ANA, MakeAttack("Foe", "Flurry"))
+        assert [each.name for each in (await current(app)).combatants[1].conditions] == ["Zqrot"]
+        await erase(app, caller(ANA))
+        assert await traces(app, ANA, "zq") == {}
 
 
 async def test_a_pool_and_a_label_that_another_member_s_ability_needs_stay_as_their_words():
