@@ -1,6 +1,10 @@
 """Deaths that outlast a fight, and retirement."""
 
+import json
+
+from bot.services.privacy.export import export
 from tests.drivers.campaign import STATS, delete, end, enter, fight, retype, saved, with_mira
+from tests.drivers.services import traces
 
 
 async def test_a_death_in_a_fight_that_staff_opened_lasts_until_staff_restore_it(driver):
@@ -107,3 +111,20 @@ async def test_a_duellist_dies_only_with_their_consent_and_never_in_a_spar(drive
         await driver.click(ana, request, request.buttons[0])
         await end(driver, driver.admin)
         assert (await saved(driver)).status == status
+
+
+async def test_privacy_covers_grants_reasons_and_former_names(driver):
+    await with_mira(driver)
+    ana, admin, app = driver.ana, driver.admin, driver.bot.app
+    await driver.slash(ana, "character create", name="Quillon", stats=STATS)
+    await driver.slash(admin, "gm retire", member=ana, character="Quillon")
+    await delete(driver, "Quillon")
+    await driver.slash(admin, "gm edit", member=ana, stats="str 9")
+    for withdraw in ("", "Overmighty"):
+        await driver.slash(admin, "gm approve", member=ana, character="Mira", withdraw=withdraw)
+    exported = json.loads((await export(app, ana.id))["my-data.json"])
+    [mira], [former] = exported["characters"], exported["former_names"]
+    assert (mira["granted"]["total"], mira["staff_note"], former["folded"]) == (5, "Overmighty", "quillon")
+    assert mira["approved_sheet"] == mira["sheet"]
+    await driver.click(ana, (await driver.slash(ana, "privacy delete")).private, "Delete my data")
+    assert not await traces(app, ana.id, "Mira", "Quillon", "Overmighty")
