@@ -94,7 +94,9 @@ class WoundsCog(Cog):
         if name or member:
             raise Refusal("To rest everyone, leave out “name” and “member”.")
         done = await rest.rest_everyone(app, caller)
-        news = f"**Everyone has rested.** It restored {counted(done.rested, 'character')}."
+        news = "**Everyone has rested.**"
+        if done.rested:
+            news += f" It restored {counted(done.rested, 'character')}."
         if done.fighting:
             news += f" It passed over {counted(done.fighting, 'character')} still in a fight."
         return _announcement(news, caller)

@@ -121,14 +121,12 @@ class SheetApprovalCog(Cog):
     @on_component(ApproveSheetButton)
     async def grant(self, context: InteractionContext, pressed: ApproveSheetButton) -> Reply:
         """Approve the sheet that was shown, or show what it has become."""
+        before = await approval.sheet_of(context.app, context.caller, pressed.member, pressed.character)
         now = await approval.approve(
             context.app, context.caller, pressed.member, pressed.character, pressed.edition
         )
-        lead = (
-            f"By {_by(context)}. Any edit ends the approval."
-            if approval.edition(now) == pressed.edition
-            else _EDITED
-        )
+        by = "" if before.approved else f"By {_by(context)}. "
+        lead = f"{by}Any edit ends the approval." if approval.edition(now) == pressed.edition else _EDITED
         return await self._decided(context, pressed.member, now, lead)
 
     @on_component(SendSheetBackControl)

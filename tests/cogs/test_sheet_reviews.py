@@ -21,7 +21,7 @@ async def test_a_sheet_and_its_edits_are_posted_and_a_button_covers_only_what_it
     assert "Approved: Mira" in (await driver.click(admin, first, "Approve", channel=office)).public
     await retype(driver, "str 5, vit 3", attacks="Zap +1 1d4")
     second = await newest(driver, office)
-    assert all(words in second for words in ("str 4 → 5", "removed **Axe**", "New: **Zap**", "\n> "))
+    assert all(words in second for words in ("str 4 → 5", "Removed: **Axe**", "New: **Zap**", "\n> "))
     await retype(driver, "str 5, vit 3", attacks="Zap +9 9d4")
     redrawn = (await driver.click(admin, second, "Approve", channel=office)).public
     assert "read it again" in redrawn

@@ -70,8 +70,11 @@ class DiscordDriver:
         self.script = self._faces = ScriptedDice() if scripted else None
 
     def new_bot(self):
-        self.bot = create_bot(self.url, faces=self._faces)
+        self.bot = create_bot(self.url, faces=None if self._faces is None else self._roll)
         return self.bot
+
+    def _roll(self, sides):
+        return self._faces(sides)
 
     async def open(self):
         env = self.env = simcord.Env(self.new_bot())
@@ -99,8 +102,10 @@ class DiscordDriver:
 
     async def roll_freely(self, random):
         """Take every die from a seeded generator instead of the script."""
+        had_real_dice = self._faces is None
         self.script, self._faces = None, lambda sides: random.randint(1, sides)
-        await self.restart()
+        if had_real_dice:
+            await self.restart()
 
     async def _watch(self, member, action, dice, channel=None, clicked=None):
         channel = channel or self.channel

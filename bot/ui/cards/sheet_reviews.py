@@ -30,8 +30,8 @@ _PAGE_ROOM = 2400
 def _change_lines(character: Character, changes: Differences) -> Iterator[str]:
     rules, sheet = character.rules, character.sheet
     yield "**Since it was last approved**" if any(changes) else "**Unchanged since it was last approved**"
-    yield from (f"- {escape(each)}" for each in changes.values)
-    yield from (f"- removed **{escape(each.name)}**" for each in changes.removed)
+    yield from map(escape, changes.values)
+    yield from (f"Removed: **{escape(each.name)}**" for each in changes.removed)
     for ability in changes.added:
         yield "New: " + "\n".join(ability_lines(rules, sheet, ability))
     for old, new in changes.changed:
@@ -78,7 +78,7 @@ def review_card(
     member, character, changes = review
     _, *sheet = sheet_lines(character.name, character.rules, character.sheet)
     if changes is not None:
-        sheet = [*_change_lines(character, changes), "**The whole sheet**", *sheet]
+        sheet = [*_change_lines(character, changes), "### The whole sheet", *sheet]
     shown = text_page(
         sheet, page, partial(ReviewSheetPage, member, character.id, edition=edition(character)), _PAGE_ROOM
     )

@@ -166,7 +166,7 @@ async def test_what_a_gm_wrote_on_other_peoples_characters_is_erased_and_never_c
         await do(app, GM, gm_edit.EditCombatant("Foe, Ben", "name Zanben", "Zanmaul +9 4d12"))
         await do(app, GM, hp_and_conditions.ChangeHp("Cy", "-1"))
         await finish(app)
-        assert (await wounds.keep(app, caller(BYSTANDER)))[0].wounds.conditions == []
+        assert (await wounds.keep(app, caller(BYSTANDER))).characters[0].wounds.conditions == []
         await erase(app, caller(GM))
         assert await traces(app, GM, "Zan") == {}
 
