@@ -91,7 +91,7 @@ class _AbilityWording:
         if first.sustained:
             yield f"its effects end if {USER} goes down or sustains another"
         if any(part.uses and part.uses.period is Period.DAY for part in replace(first, also=()).all_parts()):
-            yield "each fight counts as a new day"
+            yield "a saved character's day ends when it rests"
 
     def _price(self, part: Attack) -> list[str]:
         return list(prices.beside_the_action(self.rules, part, self.amount))

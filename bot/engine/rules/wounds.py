@@ -1,5 +1,8 @@
 """What a character carries out of a fight: its wounds, or its death."""
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Name, Words, leaves
@@ -76,6 +79,11 @@ def _conditions(wounds: Wounds | None) -> list[Condition]:
     return wounds.conditions if wounds else []
 
 
+def _severity(condition: Condition) -> tuple[int, tuple[object, ...]]:
+    """Rank a lasting condition by its value, then by what its system records, such as an injury's grade."""
+    return condition.number, astuple(condition.system) if isinstance(condition.system, Struct) else ()
+
+
 def _levels(rules: SheetRules, sheet: Sheet, wounds: Wounds | None) -> dict[str, int]:
     """Give the HP and pools of someone with these wounds."""
     full = {_HP: rules.max_hp(sheet)} | {pool: most(sheet) for pool, most in rules.pools.items()}
@@ -85,10 +93,10 @@ def _levels(rules: SheetRules, sheet: Sheet, wounds: Wounds | None) -> dict[str,
 def _wounds(
     rules: SheetRules, sheet: Sheet, levels: dict[str, int], conditions: list[Condition]
 ) -> Wounds | None:
-    """Make wounds from HP and pools, within their limits. Of two conditions of one name, the later stays."""
+    """Make wounds from HP and pools, within their limits. Of two conditions of one name, the worse stays."""
     full = _levels(rules, sheet, None)
     held = {name: max(min(level, full.get(name, level)), 0) for name, level in levels.items()}
     hp = max(held.pop(_HP), 1)
     pools = {name: level for name, level in held.items() if level != full.get(name, 0)}
-    borne = list({each.name: each for each in conditions}.values())
+    borne = list({each.name: each for each in sorted(conditions, key=_severity)}.values())
     return Wounds(hp, pools, borne) if hp < full[_HP] or pools or borne else None

@@ -1,7 +1,10 @@
 """What a character carries out of a fight belongs to no fight."""
 
 from bot.engine.commands.hp_and_conditions import AddCondition
+from bot.engine.model.state import Condition, Wounds
+from bot.engine.rules.wounds import with_change, worse_of
 from bot.rulesets.raldamain import RALDAMAIN
+from bot.rulesets.raldamain.state import Injury, InjurySeverity
 from bot.services.characters.saved import join_as_preset
 from bot.services.characters.wounds import keep
 from tests.drivers.services import BYSTANDER, GM, caller, do, finish, running_app, skirmish
@@ -24,3 +27,16 @@ async def test_an_injury_keeps_its_severity_but_not_its_source_or_duration():
         ("mild", None, None),
         ("medium", None, None),
     ]
+
+
+def test_wounds_from_two_fights_add_up_and_keep_the_worse_injury():
+    sheet = join_as_preset(RALDAMAIN, "Guardian", "Cy").sheet
+    mild, severe = (
+        [Condition("head injury", system=Injury(each))]
+        for each in (InjurySeverity.MILD, InjurySeverity.SEVERE)
+    )
+    # A Guardian has 5 HP and 5 Vitality.
+    both = Wounds(4, {"vitality": 1}, severe), Wounds(3, {"vitality": 3}, mild)
+    for kept, new in (both, both[::-1]):
+        assert with_change(RALDAMAIN.sheet, sheet, kept, None, new) == Wounds(2, {"vitality": 0}, severe)
+        assert worse_of(RALDAMAIN.sheet, sheet, kept, new) == Wounds(3, {"vitality": 1}, severe)
