@@ -1,113 +1,128 @@
 """The battle map as a PNG, and as alt text."""
 
 import io
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
+from cachetools.func import ttl_cache
 from PIL import Image
 
 from bot.engine.map.grid import Board, Cell, Shape, Terrain, cell_name
 from bot.engine.view import Token
-from bot.pictures.initials import initials, romanised
-from bot.pictures.terrain import Viewport, draw_coordinates, draw_terrain
-from bot.pictures.tokens import INK, PAPER, draw_halo, draw_token, outline_name, write
+from bot.pictures import map_key
+from bot.pictures.initials import initials
+from bot.pictures.palette import stamp
+from bot.pictures.terrain import Mark, Viewport, cell_sprite, draw_board
+from bot.pictures.tokens import KEPT_FOR, halo_sprite, outline_name, token_sprite
 
 MAX_ALT_TEXT = 1024
-_MAX_KEY = 24
-_TERRAIN_WORDS = {Terrain.WALL: "Walls", Terrain.COVER: "Cover", Terrain.DIFFICULT: "Difficult ground"}
+# The quarters of a shared cell, in the order that they are filled.
+_QUARTERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 
 
-class _Placed(NamedTuple):
+class PlacedToken(NamedTuple):
+    """A token in the square that it has to itself. Its size is 0 if its cell has no room for it."""
+
     token: Token
     label: str
     at: tuple[int, int]
     size: int
 
 
-def draw_map(board: Board, tokens: Sequence[Token]) -> bytes:
-    """Draw the board, cropped to the tokens if it is large, over a key to any too small for a phone."""
-    view = Viewport(board, [token.cell for token in tokens])
-    placed = list(_place(view, tokens))
-    tiny = [each for each in placed if each.size < view.text_size * 1.25]
-    key = sorted(tiny, key=lambda each: _prominence(each.token))[:_MAX_KEY]
-    line = view.text_size * 2
-    width = max(view.width, 5 * line) if key else view.width
-    columns = max(1, width // (5 * line))
-    image = Image.new("RGB", (width, view.height + math.ceil(len(key) / columns) * line), PAPER)
-    draw_terrain(image, view)
-    draw_coordinates(image, view, next((token.cell for token in tokens if token.acting), None))
-    _draw_tokens(image, placed)
-    _draw_key(image, view, key, line, columns)
+def draw_map(
+    board: Board,
+    tokens: Sequence[Token],
+    scale: str = "",
+    marks: Mapping[Cell, Mark] = MappingProxyType({}),
+) -> bytes:
+    """Draw the board over its key. A large one is cropped to the tokens and the marked cells."""
+    view = Viewport(board, [*(token.cell for token in tokens), *marks])
+    placed = list(place_tokens(view, tokens))
+    key = _draw_key(view, placed, scale, marks)
+    actor = next((token.cell for token in tokens if token.acting), None)
+    picture = draw_board(view, actor, (key.width, view.height + key.height))
+    picture.paste(key, (0, view.height))
+    for cell, mark in marks.items():
+        stamp(picture, cell_sprite(view, board.at(cell), mark=mark), view.centre(cell))
+    drawn = [each for each in placed if each.size]
+    # The halos go first, so that they hide nobody.
+    for each in drawn:
+        if each.token.acting:
+            stamp(picture, halo_sprite(each.size), each.at)
+    for token, label, at, size in drawn:
+        stamp(picture, token_sprite(token, label, size), at)
     png = io.BytesIO()
-    image.save(png, "PNG", compress_level=1)
+    picture.save(png, "PNG", compress_level=1)
     return png.getvalue()
 
 
-def _labelled(tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
-    return zip(tokens, initials([token.name for token in tokens]), strict=True)
+@ttl_cache(maxsize=256, ttl=KEPT_FOR)
+def _labels(names: tuple[str, ...]) -> list[str]:
+    return initials(names)
 
 
-def _prominence(token: Token) -> tuple[bool, bool, int]:
-    """Order tokens so that a list cut short loses the least important."""
-    return not token.acting, token.out, token.side
+def _labelled(tokens: Sequence[Token]) -> list[tuple[Token, str]]:
+    """Label the tokens, and order them so that a list cut short loses the least important."""
+    labelled = zip(tokens, _labels(tuple(token.name for token in tokens)), strict=True)
+    return sorted(labelled, key=lambda pair: (not pair[0].acting, pair[0].out, pair[0].side))
 
 
-def _place(view: Viewport, tokens: Sequence[Token]) -> Iterator[_Placed]:
-    """Centre each token in its cell, or shrink those that share one and set them in a ring."""
+def place_tokens(view: Viewport, tokens: Sequence[Token]) -> Iterator[PlacedToken]:
+    """Centre each token in its cell, or give those that share one a quarter each."""
     sharing: defaultdict[Cell, list[tuple[Token, str]]] = defaultdict(list)
     for token, label in _labelled(tokens):
         sharing[token.cell].append((token, label))
+    quarter = view.pitch // 4
     for cell, group in sharing.items():
         x, y = view.centre(cell)
-        full = (view.cell_size + min(view.pitch, view.cell_size)) // 2 - 1
-        size = round(full * max(0.5, len(group) ** -0.6))
-        radius = (full - size) * 0.8
-        for index, (token, label) in enumerate(group):
-            angle = math.tau * (index / len(group) + 5 / 8)
-            at = round(x + radius * math.cos(angle)), round(y + radius * math.sin(angle))
-            yield _Placed(token, label, at, size)
+        if len(group) == 1:
+            yield PlacedToken(*group[0], (x, y), view.pitch - 1)
+            continue
+        for (token, label), (dx, dy) in zip(group, _QUARTERS, strict=False):
+            yield PlacedToken(token, label, (x + dx * quarter, y + dy * quarter), 2 * quarter)
+        for token, label in group[len(_QUARTERS) :]:
+            yield PlacedToken(token, label, (x, y), 0)
 
 
-def _draw_tokens(image: Image.Image, placed: Sequence[_Placed]) -> None:
-    """Draw the halo first, so that it hides nobody, and the actor last, so that nobody hides them."""
-    for each in placed:
-        if each.token.acting:
-            draw_halo(image, each.at, each.size)
-    for each in sorted(placed, key=lambda each: (each.token.acting, not each.token.out)):
-        draw_token(image, *each)
-
-
-def _draw_key(image: Image.Image, view: Viewport, key: Sequence[_Placed], line: int, columns: int) -> None:
-    """Repeat tokens under the map at a readable size, each with its cell and name."""
-    width, entries = image.width // columns, []
-    for index, (token, label, _, _) in enumerate(key):
-        row, column = divmod(index, columns)
-        x, y = column * width + line * 2 // 3, view.height + row * line + line // 3
-        entries.append(_Placed(token, label, (x, y), line * 3 // 4))
-        text = f"{cell_name(token.cell)} {romanised(token.name)[:12]}"
-        write(image, text, (x + line * 2 // 3, y), view.text_size, INK, width - line * 4 // 3, left=True)
-    _draw_tokens(image, entries)
+def _draw_key(
+    view: Viewport, placed: Sequence[PlacedToken], scale: str, marks: Mapping[Cell, Mark]
+) -> Image.Image:
+    legible = [(each.token, each.label) for each in placed if each.size >= view.text_size]
+    tiny = [(each.token, each.label) for each in placed if each.size < view.text_size]
+    entries = (
+        *map_key.ground_entries(view, scale, set(marks.values())),
+        *map_key.token_entries(legible, tiny),
+    )
+    return map_key.draw_key(entries, view.board.shape, view.width, view.text_size)
 
 
 def describe_map(board: Board, tokens: Sequence[Token]) -> str:
     """Put the map into words, the actor first, within Discord's limit for alt text."""
     cells = "hexes" if board.shape is Shape.HEX else "squares"
     text = f"Battle map, {board.width} by {board.height} {cells}."
-    ranked = sorted(_labelled(tokens), key=lambda pair: _prominence(pair[0]))
+    ranked = _labelled(tokens)
     for index, (token, label) in enumerate(ranked):
         sentence, rest = _describe_token(token, label), f" And {len(ranked) - index} more."
         if len(text + sentence + rest) > MAX_ALT_TEXT:
             return text + rest
         text += sentence
-    for terrain, word in _TERRAIN_WORDS.items():
-        sentence = f" {word}: {', '.join(_patches(board, terrain))}."
+    for terrain, word in map_key.TERRAIN_WORDS.items():
+        if terrain not in board.terrain:
+            continue
+        sentence = f" {word}: {_describe_terrain(board, terrain)}."
         if len(text + sentence) > MAX_ALT_TEXT:
             sentence = f" {word}: {board.terrain.count(terrain)} of the {cells}."
-        if terrain in board.terrain and len(text + sentence) <= MAX_ALT_TEXT:
+        if len(text + sentence) <= MAX_ALT_TEXT:
             text += sentence
     return text
+
+
+@lru_cache(maxsize=256)
+def _describe_terrain(board: Board, terrain: Terrain) -> str:
+    return ", ".join(_patches(board, terrain))
 
 
 def _describe_token(token: Token, label: str) -> str:

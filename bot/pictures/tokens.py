@@ -4,13 +4,13 @@ import io
 from functools import lru_cache
 
 from cachetools.func import ttl_cache
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from bot.engine.view import Token
+from bot.pictures import palette
+from bot.pictures.lettering import width_of, write
+from bot.pictures.palette import HIGHLIGHT, INK
 
-INK = "#16181d"
-PAPER = "#ffffff"
-HIGHLIGHT = "#ffd91a"
 # Pillow's shapes have jagged edges, so they are drawn this many times too large and then reduced.
 OVERSAMPLE = 3
 
@@ -23,51 +23,17 @@ _OUTLINES = {
     "house": (50, 0, 98, 30, 98, 96, 2, 96, 2, 30),
     "hourglass": (0, 2, 100, 2, 84, 48, 100, 96, 0, 96, 16, 48),
 }
-# Dark and light alternate, so that opposing sides differ in greyscale too.
-_SHADES = (
-    ("#12439c", PAPER),
-    ("#ffb27a", INK),
-    ("#0b5c38", PAPER),
-    ("#e6c4ff", INK),
-    ("#8c1230", PAPER),
-    ("#9fe8ec", INK),
-)
 # In a token smaller than this, a portrait would leave the label unreadable.
 _SMALLEST_WITH_PORTRAIT = 28
-_OUT_SHADE = ("#e4e4e4", "#4a4a4a")
+# How far the halo reaches past its token on each side, as a share of the token's size.
+HALO_OVERHANG = 0.18
+# Whatever is kept that holds a member's name or portrait is forgotten after this many seconds.
+KEPT_FOR = 300
 
 
 def outline_name(side: int) -> str:
     """Name the shape of a side's tokens."""
     return list(_OUTLINES)[side % len(_OUTLINES)]
-
-
-@lru_cache(maxsize=64)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
-
-
-@lru_cache(maxsize=1024)
-def _lettering(text: str, size: int) -> Image.Image:
-    """Render a line as a mask with its capitals centred, overprinted as the bundled font has no bold."""
-    weight = 1 + size // 28
-    width = round(_font(size).getlength(text)) + 1
-    thin = Image.new("L", (width, size * 3 // 2))
-    ImageDraw.Draw(thin).text((0, round(size * 1.1)), text, 255, _font(size), anchor="ls")
-    mask = Image.new("L", (width + weight, thin.height))
-    for shift in range(weight + 1):
-        mask.paste(255, (shift, 0), thin)
-    return mask
-
-
-def write(
-    image: Image.Image, text: str, at: tuple[int, int], size: int, ink: str, room: int, *, left: bool = False
-) -> None:
-    """Write a line centred on a point, or starting from it, narrowed if need be to fit `room` pixels."""
-    mask = _lettering(text, size)
-    if mask.width > room:
-        mask = mask.resize((room, mask.height))
-    image.paste(ink, (at[0] - (0 if left else mask.width // 2), at[1] - mask.height // 2), mask)
 
 
 @lru_cache(maxsize=128)
@@ -80,24 +46,32 @@ def _body(outline: str, fill: str, size: int, out: bool) -> Image.Image:
     else:
         pen.ellipse((0, 0, side - 1, side - 1), fill, INK, stroke)
     if out:
-        pen.line((0, 0, side, side), "#d9706a", stroke * 2)
-        pen.line((0, side, side, 0), "#d9706a", stroke * 2)
+        pen.line((0, 0, side, side), palette.CROSS, stroke * 2)
+        pen.line((0, side, side, 0), palette.CROSS, stroke * 2)
     return image.reduce(OVERSAMPLE)
 
 
-def draw_token(image: Image.Image, token: Token, label: str, at: tuple[int, int], size: int) -> None:
-    """Draw a token `size` pixels across, centred on a point; one that is out is grey and crossed."""
-    fill, ink = _OUT_SHADE if token.out else _SHADES[token.side % len(_SHADES)]
-    body = _body(outline_name(token.side), fill, size, token.out)
-    left, top = at[0] - size // 2, at[1] - size // 2
-    image.paste(body, (left, top), body)
-    if token.portrait and not token.out and size >= _SMALLEST_WITH_PORTRAIT:
-        _draw_portrait(image, token, left, top, size)
-        _draw_badge(image, label, (fill, ink), (left, top), size)
+def token_sprite(token: Token, label: str, size: int, *, with_health: bool = True) -> Image.Image:
+    """Draw a token `size` pixels across, with nothing outside that square. One that is out is crossed."""
+    health = token.health if with_health and not token.out else None
+    return _sprite(label, size, token.side, health, token.out, token.portrait)
+
+
+@ttl_cache(maxsize=1024, ttl=KEPT_FOR)
+def _sprite(
+    label: str, size: int, side: int, health: float | None, out: bool, portrait: bytes
+) -> Image.Image:
+    fill, ink = palette.OUT if out else palette.SIDES[side % len(palette.SIDES)]
+    image = _body(outline_name(side), fill, size, out).copy()
+    if portrait and not out and size >= _SMALLEST_WITH_PORTRAIT:
+        face = _resized(portrait, size)
+        image.paste(face, (0, 0), ImageChops.darker(face.getchannel("A"), _window(outline_name(side), size)))
+        _draw_badge(image, label, fill, ink)
     else:
-        write(image, label, (at[0], top + round(size * 0.44)), round(size * 0.56), ink, round(size * 0.88))
-    if not token.out:
-        _draw_health(image, token.health, left, top, size)
+        write(image, label, (size // 2, round(size * 0.44)), round(size * 0.56), ink, round(size * 0.8))
+    if health is not None:
+        _draw_health(image, health)
+    return image
 
 
 @lru_cache(maxsize=64)
@@ -108,40 +82,39 @@ def _window(outline: str, size: int) -> Image.Image:
     return ImageOps.crop(shape.filter(ImageFilter.MinFilter(2 * rim + 1)), rim)
 
 
-@ttl_cache(maxsize=128, ttl=300)
+@ttl_cache(maxsize=256, ttl=KEPT_FOR)
 def _resized(portrait: bytes, size: int) -> Image.Image:
     with Image.open(io.BytesIO(portrait)) as stored:
-        return stored.convert("RGBA").resize((size, size), Image.Resampling.BILINEAR)
+        face = stored.convert("RGBA").resize((size, size), Image.Resampling.BILINEAR)
+    dithered = palette.in_palette(face.convert("RGB"), Image.Dither.FLOYDSTEINBERG).convert("RGB")
+    dithered.putalpha(face.getchannel("A"))
+    return dithered
 
 
-def _draw_portrait(image: Image.Image, token: Token, left: int, top: int, size: int) -> None:
-    face = _resized(token.portrait, size)
-    mask = ImageChops.darker(face.getchannel("A"), _window(outline_name(token.side), size))
-    image.paste(face, (left, top), mask)
-
-
-def _draw_badge(
-    image: Image.Image, label: str, shade: tuple[str, str], corner: tuple[int, int], size: int
-) -> None:
+def _draw_badge(image: Image.Image, label: str, fill: str, ink: str) -> None:
     """Put the label in a corner, since the members of a group share a portrait."""
-    (fill, ink), (left, top) = shade, corner
-    height = round(size * 0.34)
-    width = min(size, _lettering(label, height).width + 4)
-    ImageDraw.Draw(image).rounded_rectangle((left, top, left + width, top + height), 3, fill, INK)
-    write(image, label, (left + width // 2 + 1, top + height // 2), height, ink, width - 2)
+    height = round(image.height * 0.38)
+    width = min(image.width - 1, width_of(label, height) + 4)
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, width, height), 3, fill, INK)
+    write(image, label, (width // 2 + 1, height // 2), height, ink, width - 2)
 
 
-def _draw_health(image: Image.Image, health: float, left: int, top: int, size: int) -> None:
+def _draw_health(image: Image.Image, health: float) -> None:
     """Fill a dark bar with light from the left, showing a sliver for any health at all."""
+    size = image.width
     rim = 1 + size // 60
-    start, end = left + size // 7, left + size - size // 7
-    upper, lower = top + round(size * 0.76), top + round(size * 0.94)
+    start, end = size // 7, size - size // 7
+    upper, lower = round(size * 0.76), round(size * 0.94)
     image.paste(INK, (start - rim, upper - rim, end + rim, lower + rim))
     if health > 0:
         filled = max(1, round((end - start) * min(health, 1)))
-        image.paste("#7dff8a" if health > 0.5 else "#ffe066", (start, upper, start + filled, lower))
+        image.paste(palette.HEALTHY if health > 0.5 else palette.HURT, (start, upper, start + filled, lower))
 
 
-def draw_halo(image: Image.Image, at: tuple[int, int], size: int) -> None:
-    """Ring the place of the acting token, which is `size` pixels across."""
-    ImageDraw.Draw(image).circle(at, size * 0.74, HIGHLIGHT, INK, max(2, size // 11))
+@lru_cache(maxsize=64)
+def halo_sprite(size: int) -> Image.Image:
+    """Draw the ring that goes behind the acting token, which is `size` pixels across."""
+    side = (size + 2 * int(size * HALO_OVERHANG)) * OVERSAMPLE
+    image = Image.new("RGBA", (side, side))
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, side - 1, side - 1), side // 3, HIGHLIGHT, INK, side // 20)
+    return image.reduce(OVERSAMPLE)

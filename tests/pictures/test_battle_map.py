@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given, settings
@@ -10,10 +11,12 @@ from PIL import Image
 
 from bot.engine.map.grid import Board, Shape, Terrain
 from bot.engine.view import Token
-from bot.pictures.battle_map import describe_map, draw_map
+from bot.pictures.battle_map import describe_map, draw_map, place_tokens
 from bot.pictures.initials import initials
+from bot.pictures.map_key import ground_entries, token_entries
 from bot.pictures.portrait import make_portrait
-from bot.pictures.terrain import Viewport
+from bot.pictures.terrain import Mark, Viewport, coordinates
+from bot.pictures.tokens import halo_sprite
 from tests.drivers.pictures import upload
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None, database=None)
@@ -36,25 +39,26 @@ def scenes(draw):
     return Board(draw(st.sampled_from(Shape)), width, height, bytes(kinds)), draw(st.lists(token))
 
 
-def grey(board, tokens):
-    return Image.open(io.BytesIO(draw_map(board, tokens)), formats=["PNG"]).convert("L")
+def grey(board, tokens, marks=None):
+    return Image.open(io.BytesIO(draw_map(board, tokens, "5 ft", marks or {})), formats=["PNG"]).convert("L")
 
 
-def patch(board, tokens, cell):
+def patch(board, tokens, cell, marks=None):
     """One cell of the picture in black and white, which is what survives without colour."""
     view = Viewport(board, [token.cell for token in tokens])
     (x, y), half = view.centre(cell), view.cell_size // 2
-    inked = grey(board, tokens).crop((x - half, y - half, x + half, y + half))
+    inked = grey(board, tokens, marks).crop((x - half, y - half, x + half, y + half))
     return inked.point(lambda shade: 255 * (shade > 128)).tobytes()
 
 
 @pytest.mark.parametrize(
     ("names", "labels"),
     [
-        (["Bandit 12", "Aria", "Sir Éowyn", "goblin#3"], ["B12", "Ar", "SE", "G3"]),
-        (["Bandit 1", "Bear 1", "Bandit 2"], ["Ba1", "Be1", "B2"]),
+        (["Bandit 12", "Aria", "Sir Éowyn", "goblin#3"], ["12b", "Ar", "SE", "3g"]),
+        (["Bandit 1", "Bear 1", "Bandit 2"], ["1ba", "1be", "2ba"]),
+        (["Bandit 1", "Bandit 2", "Aria"], ["1", "2", "Ar"]),
         (["Aria", "Arthur", "Aiden"], ["Aa", "At", "Ai"]),
-        (["Иван Грозный", "龍", "さくら", "Ｗｏｌｆ ２"], ["IG", "Lo", "Sa", "W2"]),
+        (["Иван Грозный", "龍", "さくら", "Ｗｏｌｆ ２"], ["IG", "Lo", "Sa", "2"]),
         (["🔥 Mira", "🐺", "47", "???", "X"], ["Mi", "Wo", "47", "?", "X"]),
     ],
 )
@@ -65,10 +69,10 @@ def test_labels_are_the_initials_a_player_would_guess(names, labels):
 
 @seeded
 @given(st.lists(st.text("aAb 12é龍?", max_size=5) | st.text(max_size=8), max_size=40))
-def test_labels_are_short_distinct_and_drawable(names):
+def test_labels_are_short_distinct_and_drawable_and_none_reads_as_a_cell(names):
     labels = initials(names * 2)
     assert len({label.upper() for label in labels}) == len(names) * 2
-    assert all(re.fullmatch(r"[A-Za-z0-9?]{1,5}", label) for label in labels)
+    assert all(re.fullmatch(r"\d{0,3}[A-Za-z?]{0,5}", label) for label in labels)
 
 
 @seeded
@@ -115,10 +119,49 @@ def test_only_a_large_board_is_cropped_to_its_tokens():
     assert (view.columns, view.rows) == (range(24, 40), range(36, 52))
 
 
-@pytest.mark.parametrize(("side", "keyed"), [(20, False), (52, True)])
-def test_tokens_too_small_to_read_get_a_key(side, keyed):
-    picture = grey(Board.blank(Shape.SQUARE, str(side)), [ARIA, ARIA._replace(cell=(side - 1, side - 1))])
-    assert (picture.height > picture.width) == keyed
+def box(at, width, height):
+    left, top = at[0] - width // 2, at[1] - height // 2
+    return left, top, left + width, top + height
+
+
+def overlap(a, b):
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+@both_shapes
+@pytest.mark.parametrize("size", ["2", "3x2", "2x52", "7", "12", "20", "23", "27", "31x9", "40", "52"])
+def test_no_label_touches_another_or_the_edge(shape, size):
+    board = Board.blank(shape, size)
+    columns, rows = ({0, 1, side - 2, side - 1} for side in (board.width, board.height))
+    tokens = [ARIA._replace(cell=cell) for cell in [*product(columns, rows), *[(0, 0)] * 5, (1, 0)]]
+    view = Viewport(board, [token.cell for token in tokens])
+    placed = [each for each in place_tokens(view, tokens) if each.size]
+    edges = [box(each.at, *each.size) for each in coordinates(view, (board.width - 1, 1))]
+    boxes = [*edges, *(box(each.at, each.size, each.size) for each in placed)]
+    halos = [box(each.at, *halo_sprite(each.size).size) for each in placed]
+    assert not any(overlap(*pair) for pair in (*combinations(boxes, 2), *product(halos, edges)))
+    assert all(min(each) >= 0 and each[2] <= view.width and each[3] <= view.height for each in boxes)
+
+
+def test_the_key_gives_the_scale_what_is_on_the_map_and_each_group_once():
+    board = Board.blank(Shape.SQUARE, "8").painted([(0, 0)], Terrain.COVER)
+    tokens = [ARIA._replace(name=name) for name in ("Bandit 1", "Bandit 2", "Aria")]
+    named = token_entries(
+        list(zip(tokens, ("1", "2", "Ar"), strict=True)), [(ARIA._replace(name="Imp"), "Im")]
+    )
+    ground = ground_entries(Viewport(board, []), "5 ft", {Mark.PROVOKING})
+    assert [entry.words for entry in ground] == ["1 square = 5 ft", "Cover", "Provokes"]
+    assert [(entry.label, entry.words) for entry in named] == [
+        ("Im", "C4: Imp"),
+        ("#", "Bandit"),
+        ("Ar", "Aria"),
+    ]
+
+
+@both_shapes
+def test_marks_differ_without_colour(shape):
+    board = Board.blank(shape, "20")
+    assert len({patch(board, [], (2, 3), {(2, 3): mark}) for mark in (None, *Mark)}) == len(Mark) + 1
 
 
 def test_alt_text_gives_the_actor_first_and_terrain_as_rectangles():
