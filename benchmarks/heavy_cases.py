@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.rulesets.registry import RULESETS
+from bot.ui.components import PLACEHOLDER
 from bot.ui.dispatch.dispatcher import FLOOD_LIMIT, FLOOD_SECONDS
 from tests.drivers.standin import Exchange, Seat, StandIn, Upload
 from tests.drivers.standin.payloads import EPHEMERAL
@@ -34,7 +35,7 @@ class Member:
             exchange = action(self.discord.seat(1, channel=channel, gm=True))
         await exchange.until(lambda: exchange.answered, patience=120)
         for message in exchange.messages:
-            if message["flags"] & EPHEMERAL and len(message.get("content") or "") > len("-# Done."):
+            if message["flags"] & EPHEMERAL and message.get("content") not in (None, "", PLACEHOLDER.content):
                 self.notices[message["content"][:60]] += 1
         return exchange
 

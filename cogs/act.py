@@ -25,6 +25,7 @@ class ActCog(Cog):
         amount="The number it needs, such as the distance to move",
         distance=DISTANCE_OPTION.description,
         note="A trigger, a choice, or a line of your own",
+        dice="Dice to roll in place of an amount, such as a potion's 2d4+2",
     )
     @app_commands.autocomplete(
         action=suggestions.actions,
@@ -42,9 +43,10 @@ class ActCog(Cog):
         amount: Distance | None = None,
         distance: Distance | None = None,
         note: str = "",
+        dice: str = "",
     ) -> Reply:
         """Take any other action, or use an ability or an item."""
-        act = Act(suggestions.without_hint(action), target, actor, amount, distance, note)
+        act = Act(suggestions.without_hint(action), target, actor, amount, distance, note, dice)
         if await context.app.fights.is_under_way(context.caller):
             return await play(context, act)
         return Reply(use_card(await outside.use(context.app, context.caller, act)))

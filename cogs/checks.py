@@ -51,7 +51,9 @@ class ChecksCog(Cog):
         """Fill in the member's roll. A second press brings the card up to date, in case an edit was lost."""
         call, is_new = await calls.answer_call(context.app, context.caller, pressed.call)
         already = None if is_new else notice("You have already rolled, and that roll stands.")
-        return Reply(update=call_card(call), private=already)
+        clicked = context.interaction.message
+        assert clicked is not None
+        return self.dispatcher.shared_cards.update(clicked, call_card(call))._replace(private=already)
 
     @app_commands.command()
     @app_commands.describe(

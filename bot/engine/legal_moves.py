@@ -73,6 +73,16 @@ class LegalMoves:
             if self._accepts(attack_command(self.who.id, attack.name, stat, target.id)):
                 yield target
 
+    def out_of_reach(self, attack: Attack, stat: str) -> Iterator[Combatant]:
+        """List the enemies on a map who are beyond arm's length, and whom an attack cannot be used on."""
+        reader = self.reader
+        if reader.fight.board is None or attack.benign or not targets.takes_named_target(attack):
+            return
+        for enemy in filter(self.is_enemy, self._lineup(friendly=False)):
+            is_far = (reader.distance(self.who, enemy) or 0) > reader.rules.map.per_cell
+            if is_far and not self._accepts(attack_command(self.who.id, attack.name, stat, enemy.id)):
+                yield enemy
+
     def is_enemy(self, other: Combatant) -> bool:
         """Tell whether someone is on another side, and still fighting."""
         return other.side != self.who.side and not self.reader.is_out(other)
@@ -97,10 +107,22 @@ class LegalMoves:
         return next(self.attack_targets(attack, stat), None) is not None
 
     def actions(self) -> Iterator[Action]:
-        """List the actions that can be taken in some way."""
-        for action in creatures.actions_for(self.reader, self.who):
+        """List the actions that can be taken in some way, the likeliest first."""
+        for action in sorted(creatures.actions_for(self.reader, self.who), key=self._unlikeliness):
             if action.in_menu and self.allows(action):
                 yield action
+
+    def _unlikeliness(self, action: Action) -> int:
+        likely = self.reader.rules.likely_actions
+        if action.leaves_fight:
+            return len(likely) + 1
+        if action.name not in likely or (action.helps and not self._side_is_hurt()):
+            return len(likely)
+        return likely.index(action.name)
+
+    def _side_is_hurt(self) -> bool:
+        allies = (each for each in self.reader.in_view() if each.side == self.who.side)
+        return any(each.hp < self.reader.max_hp(each) for each in allies)
 
     def allows(self, action: Action) -> bool:
         """Tell whether an action can be taken in some way."""
@@ -154,6 +176,8 @@ class LegalMoves:
             reader, who = self.reader, self.who
             others = [each for each in reader.fight.combatants if not each.hidden and each is not who]
             others.sort(key=_by_name)
+            if reader.fight.board is not None:
+                others.sort(key=lambda each: reader.distance(who, each) or 0)
             others.sort(key=lambda each: (reader.is_out(each), (each.side == who.side) != friendly))
             self._lineups[friendly] = [who, *others] if friendly else [*others, who]
         return self._lineups[friendly]
@@ -181,6 +205,11 @@ class LegalMoves:
 def asks_for_amount(action: Action) -> bool:
     """Tell whether a menu asks for an action's amount, as it does for an optional one that has no target."""
     return bool(action.amount) or ("amount" in action.accepts and not action.target)
+
+
+def picks_target(action: Action) -> bool:
+    """Tell whether a menu offers an action's targets, as it does for help that may be for oneself."""
+    return bool(action.target) or (action.helps and "target" in action.accepts)
 
 
 def _amounts(action: Action) -> Sequence[int | None]:

@@ -6,6 +6,8 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 PAGE_SIZE = 20
+# Of the **Act** panel, which explains each choice. A later page has as many as fit on a card.
+FIRST_ACTIONS, LATER_ACTIONS = 5, 11
 
 
 class MenuPage(NamedTuple, Generic[T]):
@@ -24,6 +26,8 @@ class MenuCombatant(NamedTuple):
     # As a target: it is the one who is acting, or an enemy of theirs who is still fighting.
     is_self: bool = False
     is_enemy: bool = False
+    # Its health as players know it, and on a map how far away it is.
+    facts: tuple[str, ...] = ()
 
 
 class TriggerOrder(Enum):
@@ -59,6 +63,8 @@ class AttackMenuView(NamedTuple):
     most_targets: int
     # The chosen one harms, so `attacks` holds the others that do.
     harms: bool
+    # On a map, the nearest few enemies that it cannot reach.
+    out_of_reach: tuple[MenuCombatant, ...]
 
 
 class AttackFormView(NamedTuple):
@@ -86,6 +92,8 @@ class MenuChoice(NamedTuple):
 
     kind: ChoiceKind
     name: str
+    # What it does, in a sentence or less.
+    summary: str
     # For an ability or a trigger: its price, and what is left to pay with.
     details: str = ""
     order: TriggerOrder | None = None

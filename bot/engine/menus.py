@@ -1,8 +1,8 @@
 """Makes the menus in `menu_view.py` from a combatant's legal moves."""
 
-from collections.abc import Callable, Iterable
-from itertools import islice
-from math import inf
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from math import ceil, inf
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,8 +12,10 @@ from bot.engine.flow import steps, work
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import FightReader
-from bot.engine.legal_moves import LegalMoves, asks_for_amount
+from bot.engine.legal_moves import LegalMoves, asks_for_amount, picks_target
 from bot.engine.menu_view import (
+    FIRST_ACTIONS,
+    LATER_ACTIONS,
     PAGE_SIZE,
     ActionField,
     ActionMenuView,
@@ -42,6 +44,9 @@ T = TypeVar("T")
 
 # As many as one of Discord's menus holds. The rest can be typed.
 MAX_ATTACKS = 25
+_OUT_OF_REACH_SHOWN = 6
+# The first page of **Act** keeps the rest of its places for the system's actions.
+_LEADING_ABILITIES = FIRST_ACTIONS - 2
 
 
 def work_out(
@@ -61,11 +66,12 @@ def work_out(
         raise Refusal("This fight is too large for me to try every choice. Type /attack or /act.") from None
 
 
-def page_of(choices: Iterable[T], number: int) -> MenuPage[T]:
+def page_of(choices: Iterable[T], number: int, first: int = PAGE_SIZE, later: int = PAGE_SIZE) -> MenuPage[T]:
     """Take a page, or the last one if the list has shrunk. It reads one choice past the page, and no more."""
-    so_far = list(islice(choices, (number + 1) * PAGE_SIZE + 1))
-    number = min(number, max(len(so_far) - 1, 0) // PAGE_SIZE)
-    start, end = number * PAGE_SIZE, (number + 1) * PAGE_SIZE
+    so_far = list(islice(choices, first + number * later + 1))
+    number = min(number, ceil(max(len(so_far) - first, 0) / later))
+    end = first + number * later
+    start = end - later if number else 0
     return MenuPage(tuple(so_far[start:end]), number, len(so_far) > end)
 
 
@@ -76,9 +82,18 @@ def _nothing_to_offer(moves: LegalMoves, command: str) -> Refusal:
     return Refusal(f"{reason} To ask {'the GM' if moves.reader.has_gm else 'your opponent'}, type {command}.")
 
 
+def _described(moves: LegalMoves, targets: Iterable[Combatant]) -> Iterator[MenuCombatant]:
+    """Describe targets as players see them, even to a GM, so that no panel holds an NPC's numbers."""
+    reader, viewer = moves.reader, Viewer(moves.reader)
+    for who in targets:
+        facts = [viewer.health(who)]
+        if who is not moves.who and (distance := reader.distance(moves.who, who)) is not None:
+            facts.append(viewer.render(reader.rules.map.write_distance(distance)))
+        yield MenuCombatant(who.id, who.name, who is moves.who, moves.is_enemy(who), tuple(facts))
+
+
 def _targets(moves: LegalMoves, legal: Iterable[Combatant], page: int) -> MenuPage[MenuCombatant]:
-    described = (MenuCombatant(who.id, who.name, who is moves.who, moves.is_enemy(who)) for who in legal)
-    return page_of(described, page)
+    return page_of(_described(moves, legal), page)
 
 
 def is_plain_weapon(reader: FightReader, attack: Attack) -> bool:
@@ -141,8 +156,10 @@ def attack_menu(
         _menu_attack(moves, each) for each in sorted(usable or [attack], key=lambda each: each.id < 0)
     )
     obstacle = moves.why_no_enemy(attack, stat)
+    offered = _targets(moves, legal, page)
+    too_far = tuple(_described(moves, islice(moves.out_of_reach(attack, stat), _OUT_OF_REACH_SHOWN)))
     return AttackMenuView(
-        who.name, attacks, attack.name, stat, _targets(moves, legal, page), obstacle, most, bool(usable)
+        who.name, attacks, attack.name, stat, offered, obstacle, most, bool(usable), too_far
     )
 
 
@@ -175,7 +192,11 @@ def _ability_choices(moves: LegalMoves, *, reacting: bool) -> tuple[list[MenuCho
         if ability.is_active and not is_plain_weapon(reader, ability):
             if moves.can_use(ability):
                 kind = ChoiceKind.HELPFUL_ABILITY if ability.benign else ChoiceKind.HARMFUL_ABILITY
-                choices.append(MenuChoice(kind, ability.name, details(reader, who, ability)))
+                choices.append(
+                    MenuChoice(
+                        kind, ability.name, short_label(reader.rules, ability), details(reader, who, ability)
+                    )
+                )
             elif reader.on_turn(who):
                 others.append((ability.name, f"not now · {details(reader, who, ability)}"))
         waiting = [each for each in (ability, *ability.also) if each.when]
@@ -183,29 +204,32 @@ def _ability_choices(moves: LegalMoves, *, reacting: bool) -> tuple[list[MenuCho
             trigger = replace(next((each for each in waiting if each.asks), waiting[0]), id=ability.id)
             about = details(reader, who, trigger)
             if trigger.asks:
-                choices.append(
-                    MenuChoice(ChoiceKind.TRIGGER, ability.name, about, _trigger_order(who, ability))
-                )
+                summary, order = short_label(reader.rules, trigger), _trigger_order(who, ability)
+                choices.append(MenuChoice(ChoiceKind.TRIGGER, ability.name, summary, about, order))
             else:
                 others.append((ability.name, about))
     return choices, others
 
 
 def action_menu(moves: LegalMoves, page: int = 0, *, reacting: bool = False) -> ActionMenuView:
-    """Offer everything that a combatant can do now. `reacting` adds its triggers."""
+    """Offer a page of what a combatant can do now, the likeliest first. `reacting` adds its triggers."""
     reader, who = moves.reader, moves.who
-    on_turn, actions = reader.on_turn(who), action_names(moves)
+    on_turn = reader.on_turn(who)
     left = Viewer(reader).turn(who).actions_left
     shown = tuple(each for each in left if on_turn or Tag.REACTION in each.lower())
     can_attack = any(
         moves.can_use(each) for each in reader.rules.attacks.known(reader, who) if not each.benign
     )
-    choices, others = _ability_choices(moves, reacting=reacting)
-    choices += [MenuChoice(ChoiceKind.ACTION, name) for name in actions]
-    obstacle = "" if choices or can_attack else moves.first_refusal
-    return ActionMenuView(
-        who.name, on_turn, shown, can_attack, page_of(choices, page), tuple(others), obstacle
+    abilities, others = _ability_choices(moves, reacting=reacting)
+    actions = (MenuChoice(ChoiceKind.ACTION, each.name, each.summary) for each in moves.actions())
+    # Off-turn, few of the system's actions matter more than a trigger.
+    leading = abilities[:_LEADING_ABILITIES] if on_turn else abilities
+    ordered = chain(
+        leading, islice(actions, FIRST_ACTIONS - _LEADING_ABILITIES), abilities[len(leading) :], actions
     )
+    choices = page_of(ordered, page, FIRST_ACTIONS, LATER_ACTIONS)
+    obstacle = "" if choices.choices or can_attack else moves.first_refusal
+    return ActionMenuView(who.name, on_turn, shown, can_attack, choices, tuple(others), obstacle)
 
 
 def _action(moves: LegalMoves, name: str) -> Action:
@@ -232,12 +256,17 @@ def action_notes(moves: LegalMoves, action: str, target: int | None, page: int) 
 def action_fields(action: Action) -> list[ActionField]:
     """List what has to be typed for an action, once its target and fixed note have been chosen."""
     fields = []
-    if asks_for_amount(action):
+    if "dice" in action.accepts:
+        label = action.labels.get("dice", "Amount, if any")
+        fields.append(
+            ActionField("amount_or_dice", label, required=False, hint="Dice or a number, such as 2d4+2")
+        )
+    elif asks_for_amount(action):
         label = action.amount or action.labels.get("amount", "Amount, if any")
         fields.append(ActionField("amount", label, required=bool(action.amount), hint=action.summary))
     if action.note and not action.notes:
         fields.append(ActionField("note", action.note, required=True))
-    if "target" in action.accepts:
+    if "target" in action.accepts and not picks_target(action):
         label = action.labels.get("target", "On whom, if anyone else")
         fields.append(ActionField("target", label, required=False))
     return fields

@@ -106,6 +106,25 @@ class QuestionView(Struct, frozen=True):
     optional: bool
 
 
+class AwaitedRoll(NamedTuple):
+    """One open question of a group."""
+
+    token: int
+    answer: str
+    answerer: int
+    name: str
+    # The question without the name, such as `save against Blast: VIT, DC 12`.
+    task: str
+
+
+class RollGroupView(Struct, frozen=True):
+    """The saves or checks that one command asked for, and that have yet to be rolled."""
+
+    id: int
+    label: str
+    awaited: tuple[AwaitedRoll, ...]
+
+
 class Token(NamedTuple):
     """Someone on the map, with `health` from 0 to 1. Sides are numbered from 0, the players' first."""
 
@@ -136,7 +155,7 @@ class Victory(Struct, frozen=True):
 
 
 class FightView(Struct, frozen=True):
-    """A fight as it stands. The last four fields hold only as much as was asked for."""
+    """A fight as it stands. The last five fields hold only as much as was asked for."""
 
     # What its buttons know it by.
     id: int
@@ -166,8 +185,15 @@ class FightView(Struct, frozen=True):
 
     turns: tuple[TurnView, ...]
     order: tuple[CombatantView, ...]
+    # The newest group of rolls, and the questions outside it.
+    rolls: RollGroupView | None
     questions: tuple[QuestionView, ...]
     map: MapView | None
+
+    @property
+    def asks(self) -> bool:
+        """Whether it holds any open question."""
+        return bool(self.rolls or self.questions)
 
 
 class FinalTally(Struct, frozen=True):
@@ -205,6 +231,8 @@ class ResultView(Struct, frozen=True):
     # A turn begins. The order comes with the first of each round, and whenever someone has joined or left.
     new_turn: bool
     with_order: bool
+    # Play has come back to a player's side, after another side's turn.
+    back_to_players: bool
     # The members whose turn has come, and those who have a new question to answer.
     next_players: Sequence[int]
     newly_asked: Sequence[int]

@@ -6,7 +6,7 @@ from bot.engine.abilities import remaining
 from bot.engine.flow.reader import ActiveCondition, FightReader
 from bot.engine.map import positions
 from bot.engine.model.messages import Renderer
-from bot.engine.model.state import Combatant, PendingQuestion, QuestionKind, Stakes
+from bot.engine.model.state import NOBODY, Combatant, PendingQuestion, QuestionKind, Stakes
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.stat_line import write_stats
 from bot.engine.readback import read_back
@@ -15,12 +15,14 @@ from bot.engine.rules.wounds import is_dead
 from bot.engine.tactics import automatic
 from bot.engine.view import (
     AnswerView,
+    AwaitedRoll,
     CombatantView,
     ConditionView,
     FightView,
     FinalTally,
     MapView,
     QuestionView,
+    RollGroupView,
     RosterEntry,
     Token,
     TurnView,
@@ -56,6 +58,10 @@ class Viewer:
         reader, fight = self._reader, self._fight
         acting = [reader[each] for each in fight.acting]
         playing = [] if self._honour else acting
+        shown = [each for each in questions if each.who in self._names]
+        group = next((each.group for each in reversed(shown) if each.group), 0)
+        rolls = self.roll_group(shown, group)
+        grouped = {each.token for each in rolls.awaited} if rolls else set()
         describe = self._turn_under_order if rows else self._opening_turn if new_turn else self.turn
         return FightView(
             id=fight_id,
@@ -77,7 +83,8 @@ class Viewer:
             headcount=len(self._known),
             turns=tuple(map(describe, playing[:MAX_TURN_VIEWS])),
             order=tuple(map(self.combatant, self._first_rows(rows))),
-            questions=tuple(self._question(each) for each in questions if each.who in self._names),
+            rolls=rolls,
+            questions=tuple(self._question(each) for each in shown if each.token not in grouped),
             map=self.map() if with_map and fight.board else None,
         )
 
@@ -209,6 +216,19 @@ class Viewer:
         answers = tuple(AnswerView(option.key, self.render(option.label)) for option in prompt.options)
         optional = prompt.kind is QuestionKind.OFFER
         return QuestionView(pending.token, answerer, self.render(prompt.text), answers, optional)
+
+    def roll_group(self, questions: Sequence[PendingQuestion], group: int) -> RollGroupView | None:
+        """Describe those of some questions that are in a group, if any is and has a member to answer it."""
+        in_group = [each for each in questions if group and each.group == group and each.who in self._names]
+        awaited = tuple(roll for roll in map(self._awaited_roll, in_group) if roll.answerer != NOBODY)
+        if not awaited:
+            return None
+        return RollGroupView(group, self.render(in_group[0].prompt.options[0].label), awaited)
+
+    def _awaited_roll(self, pending: PendingQuestion) -> AwaitedRoll:
+        who = self._reader[pending.who]
+        task = self.render(pending.prompt.text).removeprefix(f"{who.name}, ")
+        return AwaitedRoll(pending.token, pending.prompt.default, who.owner, who.name, task)
 
     def _victory(self) -> Victory | None:
         if (victors := self._reader.victors()) is None:

@@ -57,7 +57,10 @@ def lay_out(card: Card, *, may_embed: bool = True) -> ClassicMessage | None:
         headline, body = card.headline, _body(blocks)
     else:
         headline, body = _split(blocks, pinged(card))
-    whole = f"{headline}\n{_QUOTE_THE_REST}{body}" if headline and body else headline or body
+    # Small print belongs to the line above it, so by itself it is not set apart.
+    is_small_print = all(line.startswith(_SMALL_PRINT) for line in body.split("\n"))
+    quote = "" if is_small_print else _QUOTE_THE_REST
+    whole = f"{headline}\n{quote}{body}" if headline and body else headline or body
     if size(whole) <= MAX_CONTENT:
         return ClassicMessage(whole, None, controls)
     if may_embed and size(body) <= _MAX_DESCRIPTION:

@@ -60,11 +60,11 @@ class FormModal(ui.Modal):
 
 
 def message(card: Card, *, may_embed: bool = True) -> dict[str, Any]:
-    """Give the arguments of any of discord.py's ways to send. A card that pings is a classic message."""
+    """Give the arguments of any of discord.py's ways to send. One with pings or a headline is classic."""
     arguments: dict[str, Any] = {"allowed_mentions": _mentions(card)}
     if card.content:
         return arguments | {"content": card.content}
-    laid_out = classic_layout.lay_out(card, may_embed=may_embed) if pinged(card) else None
+    laid_out = classic_layout.lay_out(card, may_embed=may_embed) if pinged(card) or card.headline else None
     has_room = may_embed if laid_out else portrait_layout.fits(card)
     if not has_room:
         card = card._replace(portrait=None)

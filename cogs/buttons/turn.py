@@ -16,7 +16,7 @@ from bot.engine.commands.base import TURN_OVER
 from bot.engine.commands.battle_map import MoveOnMap
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.reader import FightReader, Member
-from bot.engine.legal_moves import LegalMoves, attack_command
+from bot.engine.legal_moves import LegalMoves, attack_command, picks_target
 from bot.engine.menu_view import ActionPrompt, AttackFormView, MenuCombatant, TriggerOrder
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
@@ -268,9 +268,11 @@ class TurnButtonsCog(Cog):
         if action.leaves_fight:
             question = prompt(f"{action.name} as {playing.who.name}?")
             return context.panel(pickers.confirm_panel(question, acting))
-        if action.target and not pressed.target:
+        if picks_target(action) and not pressed.target:
             targets = await playing.menu(partial(menus.action_targets, action=action.name, page=pressed.page))
-            return context.panel(pickers.target_panel(prompt(action.target), targets, acting))
+            return context.panel(
+                pickers.target_panel(prompt(action.target or f"{action.name} on whom?"), targets, acting)
+            )
         if action.notes and not pressed.note:
             notes = await playing.menu(
                 partial(
@@ -286,6 +288,7 @@ class TurnButtonsCog(Cog):
             actor=pressed.who,
             amount=whole_number(typed.get("amount", ""), "The amount", 0, 9999),
             note=playing.note(action, pressed.note) if pressed.note else typed.get("note", ""),
+            dice=typed.get("amount_or_dice", ""),
             turn=pressed.turn,
         )
         return await play(context, command, pressed.fight)

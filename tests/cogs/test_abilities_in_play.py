@@ -47,7 +47,9 @@ async def test_attack_lists_what_harms_with_its_price_ahead_of_bare_hands(driver
 
 async def test_act_has_a_button_for_each_ability_and_names_those_that_cannot_be_used(driver, card):
     panel = (await driver.click(driver.ana, card, "Act")).private
-    assert panel.buttons[1:7] == ["Firebolt", "Ward", "Focus", "Volley", "Stance", "Call"]
+    assert panel.buttons[1:4] == ["Firebolt", "Ward", "Focus"]
+    assert {"Volley", "Stance", "Call"} <= {*await driver.choices(driver.ana, panel)}
+    panel = (await driver.click(driver.ana, card, "Act")).private
     assert "Ana uses Focus" in (await driver.click(driver.ana, panel, "Focus")).public
     panel = (await driver.click(driver.ana, card, "Act")).private
     assert "Focus" not in panel.buttons

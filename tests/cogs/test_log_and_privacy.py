@@ -28,7 +28,7 @@ async def test_a_players_log_is_private_and_verifies_against_both_cards(tmp_path
         files = await _downloads(seen)
         assert seen.public is None
         assert [b"Lurker" in files[name] for name in ("fight.md", "fight.json")] == [secrets] * 2
-        *_, fingerprint, seal = verify(files["fight.json"]).splitlines()
+        *_, fingerprint, seal, _, _, _ = verify(files["fight.json"]).splitlines()
         assert fingerprint.split()[-1] in opening.public
         assert seal.split()[-1] in ending.public
     await driver.close()

@@ -10,10 +10,11 @@ async def test_what_a_panel_leaves_out_can_be_typed_and_put_to_the_gm(driver):
     await driver.slash(driver.ana, "act", action="Brace")
     assert (await driver.click(driver.ana, card, "Attack")).refused("To ask the GM, type /attack.")
     panel = (await driver.click(driver.ana, card, "Act")).private
-    assert "For anything not listed, type /attack or /act." in panel
-    actions = panel.buttons
+    last_page = (await driver.click(driver.ana, panel, "More ▶")).private
+    assert "For anything not listed, type /attack or /act." in last_page
+    actions = panel.buttons + last_page.buttons
     assert "Move" in actions
-    assert not {"Attack or ability", "Brace", "Dash"} & {*actions}
+    assert not {"Attack", "Brace", "Dash"} & {*actions}
     typed = await driver.slash(driver.ana, "attack", target="Bandit 1")
     assert typed.private.buttons == ["Ask the GM"]
 

@@ -159,7 +159,7 @@ FIGHT, TURN, AS_MIRA = "{strike[0]}", "{strike[0]}:{strike[1]}", "{strike[0]}:{s
 ARMED, DRAFTED, SHEET = f"{AS_MIRA}:{{strike[3]}}:", "{build_save[0]}:0", "{approve[0]}:{approve[1]}"
 DRAFTED_ABILITY = f"{{build_save[0]}}:{name_hash('zap')}"
 ON_CARDS = {
-    "join": Row(MEMBERS - OWNER, "{answer[0]}", "asked"),
+    "join": Row(MEMBERS - OWNER, "{answer_mine[0]}", "asked"),
     "next": Row(PLAYER, TURN),
     # It is a player's turn, so everyone is refused.
     "auto": Row(set(), f"{TURN}:1"),
@@ -167,7 +167,9 @@ ON_CARDS = {
     "act": Row(PLAYER, TURN),
     "react": Row(PLAYER, FIGHT),
     "move": Row(PLAYER, "{move[0]}:{move[1]}", "mapped"),
-    "answer": Row(PLAYER, "{answer[0]}:{answer[1]}:{answer[2]}", "asked"),
+    "answer": Row(PLAYER, "{answer_mine[0]}:{answer_mine[1]}:roll", "asked"),
+    "answers": Row(PLAYER, "{answer_mine[0]}:{answer_mine[1]}", "asked", {"chosen": "roll"}),
+    "answer_mine": Row(PLAYER, "{answer_mine[0]}:{answer_mine[1]}", "asked"),
     "ladder": Row(ANYONE, "0"),
     "called_roll": Row(OWNER, "{called_roll[0]}", "idle"),
     **{f"contest_{verb}": Row(OWNER, "{contest_accept[0]}", "idle") for verb in ("accept", "decline")},
@@ -229,6 +231,11 @@ ON_PANELS = {
     "attack: as the hidden": Row(GMS, f"{TURN}:{{hidden[0]}}"),
     "react: as the hidden": Row(GMS, f"{TURN}:{{hidden[0]}}"),
     "arm": Row(PLAYER, AS_MIRA, sent={"chosen": str(name_hash("Axe"))}),
+    "answer_mine: for everyone": Row(PLAYER, "{answer_mine[0]}:{answer_mine[1]}:1", "asked"),
+    "use": Row(PLAYER, f"{AS_MIRA}:{name_hash('Axe')}"),
+    "several": Row(PLAYER, ARMED, sent={"chosen": "{strike[5]}"}),
+    "trigger": Row(PLAYER, f"{FIGHT}:{{strike[2]}}:{name_hash('Axe')}"),
+    "combatant_abilities": Row(GMS, f"{FIGHT}:{{hidden[0]}}:0"),
     "aim": Row(PLAYER, f"{ARMED}:0"),
     "detail": Row(PLAYER, ARMED),
     "strike": Row(PLAYER, f"{ARMED}:{{strike[5]}}"),

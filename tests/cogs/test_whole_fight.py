@@ -68,7 +68,7 @@ async def test_a_whole_fight_by_buttons(driver):
 
     await driver.slash(gm, "act", action="Move", amount=3)
     reactions = (await driver.click(ana, turn, "Act")).private
-    targets = (await driver.click(ana, reactions, "Attack or ability")).private
+    targets = (await driver.click(ana, reactions, "Attack")).private
     assert "opportunity attack" in await driver.click(ana, targets, "Ogre", dice=[2])
 
     targets = (await driver.click(gm, turn, "Attack")).private

@@ -21,8 +21,11 @@ class SeenMessage:
         embedded = [embed.description for embed in message.embeds]
         boxed = [part.get("content") for part in parts]
         self.text = "\n".join(filter(None, [message.content, *embedded, *boxed]))
-        self.buttons = [part["label"] for part in parts if part["type"] == 2]
-        self.button_ids = {part["label"]: part["custom_id"] for part in parts if part["type"] == 2}
+        self.labels = [part["label"] for part in parts if part["type"] == 2]
+        # A target's button is known by its name, without the health and distance that follow.
+        self.buttons = [label.partition(" · ")[0] for label in self.labels]
+        ids = [part["custom_id"] for part in parts if part["type"] == 2]
+        self.button_ids = dict(zip(self.buttons, ids, strict=True))
         self.control_ids = [part["custom_id"] for part in parts if "custom_id" in part]
         self.menus = {part["placeholder"]: part for part in parts if part["type"] == 3}
         self.private = message.flags.ephemeral
@@ -122,7 +125,7 @@ class DiscordDriver:
                 discord_limits.check_request(request.path, request.json)
         updated = any(request.json and request.json.get("type") == 7 for request in requests)
         fresh = [*([clicked.id] if updated else []), *(each for each in stored if each not in known)]
-        seen = [SeenMessage(to_discord_message(self.env, stored[each])) for each in fresh]
+        seen = [SeenMessage(to_discord_message(self.env, stored[each])) for each in fresh if each in stored]
         return Response(result, seen, requests)
 
     async def slash(self, member, command, /, *, dice=(), channel=None, **options):
@@ -134,8 +137,18 @@ class DiscordDriver:
         )
 
     async def click(self, member, message, label, *, dice=(), channel=None):
-        action = member.click(message.message, label=label)
+        """Press a button, after pressing **More** for as long as it is on a later page of actions."""
+        while label not in message.buttons and "More ▶" in message.buttons:
+            message = (await self.click(member, message, "More ▶", channel=channel)).private
+        whole_label = dict(zip(message.buttons, message.labels, strict=True)).get(label, label)
+        action = member.click(message.message, label=whole_label)
         return await self._watch(member, action, dice, channel, message.message)
+
+    async def choices(self, member, panel):
+        """List the buttons on every page of an **Act** panel."""
+        if "More ▶" not in panel.buttons:
+            return panel.buttons
+        return panel.buttons + await self.choices(member, (await self.click(member, panel, "More ▶")).private)
 
     async def send_control(self, member, message, custom_id, *, channel=None, chosen=None, fields=None):
         """Deliver any id as if from a control on this message: a button, a menu's `chosen` or a form."""

@@ -16,7 +16,7 @@ from bot.ui.dispatch.play import announce, play
 from tests.drivers.random_play import BYSTANDER, GM, PLAYERS
 
 # Ids, times and digests, which differ between two copies of one fight.
-_OPAQUE = re.compile(r"\b(?:[0-9a-f]{32,}|\d{6,})\b")
+_OPAQUE = re.compile(r"`[\w-]{22,}`|\b(?:[0-9a-f]{32,}|\d{6,})\b")
 _WAYS_PAST_A_RULE = ("Ask the GM", "Do it anyway")
 _TURN_BUTTONS = ("Attack", "Act", "React", "Move", "Order")
 _COMBATANT_OPTIONS = ("attacker", "actor", "target")

@@ -120,7 +120,7 @@ class PermissionsFixture(DiscordDriver):
             "ask": (await self._in("arena", owner, "attack", **too_far)).private,
             "strike": (await self.click(owner, turn, "Attack", channel=main_channel)).private,
             "move": (await self._in("mapped", owner, "init show")).public,
-            "answer": (await self._in("asked", gm, "gm check", target="Ana", stat="str")).public,
+            "answer_mine": (await self._in("asked", gm, "gm check", target="Ana", stat="str")).public,
             "reveal": (await self._in("arena", owner, "roll", text="d20", visibility="gm")).public,
             "duel_accept": (await self._in("idle", self.ben, "duel", opponent=owner)).public,
             "called_roll": (

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.ui.dispatch.dispatcher import FLOOD_LIMIT
-from tests.drivers.process import announced, card_of
+from tests.drivers.process import announced, card_of, settled
 
 pytestmark = pytest.mark.asyncio(loop_scope="package")
 
@@ -38,6 +38,16 @@ async def test_twenty_clicks_on_an_answer_roll_once(process_driver):
     await only_one(fight, [(seat, asked, "Resolve") for seat in (fight.player, fight.gm) * 10])
 
 
+async def test_rolls_pressed_at_the_same_moment_all_end_up_on_their_card(process_driver):
+    fight = await process_driver.fight()
+    await fight.staff.slash("init join", character="Knight")
+    asked = await card_of(fight.gm.slash("gm check", target="all party", stat="str"))
+    sent = [seat.click(dict(asked), "Roll") for seat in (fight.player, fight.staff) * 3]
+    await asyncio.gather(*sent)
+    await process_driver.discord.rest.until(lambda: asked["content"].count("on the STR check") == 2)
+    assert not (await fight.snapshot()).fight.questions
+
+
 async def test_twenty_clicks_on_a_private_panel_attack_once(process_driver):
     fight = await process_driver.fight()
     panel = (await fight.player.click(fight.card, "Attack")).message
@@ -66,12 +76,12 @@ async def test_a_replayed_command_click_or_roll_is_neither_applied_nor_answered_
     sent = [fight.wound(), fight.player.click(dict(panel), "Ogre"), fight.player.slash("roll", dice="d20")]
     for each in sent:
         process_driver.discord.replay(each)
-    await asyncio.gather(*map(card_of, sent))
+    await asyncio.gather(*map(card_of, sent), settled(sent[1], 3))
     applied = await fight.applied()
     for each in sent:
         process_driver.discord.replay(each)
     await fight.gm.slash("init show")
-    assert [len(each.requests) for each in sent] == [1, 2, 1]
+    assert [len(each.requests) for each in sent] == [1, 3, 1]
     assert await fight.applied() == applied
     assert len(applied) == 6
 

@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import update
 
 from bot.engine.flow.sealed_dice import fingerprint
+from bot.engine.model.digests import short_digest
 from bot.services.servers.settings import Servers
 from bot.storage.backup import back_up, restore_from
 from bot.storage.database import Database
@@ -91,7 +92,7 @@ async def test_a_second_process_is_turned_away_but_plays_on_from_a_backup_made_u
             kept = await fight.wounds()
             assert kept >= answered[fight]
             first = await fight.wound()
-            assert fingerprint((await fight.snapshot()).key) in first.text
+            assert short_digest(fingerprint((await fight.snapshot()).key)) in first.text.replace("\\", "")
             assert await fight.check([*commands[:kept], first]) == kept + 1
             assert "Undone" in (await fight.gm.slash("undo")).text
             assert await fight.wounds() == kept

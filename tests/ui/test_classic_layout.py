@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from bot.engine.flow import decide
 from bot.ui import classic_layout
 from bot.ui.components import Card, button, rows, text
 from bot.ui.controls.fights import JoinButton
@@ -20,7 +21,9 @@ async def test_answering_one_of_many_questions_leaves_the_others_numbered_button
     await driver.begin_sample_fight()
     await driver.slash(driver.gm, "init join", character="Knight", dice=[2])
     await driver.slash(driver.bystander, "init join", character="Knight", dice=[1])
-    await driver.slash(driver.gm, "gm check", target="Ana, Ben, Gm, Bystander", stat="str")
+    # As in a fight that an earlier release stored, where each roll is a question by itself.
+    with patch.object(decide, "_group_rolls"):
+        await driver.slash(driver.gm, "gm check", target="Ana, Ben, Gm, Bystander", stat="str")
     await driver.slash(driver.admin, "settings set", name="reminder", value="1 hour")
     await driver.env.advance_time(3660)
     card = SeenMessage(driver.channel.history()[-1])
@@ -64,4 +67,4 @@ def test_a_long_card_keeps_its_ping_in_the_text_and_the_rest_in_an_embed():
 
 def test_a_member_named_only_in_small_print_is_pinged_with_the_first_line():
     card = Card([text("Mira changes hands"), text("-# That is <@7>.")], pings=[7])
-    assert classic_layout.lay_out(card).content == "Mira changes hands <@7>\n>>> -# That is <@7>."
+    assert classic_layout.lay_out(card).content == "Mira changes hands <@7>\n-# That is <@7>."

@@ -18,10 +18,11 @@ PINNED = {
     "aim": "fight turn who attack stat:str page",
     "detail": "fight turn who attack stat:str",
     "strike": "fight turn who attack stat:str target",
-    "volley": "fight turn who attack stat:str",
+    "several": "fight turn who attack stat:str",
     "use": "fight turn who attack",
     "trigger": "fight who attack order:str?",
     "answers": "fight question",
+    "answer_mine": "fight group for_everyone:bool?",
     "act": "fight turn who? page?",
     "react": "fight turn? who? page?",
     "do": "fight turn who action target? note? page?",
@@ -100,6 +101,7 @@ PINNED = {
 }
 # The longest value of each field. The rest are hashed ids and checksums, of 32 bits.
 LONGEST = {
+    "for_everyone": True,
     "with_sheet": True,
     **dict.fromkeys(
         ("fight", "request", "challenge", "draft", "character", "roll", "member", "upload"), 2**64 - 1

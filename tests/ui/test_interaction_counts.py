@@ -19,9 +19,8 @@ class Meter:
     def __init__(self, driver):
         self.driver, self.spent = driver, Counter()
 
-    def _add(self, seen, **how):
-        edits = sum(each.json.get("type") == 7 for each in seen.requests if each.json)
-        cards = sum(not each.private for each in seen.messages[edits:])
+    def _add(self, seen, clicked=None, **how):
+        cards = sum(not each.private and each.message.id != clicked for each in seen.messages)
         self.spent += Counter(how, cards=cards, pings=len(seen.pinged), requests=len(seen.requests))
         return seen
 
@@ -29,7 +28,7 @@ class Meter:
         return self._add(await self.driver.slash(member, command, **options), commands=1)
 
     async def click(self, member, message, label):
-        return self._add(await self.driver.click(member, message, label), clicks=1)
+        return self._add(await self.driver.click(member, message, label), message.message.id, clicks=1)
 
     def read(self):
         spent, self.spent = self.spent, Counter()
@@ -45,11 +44,12 @@ async def test_each_task_takes_no_more_effort_than_promised(driver, rules):
     presets = (await meter.click(ana, lobby, "Join")).private
     await meter.click(ana, presets, presets.buttons[0])
     turn = (await meter.click(gm, lobby, "Begin")).public
-    assert meter.read() == {"commands": 2, "clicks": 3, "cards": 4, "pings": 1, "requests": 8}
+    assert meter.read() == {"commands": 2, "clicks": 3, "cards": 4, "pings": 1, "requests": 9}
 
     targets = (await meter.click(ana, turn, "Attack")).private
     assert "d20 [" in (await meter.click(ana, targets, "Dummy")).public
-    assert meter.read() == {"clicks": 2, "cards": 1, "requests": 3}
+    # The last request deletes the panel, after the card has been posted.
+    assert meter.read() == {"clicks": 2, "cards": 1, "requests": 4}
 
     await driver.slash(gm, "undo")
     attacked = (await meter.slash(ana, "attack", target="Dummy")).public
@@ -61,7 +61,7 @@ async def test_each_task_takes_no_more_effort_than_promised(driver, rules):
 
     asked = (await driver.slash(gm, "attack", target="Ana")).public
     assert "d20 [" in (await meter.click(ana, asked, "Save")).public
-    assert meter.read() == {"clicks": 1, "cards": 1, "requests": 2}
+    assert meter.read() == {"clicks": 1, "requests": 1}
 
     await driver.slash(ben, "init join", character=rules.sheet.presets[0].name)
     await driver.slash(ben, "defend", method="save", always=True)

@@ -16,6 +16,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.parsing import lookup
+from bot.engine.parsing.attack_line import read_formula
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold, pick
 from bot.engine.rules import attacking, budget
@@ -61,6 +62,7 @@ class Act(Command, frozen=True, tag="Act"):
     amount: int | None = None
     distance: int | None = None
     note: str = ""
+    dice: str = ""
 
     def run(self, editor: FightEditor) -> None:
         """Find the action or ability, and carry it out."""
@@ -83,6 +85,7 @@ class Act(Command, frozen=True, tag="Act"):
 
     def _perform(self, editor: FightEditor, who: Combatant, action: Action) -> None:
         self._check_options(action)
+        dice = read_formula(self.dice) if self.dice else ""
         targets = self._targets(editor, who, action)
         offered_attacks.mark_due_first(editor, actors=[who], targets=targets)
         pay_for(editor, who, action, targets)
@@ -94,7 +97,7 @@ class Act(Command, frozen=True, tag="Act"):
             )
         elif not action.note:
             say_note(editor, who, note.text)
-        action.perform(editor, ActionUse(who, targets, self.amount, distance, note))
+        action.perform(editor, ActionUse(who, targets, self.amount, distance, note, dice))
 
     def _targets(self, editor: FightEditor, who: Combatant, action: Action) -> list[Combatant]:
         if self.target is None:
@@ -118,10 +121,17 @@ class Act(Command, frozen=True, tag="Act"):
         for option, prompt in takes.items():
             if getattr(self, option) is not None and not prompt and option not in action.accepts:
                 raise Refusal(f"{action.name} has no use for “{option}”. Leave it out.")
+        if self.dice and "dice" not in action.accepts:
+            raise Refusal(f"{action.name} has no use for “dice”. Leave it out.")
+        if self.dice and self.amount is not None:
+            raise Refusal("Give “dice” or an “amount”, and not both.")
 
     def _use_ability(self, editor: FightEditor, who: Combatant, attack: Attack) -> None:
-        if self.amount is not None:
-            raise Refusal(msg("{attack} has no use for “amount”. Leave it out.", attack=attack))
+        if self.amount is not None or self.dice:
+            option = "dice" if self.dice else "amount"
+            raise Refusal(
+                msg("{attack} has no use for “{option}”. Leave it out.", attack=attack, option=option)
+            )
         if self.target is None and attack.is_active and needs_target(attack):
             raise Refusal(msg("{attack} needs a target.", attack=attack))
         target = who.id if self.target is None else self.target

@@ -8,7 +8,7 @@ from bot.engine.commands.act import Act
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks, steps
 from bot.engine.flow.editor import FightEditor
-from bot.engine.flow.reader import FightReader
+from bot.engine.flow.reader import FightReader, Member
 from bot.engine.flow.steps import ALWAYS_ASK, OFFERED_ATTACKS, PASS, TAKE
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Secret, Text, msg
@@ -20,6 +20,7 @@ from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold, pick
 from bot.engine.rules.checks import SAVE
 
+NO_ROLL_OWED = "You have no roll to make here. Any that you have made stands."
 # The keys of the buttons that take an offered attack, which say the same as the order “take”.
 _WAYS_TO_TAKE = ("attack", "counter")
 _ORDERS_ON_OFFERS = {
@@ -95,6 +96,34 @@ class Answer(Command, frozen=True, tag="Answer"):
                     template = "“{answer}” in answer to: {question}"
                     return msg(template, answer=option.label, question=pending.prompt.text)
         return f"{self.title} method: {self.choice}"
+
+
+def own_rolls(reader: FightReader, member: Member, group: int) -> list[PendingQuestion]:
+    """List the rolls of a group that are still owed by those whom a member plays."""
+    mine = {who.id for who in lookup.played_by(reader, member)}
+    return [each for each in reader.fight.questions if each.group == group and each.who in mine]
+
+
+class AnswerGroup(Command, frozen=True, tag="AnswerGroup"):
+    """Make the member's own rolls in a group or, for a GM, all that are left."""
+
+    title = "/defend"
+    essential = True
+
+    group: int
+    for_everyone: bool = False
+
+    def run(self, editor: FightEditor) -> None:
+        """Roll each in turn."""
+        owed = own_rolls(editor, editor.inputs.member, self.group)
+        if self.for_everyone and editor.by_gm:
+            owed = [each for each in editor.fight.questions if each.group == self.group]
+        if not (self.group and owed):
+            raise Refusal(NO_ROLL_OWED)
+        for pending in owed:
+            # One roll may settle another, as when it fells a summoner.
+            if pending in editor.fight.questions:
+                _give_answer(editor, pending, pending.prompt.default)
 
 
 def order_topics(reader: FightReader) -> dict[str, str]:

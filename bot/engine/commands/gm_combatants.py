@@ -6,7 +6,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.events import EventKind
-from bot.engine.model.messages import Name, Text, joined, msg
+from bot.engine.model.messages import Name, Text, joined, msg, series
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.model.tags import Tag
@@ -131,11 +131,17 @@ class CallCheck(TargetedGmCommand, frozen=True, tag="CallCheck"):
     dc: int | None = None
     save: bool = False
 
-    def apply(self, editor: FightEditor, who: Combatant) -> None:
-        """Ask a target for the roll."""
+    def run(self, editor: FightEditor) -> None:
+        """Ask each target for the roll."""
+        editor.require_gm(msg("use {title}", title=self.title))
+        targets = lookup.find_all(editor, self.target)
         stat = find_stat(self.stat, editor.rules.sheet)
-        editor.say(msg("A GM calls for a roll from {who}", who=who))
-        steps.run(editor, CalledCheck(who.id, stat, self.dc, Tag.SAVE if self.save else Tag.CHECK))
+        # An event that names a hidden combatant is hidden whole.
+        for hidden in (False, True):
+            if named := [who for who in targets if who.hidden == hidden]:
+                editor.say(msg("A GM calls for a roll from {who}", who=series(named)))
+        for who in targets:
+            steps.run(editor, CalledCheck(who.id, stat, self.dc, Tag.SAVE if self.save else Tag.CHECK))
 
 
 class UseGmAction(TargetedGmCommand, frozen=True, tag="GmAction"):

@@ -19,6 +19,7 @@ from bot.engine.model.messages import Quote, Text, Words, joined, mentioned, msg
 from bot.engine.model.refusals import Refusal, RulesBroken, rule_key
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Fight, QuestionKind, pack, unpack
+from bot.engine.rules.checks import SAVE
 from bot.engine.rules.ruleset import Ruleset
 
 # How many hidden events are kept for a GM who has yet to hear of them. The log has them all.
@@ -69,6 +70,7 @@ def _decide(fight: Fight, rules: Ruleset, command: Command, inputs: CommandInput
         editor = _play_copy(fight, rules, command, inputs)
     if not command.essential:
         fight_size.refuse_growth(fight, editor, plays_a_turn=command.depends_on_turn)
+    _group_rolls(editor.fight)
     events = _hide_events(editor)
     _keep_unreported(editor, events)
     if not isinstance(command, Undo) and not all(event.hidden for event in events):
@@ -201,6 +203,13 @@ def _waiting_for(fight: Fight) -> object:
     """Sum up what play is waiting for. Until that changes, a duel has not moved on, whatever is typed."""
     owed = [pending.token for pending in fight.questions if pending.prompt.kind is QuestionKind.OWED]
     return fight.turn, fight.acting, owed
+
+
+def _group_rolls(fight: Fight) -> None:
+    """Put the saves and checks that have just been asked for in one group."""
+    fresh = [pending for pending in fight.questions if pending.prompt.topic == SAVE and not pending.group]
+    for pending in fresh:
+        pending.group = fresh[0].token
 
 
 def _mark_missed_play(before: Fight, after: Fight) -> None:

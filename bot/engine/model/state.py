@@ -312,6 +312,8 @@ class PendingQuestion(Struct):
     who: int
     prompt: Prompt
     steps: list[Raw]
+    # Saves and checks that one command asked for share the token of the first, and so one button.
+    group: int = 0
 
 
 class Stakes(StrEnum):

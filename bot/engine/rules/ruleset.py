@@ -44,6 +44,8 @@ class Ruleset:
     actions: tuple[Action, ...]
     # The name of the action that `/defend` takes when no question is open.
     defensive_action: str = ""
+    # The names of those that **Act** leads with when they are legal, the most urgent first.
+    likely_actions: tuple[str, ...] = ()
     gm_actions: tuple[GmAction, ...] = ()
     house_rules: Mapping[str, HouseRule] = field(default_factory=dict)
     rulings: tuple[RuleEntry, ...] = ()

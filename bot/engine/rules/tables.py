@@ -23,6 +23,7 @@ class ActionUse(NamedTuple):
     amount: int | None = None
     distance: int | None = None
     note: Words = Words("", 0)
+    dice: str = ""
 
     @property
     def target(self) -> Combatant:
@@ -54,9 +55,9 @@ class Action:
     notes: Callable[[FightReader, Combatant], Sequence[Words]] | None = None
     # If it refuses most typed notes, some that it might accept, for a menu to try.
     sample_notes: Callable[[FightReader, Combatant], Iterable[str]] | None = None
-    # What it takes without needing it: any of "target", "amount" and "distance". "targets" allows several.
+    # What it takes without needing it: "target", "amount", "dice" or "distance". "targets" allows several.
     accepts: tuple[str, ...] = ()
-    # What a form calls an accepted "target" or "amount", where the plain word would mislead.
+    # What a form calls an accepted "target", "amount" or "dice", where the plain word would mislead.
     labels: Mapping[str, str] = field(default_factory=dict)
     # Its target is usually an ally, so a menu lists them first.
     helps: bool = False

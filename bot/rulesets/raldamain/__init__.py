@@ -38,6 +38,7 @@ RALDAMAIN = Ruleset(
     tactics=RaldamainTactics(),
     actions=ACTIONS,
     defensive_action=DEFENSIVE_POSITION.name,
+    likely_actions=("Stand Up", "Move", "Defensive Position", "Save Action", "Aim", "Retreat", "Disengage"),
     gm_actions=(FALL,),
     house_rules=HOUSE_RULES,
     rulings=RULINGS,

@@ -41,6 +41,7 @@ RUNES = Ruleset(
     tactics=RunesTactics(),
     actions=ACTIONS,
     defensive_action="Reaction",
+    likely_actions=("Stand Up", "Stride", "Step", "Activity", "Manipulate"),
     house_rules=HOUSE_RULES,
     rulings=RULINGS,
     numbers=_numbers,

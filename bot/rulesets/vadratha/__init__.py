@@ -40,6 +40,7 @@ VADRATHA = Ruleset(
     tactics=VadrathaTactics(),
     actions=ACTIONS,
     defensive_action="Brace",
+    likely_actions=("Escape", "Stand Up", "Use Consumable", "Move", "Brace", "Dash", "Shove", "Grapple"),
     house_rules=HOUSE_RULES,
     rulings=RULINGS,
     standing_orders={RESOLVE: RESOLVE},

@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from bot.dice import formula
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
+from bot.engine.flow.sealed_dice import DiceStream
 from bot.engine.map import positions
 from bot.engine.model.condition_rules import RuleBasis
 from bot.engine.model.events import EventKind
@@ -115,13 +117,19 @@ def _use_consumable(editor: FightEditor, use: ActionUse) -> None:
         editor.say(msg("{who} uses a consumable", who=who))
     else:
         editor.say(msg("{who} uses a consumable on {target}", who=who, target=target))
-    if use.amount is None:
+    if use.amount is None and not use.dice:
         return
-    if use.amount < 1:
+    if (formula(use.dice).mean if use.amount is None else use.amount) < 1:
         raise Refusal("The amount is the HP that it heals, at least 1.")
     if editor.checks_declarations or target.owner != editor.user:
         editor.require_approval(msg("declare that healing"))
-    health.heal(editor, target, use.amount, "declared")
+    if use.amount is not None:
+        health.heal(editor, target, use.amount, "declared")
+        return
+    # The player chooses these dice, so they must not be able to use up an attack's.
+    with editor.rolling_from(DiceStream.OWN_EDITS):
+        roll = editor.roll(who, use.dice)
+    health.heal(editor, target, max(roll.total, 0), msg("{roll}, declared", roll=roll))
 
 
 def _flee(editor: FightEditor, use: ActionUse) -> None:
@@ -216,11 +224,11 @@ ACTIONS = (
     ),
     Action(
         "Use Consumable",
-        "Bonus Action: use an item such as a potion. Give an amount if it heals.",
+        "Bonus Action: use an item such as a potion. Give dice or an amount if it heals.",
         None,
         _use_consumable,
-        accepts=("target", "amount"),
-        labels={"amount": "HP healed, if any"},
+        accepts=("target", "amount", "dice"),
+        labels={"dice": "HP healed, if any"},
         helps=True,
         aliases=("consumable", "item", "use item", "potion", "drink", "drink potion"),
     ),

@@ -20,6 +20,7 @@ from bot.engine.flow.decide import Decision, decide
 from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import Member
 from bot.engine.flow.sealed_dice import KEY_BYTES, DiceSource, fingerprint, sealed_source
+from bot.engine.model.digests import short_digest
 from bot.engine.model.events import Event, EventKind
 from bot.engine.model.inventory import Supplies
 from bot.engine.model.messages import msg
@@ -404,7 +405,7 @@ def _lasting_writes(
 
 def _new_key_notice(key: bytes) -> Event:
     news = "This fight was restored from a backup. Its dice have a new key, fingerprint {fingerprint}"
-    return Event(EventKind.UNDO, msg(news, fingerprint=fingerprint(key)))
+    return Event(EventKind.UNDO, msg(news, fingerprint=short_digest(fingerprint(key))))
 
 
 def _expected(snapshot: FightSnapshot | None, fight: int | None) -> FightSnapshot:

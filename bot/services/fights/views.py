@@ -1,6 +1,6 @@
 """What each card about a fight is given. Cards see these views, and never the fight itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -9,14 +9,18 @@ from bot.engine.flow.decide import Unfinished, stand_in_die
 from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves
+from bot.engine.model.events import EventKind
 from bot.engine.model.state import Fight, PendingQuestion, QuestionKind
 from bot.engine.tactics import automatic
 from bot.engine.view import (
+    AwaitedRoll,
     EndingView,
     EventText,
     FightView,
+    QuestionView,
     RequestView,
     ResultView,
+    RollGroupView,
     RosterView,
     narrate,
 )
@@ -82,9 +86,37 @@ def public_result(outcome: CommandResult, by: int | None) -> ResultView | Ending
         with_map=fight.board is not None and (new_turn or _layout(fight) != _layout(before)),
         new_turn=new_turn,
     )
-    asked = [question.answerer for question in view.questions if question.token not in known]
+    shown: list[AwaitedRoll | QuestionView] = [*(view.rolls.awaited if view.rolls else ()), *view.questions]
+    asked = [question.answerer for question in shown if question.token not in known]
     next_players = _next_players(before, reader, by) if new_turn else []
-    return ResultView(events, view, new_turn, with_order, next_players, asked, entry.fingerprint)
+    returned = new_turn and not view.npc_turn and _follows_another_side(before, fight, events)
+    return ResultView(events, view, new_turn, with_order, returned, next_players, asked, entry.fingerprint)
+
+
+def _follows_another_side(before: Fight, fight: Fight, events: Sequence[EventText]) -> bool:
+    was, now = ({who.side for who in each.combatants if who.id in each.acting} for each in (before, fight))
+    # Automatic NPCs may have had whole turns in between.
+    return was != now or sum(each.kind is EventKind.TURN for each in events) > len(fight.acting)
+
+
+def roll_group(snapshot: FightSnapshot, group: int) -> RollGroupView | None:
+    """Give the rolls of a group that have yet to be made."""
+    return Viewer(snapshot.reader).roll_group(snapshot.fight.questions, group)
+
+
+def plain_rolls(outcome: CommandResult) -> Sequence[EventText]:
+    """Give the events of some answers, unless they have led to anything that needs a card of its own."""
+    result, fight = public_result(outcome, None), outcome.snapshot.fight
+    if not isinstance(result, ResultView) or outcome.reply_privately:
+        return ()
+    view = result.fight
+    order_changed = _in_plain_view(fight) != _in_plain_view(outcome.before)
+    if result.new_turn or order_changed or view.asks or view.map or view.victory:
+        return ()
+    # Someone who was kept from their turn now needs to hear what they have to play it with.
+    still_open = {each.token for each in fight.questions}
+    freed = any(_holds_up(fight, each) for each in outcome.before.questions if each.token not in still_open)
+    return () if freed else result.events
 
 
 def _holds_up(fight: Fight, pending: PendingQuestion) -> bool:

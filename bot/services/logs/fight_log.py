@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.flow.reader import FightReader
+from bot.engine.model.digests import compact, short_digest
 from bot.engine.model.events import EventKind
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Fight
@@ -140,13 +141,13 @@ def _story(file: FightFile, reader: FightReader, posts: Mapping[int, list[Stored
     for record in file.entries:
         yield from (_passage(told, record.number in undone) for told in record.events)
         if record.fingerprint:
-            yield f"- Sealed dice, fingerprint `{record.fingerprint}`"
+            yield f"- Sealed dice, fingerprint `{short_digest(record.fingerprint)}` (`{record.fingerprint}`)"
         if record.key:
-            yield f"- Dice key `{record.key}`"
+            yield f"- Dice key `{compact(record.key)}` (`{record.key}`)"
         yield from map(_post, posts.get(record.number, ()))
     yield f"\n## {'How it ended' if file.proof else 'As it stands'}\n"
     for who in viewer.combatants():
         conditions = [condition.text for condition in who.conditions]
         facts = [who.health, *conditions, f"dealt {who.dealt}", f"took {who.taken}"]
         yield f"- **{_inert(who.name)}**: {_inert(', '.join(filter(None, facts)))}"
-    yield f"\nLog seal `{file.proof.seal}`\n" if file.proof else ""
+    yield f"\nLog seal `{short_digest(file.proof.seal)}` (`{file.proof.seal}`)\n" if file.proof else ""

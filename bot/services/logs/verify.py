@@ -9,6 +9,7 @@ import msgspec
 from bot.dice.errors import MAX_SIDES
 from bot.engine.commands.recovery import Recover
 from bot.engine.flow.sealed_dice import DiceSource, fingerprint, sealed_source
+from bot.engine.model.digests import short_digest
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.text import clean, counted, listed
 from bot.services.logs.fight_file import FORMAT, FightFile, Proof, checksum
@@ -28,13 +29,16 @@ def verify(data: bytes) -> str:
         raise Refusal("The dice are right, but a name, a note or the summary at the top has been changed.")
     dice = counted(sum(len(record.dice) for record in file.entries), "die", "dice")
     entries = counted(len(file.entries), "entry", "entries")
+    digests = [("Fingerprint", record.fingerprint) for record in file.entries if record.fingerprint]
+    digests.append(("Log seal", file.proof.seal))
     return "\n".join(
         [
             f"Verified: {dice} in {entries}, in the {'GM’s' if file.view == 'gm' else 'players’'} view.",
             *_renamings(file.entries),
             "Anyone can forge a whole file, so compare these with the bot's own cards in Discord:",
-            *(f"  Fingerprint {record.fingerprint}" for record in file.entries if record.fingerprint),
-            f"  Log seal    {file.proof.seal}",
+            *(f"  {label:<11} {short_digest(value)}" for label, value in digests),
+            "A card from an earlier release has them in hexadecimal:",
+            *(f"  {label:<11} {value}" for label, value in digests),
         ]
     )
 

@@ -6,10 +6,13 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.dice import escape
+from bot.engine.model.digests import compact, short_digest
+from bot.engine.model.events import EventKind
 from bot.engine.model.text import listed
 from bot.engine.view import EndingView, EventText, FightView, FinalTally, ResultView, RosterEntry, RosterView
 from bot.ui.cards import tracker
 from bot.ui.cards.events import colour_of, events_text, worth_telling
+from bot.ui.cards.questions import question_blocks
 from bot.ui.components import (
     MAX_TEXT,
     Block,
@@ -30,6 +33,8 @@ from bot.ui.components import (
 from bot.ui.controls.fights import EndFightButton, JoinButton, KeepWoundsButton, RosterPage
 from bot.ui.controls.items import RewardControl
 from bot.ui.controls.turns import ReactButton
+
+_NOTHING_TO_TELL = "Noted. There is nothing to announce."
 
 
 def _below_events(events: Sequence[EventText], blocks: Sequence[Block]) -> list[Block]:
@@ -54,7 +59,7 @@ async def _tracker_blocks(
     view: FightView, above_map: str, below_map: str, buttons: Sequence[Button]
 ) -> tuple[list[Block], dict[str, bytes]]:
     """Lay out the questions, the map between two texts, and the buttons, and give the map's file."""
-    blocks = [*tracker.question_blocks(view), divider()] if view.questions else []
+    blocks = [*question_blocks(view), divider()] if view.asks else []
     files: dict[str, bytes] = {}
     if above_map:
         blocks.append(text(above_map))
@@ -76,13 +81,17 @@ async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, byte
         order = f"{tracker.heading(view, pings)}\n{tracker.order(view)}"
         return await _tracker_blocks(view, order, tracker.turn_status(view), tracker.turn_buttons(view))
     if result.new_turn:
-        # It never goes stale, so the players' cards are enough to keep one within reach.
-        order_button = [] if view.npc_turn else [button("Order", RosterPage(view.id))]
+        # It never goes stale and **Act** has it too, so not every card needs one.
+        order_button = [button("Order", RosterPage(view.id))] if result.back_to_players else []
         buttons = tracker.turn_buttons(view, *order_button)
         return await _tracker_blocks(view, tracker.turn_opening(view, pings), "", buttons)
-    npc_is_spent = view.npc_turn and not view.has_attack_left
-    status = "" if npc_is_spent else tracker.turn_status(view)
-    return await _tracker_blocks(view, "", status, tracker.mid_turn_buttons(view))
+    # A turn's first card lists its actions, and everyone knows which of them an attack takes.
+    attacked = any(each.kind in (EventKind.HIT, EventKind.MISS) for each in result.events)
+    goes_without_saying = not view.has_attack_left and (attacked or view.npc_turn)
+    status = tracker.turn_status(view, with_actions=not goes_without_saying)
+    # The card of an owed answer will bring the turn's buttons back.
+    awaits_answer = not view.has_attack_left and not all(each.optional for each in view.questions)
+    return await _tracker_blocks(view, "", status, [] if awaits_answer else tracker.mid_turn_buttons(view))
 
 
 async def public_card(result: ResultView | EndingView | None) -> Card | None:
@@ -92,19 +101,19 @@ async def public_card(result: ResultView | EndingView | None) -> Card | None:
     if isinstance(result, EndingView):
         return _ending_card(result)
     view, events = result.fight, worth_telling(result.events)
-    if not (events or result.new_turn or result.with_order or view.questions or view.map or view.victory):
+    if not (events or result.new_turn or result.with_order or view.asks or view.map or view.victory):
         return None
     blocks, files = await _after_events(result)
     if result.fingerprint:
-        blocks.append(text(f"-# Sealed dice, fingerprint `{result.fingerprint}`"))
-    colour = Colour.WAITING if view.questions else colour_of(events)
+        blocks.append(text(f"-# Sealed dice, fingerprint `{short_digest(result.fingerprint)}`"))
+    colour = Colour.WAITING if view.asks else colour_of(events)
     return Card(_below_events(events, blocks), colour, [*result.next_players, *result.newly_asked], files)
 
 
 def private_card(events: Sequence[EventText]) -> Card:
     """Tell whoever gave a secret command what it did."""
     events = worth_telling(events)
-    return Card(_below_events(events, []), Colour.QUIET) if events else notice("Done.")
+    return Card(_below_events(events, []), Colour.QUIET) if events else notice(_NOTHING_TO_TELL)
 
 
 def hidden_news_card(events: Sequence[EventText]) -> Card | None:
@@ -162,7 +171,7 @@ def _ending_card(ending: EndingView) -> Card:
     blocks = [text(f"### 🏁 {escape(verdict.text)}\n{clip(escape(verdict.breakdown), 400)}".strip())]
     if ending.tallies:
         blocks += [divider(), text(fitted(_tally_lines(ending.tallies), 2000))]
-    proofs = (("Dice key", ending.dice_key), ("Log seal", ending.seal))
+    proofs = (("Dice key", compact(ending.dice_key)), ("Log seal", short_digest(ending.seal)))
     small_print = [f"-# {label} `{value}`" for label, value in proofs if value]
     small_print.append("-# /init log has the story, and every die to check.")
     blocks += [divider(), text("\n".join(small_print))]

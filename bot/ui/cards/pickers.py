@@ -31,6 +31,7 @@ from bot.ui.components import (
     button,
     choice,
     clip,
+    explained,
     fitted,
     menu,
     page_buttons,
@@ -38,6 +39,7 @@ from bot.ui.components import (
     text,
 )
 from bot.ui.controls.base import Control, name_hash
+from bot.ui.controls.fights import RosterPage
 from bot.ui.controls.turns import (
     AbilityButton,
     ActButton,
@@ -59,6 +61,8 @@ TurnButton = AttackButton | ActButton | ReactButton | MoveButton
 
 _TYPE_THE_REST = "For anything not listed, type /attack or /act."
 _TEXT_ROOM = 3000
+# A full page of explanations has two lines for each, under a short heading.
+_EXPLANATION_ROOM, _HEADING_ROOM = 160, 1500
 _ORDERS = {TriggerOrder.ASK: "Ask me", TriggerOrder.TAKE: "Always", TriggerOrder.PASS: "Never"}
 
 
@@ -78,10 +82,15 @@ def _grid(
     return [*rows(buttons), *rows([*page_buttons(page.number, known_pages, to_page), *extra])]
 
 
+def _with_facts(target: MenuCombatant) -> str:
+    return " · ".join([target.name, *target.facts])
+
+
 def _target_button(target: MenuCombatant, control: Control, *, harms: bool = False) -> Button:
+    label = _with_facts(target)
     if target.is_self and not harms:
-        return button(target.name, control, ButtonStyle.success)
-    return button(target.name, control, ButtonStyle.danger if target.is_enemy else ButtonStyle.secondary)
+        return button(label, control, ButtonStyle.success)
+    return button(label, control, ButtonStyle.danger if target.is_enemy else ButtonStyle.secondary)
 
 
 def who_panel(kind: type[TurnButton], fight: int, turn: int, page: MenuPage[MenuCombatant]) -> Card:
@@ -123,13 +132,14 @@ def attack_panel(view: AttackMenuView, acting: Acting) -> Card:
         buttons = [button(f"Use {view.chosen}", MakeAttackControl(*using, targets[0].id), ButtonStyle.danger)]
     if view.obstacle:
         prompt += f"\n**No enemy can be attacked with it.** {clip(escape(view.obstacle), 1000)}"
+    too_far = [f"-# Out of reach: {escape(_with_facts(each))}" for each in view.out_of_reach]
     abilities = _ability_lines((each.name, each.details) for each in view.attacks if each.is_ability)
-    blocks = [text(fitted([prompt, *abilities], _TEXT_ROOM))]
+    blocks = [text(fitted([prompt, *too_far, *abilities], _TEXT_ROOM))]
     if view.harms:
         blocks.append(menu(AttackMenu(*acting), "Attack with", _attack_choices(view)))
     if (most := min(view.most_targets, len(targets))) > 1:
         placeholder = "Pick several" if most == len(targets) else f"Pick up to {most}"
-        choices = (choice(each.name, str(each.id)) for each in targets)
+        choices = (choice(each.name, str(each.id), " · ".join(each.facts)) for each in targets)
         blocks.append(menu(SeveralTargetsMenu(*using), placeholder, choices, most=most))
     more_options = button("More options", AttackOptionsButton(*using))
     return Card([*blocks, *_grid(buttons, view.targets, partial(TargetsPage, *using), more_options)])
@@ -164,23 +174,36 @@ def _choice_button(chosen: MenuChoice, acting: Acting) -> Button:
     return button(chosen.name, AbilityButton(*acting, name), style)
 
 
+def _explanation(chosen: MenuChoice) -> str:
+    lines = (clip(escape(each), _EXPLANATION_ROOM) for each in (chosen.summary, chosen.details) if each)
+    return "\n-# ".join(lines) or escape(chosen.name)
+
+
 def action_panel(
     view: ActionMenuView, acting: Acting, opened_by: type[ActButton | ReactButton] = ActButton
 ) -> Card:
-    """Offer everything that a combatant can do now."""
-    buttons = [_choice_button(each, acting) for each in view.choices.choices]
-    if view.can_attack:
-        buttons.insert(0, button("Attack or ability", AttackButton(*acting), ButtonStyle.danger))
-    if buttons:
+    """Offer a page of what a combatant can do now, and say what each choice does."""
+    page = view.choices
+    choices = [explained(_explanation(each), _choice_button(each, acting)) for each in page.choices]
+    if view.can_attack and page.number == 0:
+        attack = button("Attack", AttackButton(*acting), ButtonStyle.danger)
+        choices.insert(0, explained("Pick a weapon or an ability, and its target.", attack))
+    if choices:
         left = " · ".join(view.actions_left if view.on_turn else ("Off-turn", *view.actions_left))
-        advice = f"{left or 'Nothing left'}. /rules explains each action. {_TYPE_THE_REST}"
+        advice = (left or "Nothing left") + ("" if page.has_next else f". {_TYPE_THE_REST}")
     else:
         advice = f"There is nothing they can do now. {view.obstacle}"
-    abilities = _ability_lines([*((each.name, each.details) for each in view.choices.choices), *view.others])
-    prompt = fitted([f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}", *abilities], _TEXT_ROOM)
-    # This is the way to one's triggers, and for a GM to the NPCs whose turn it is not.
-    react = [button("React", ReactButton(acting.fight))] if opened_by is ActButton else []
-    return Card([text(prompt), *_grid(buttons, view.choices, partial(opened_by, *acting), *react)])
+    lines = [f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}"]
+    if page.number == 0:
+        lines += _ability_lines(view.others)
+    buttons = [button("◀ Back", opened_by(*acting, page.number - 1))] if page.number else []
+    if page.has_next:
+        buttons.append(button("More ▶", opened_by(*acting, page.number + 1)))
+    if opened_by is ActButton:
+        # This is the way to one's triggers, and for a GM to the NPCs whose turn it is not.
+        buttons.append(button("React", ReactButton(acting.fight)))
+    buttons.append(button("Order", RosterPage(acting.fight)))
+    return Card([text(fitted(lines, _HEADING_ROOM)), *choices, *rows(buttons)])
 
 
 def trigger_panel(view: TriggerView, acting: Acting) -> Card:

@@ -1,4 +1,4 @@
-"""The state of a fight on a card: the order, whose turn it is, open questions, and the buttons to play on."""
+"""The state of a fight on a card: the order, whose turn it is, and the buttons to play on."""
 
 import asyncio
 from collections.abc import Sequence
@@ -8,34 +8,25 @@ from discord import ButtonStyle
 from bot.dice import escape
 from bot.engine.map.grid import cell_name
 from bot.engine.model.text import listed
-from bot.engine.view import CombatantView, FightView, MapView, QuestionView
+from bot.engine.view import CombatantView, FightView, MapView
 from bot.pictures.battle_map import describe_map, draw_map
 from bot.ui.components import (
-    MAX_CHOICES,
-    ROW_WIDTH,
     Block,
     Button,
     button,
-    choice,
     clip,
     control_of,
     fitted,
-    menu,
     picture,
     ping,
-    rows,
     size,
-    text,
 )
-from bot.ui.controls.fights import AnswerButton, AnswerMenu, JoinButton
+from bot.ui.controls.fights import JoinButton
 from bot.ui.controls.turns import ActButton, AttackButton, AutoButton, EndTurnButton, MoveButton
 
 MAP_FILE = "map.png"
 # With every part at its largest, a card still has room for the first line of its story.
 _ORDER_ROOM = 1200
-_QUESTIONS_SHOWN = 4
-# Discord allows 40 components on a card, and the rest of the tracker needs its share.
-_QUESTION_COMPONENTS = 14
 
 
 def entry(view: FightView, who: CombatantView, room: int = 160) -> str:
@@ -101,12 +92,15 @@ def turn_opening(view: FightView, pings: Sequence[int]) -> str:
     return f"{first_line}\n{_small_print(lines)}".strip()
 
 
-def turn_status(view: FightView) -> str:
+def turn_status(view: FightView, *, with_actions: bool = True) -> str:
     """Write what those acting have left, with any numbers and reminders that the view holds."""
     lines = []
     for turn in view.turns:
-        lines.append(f"{turn.name} has {' · '.join(turn.actions_left) or 'nothing left'}")
-        lines += [" · ".join(turn.numbers), *turn.reminders]
+        if with_actions:
+            lines.append(f"{turn.name} has {' · '.join(turn.actions_left) or 'nothing left'}")
+            lines += [" · ".join(turn.numbers), *turn.reminders]
+        elif turn.numbers:
+            lines.append(f"{turn.name} has {' · '.join(turn.numbers)}")
     return _small_print(lines)
 
 
@@ -150,39 +144,6 @@ def mid_turn_buttons(view: FightView) -> list[Button]:
     if view.has_attack_left:
         return [each for each in buttons if not isinstance(control_of(each), AutoButton)]
     return [each for each in buttons if isinstance(control_of(each), MoveButton | EndTurnButton)]
-
-
-def _answer_rows(view: FightView, question: QuestionView) -> list[Block]:
-    """Make a button for each answer, or a menu if they would fill more than a row."""
-    if len(question.answers) > ROW_WIDTH:
-        choices = (choice(each.label, each.key) for each in question.answers[:MAX_CHOICES])
-        return [menu(AnswerMenu(view.id, question.token), "Choose an answer", choices)]
-    style = ButtonStyle.secondary if question.optional else ButtonStyle.primary
-    return rows(
-        [
-            button(each.label, AnswerButton(view.id, question.token, each.key), style)
-            for each in question.answers
-        ]
-    )
-
-
-def question_blocks(view: FightView) -> list[Block]:
-    """Show the first few questions, each with its answers, and mention whoever has the rest."""
-    blocks: list[Block] = []
-    shown = components = 0
-    for question in view.questions[:_QUESTIONS_SHOWN]:
-        blocks.append(text(f"❓ {ping(question.answerer)} {clip(escape(question.text), 200)}"))
-        blocks += _answer_rows(view, question)
-        # A menu counts as a full row, since a classic message has only five rows.
-        components += 2 + min(len(question.answers), ROW_WIDTH)
-        shown += 1
-        if components > _QUESTION_COMPONENTS:
-            break
-    if rest := view.questions[shown:]:
-        answerers = list(dict.fromkeys(question.answerer for question in rest))
-        mentions = " ".join(map(ping, answerers[:10]))
-        blocks.append(text(f"❓ {len(rest)} more to answer with /defend: {mentions}"))
-    return blocks
 
 
 async def map_picture(view: MapView) -> tuple[Block, dict[str, bytes]]:

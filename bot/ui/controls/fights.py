@@ -60,6 +60,14 @@ class AnswerMenu(Control, frozen=True, tag="answers"):
     question: int
 
 
+class GroupRollButton(Control, frozen=True, tag="answer_mine"):
+    """**Save** or **Roll**, for whoever presses it. On a GM's panel it is **Everyone left**."""
+
+    fight: int
+    group: int
+    for_everyone: bool = False
+
+
 class EndFightButton(Control, frozen=True, tag="end"):
     """**End fight**."""
 

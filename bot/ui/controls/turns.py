@@ -66,7 +66,7 @@ class MakeAttackControl(Control, frozen=True, tag="strike"):
     target: int
 
 
-class SeveralTargetsMenu(Control, frozen=True, tag="volley"):
+class SeveralTargetsMenu(Control, frozen=True, tag="several"):
     """The menu that uses an attack on several targets at once. Each value is a combatant's id."""
 
     fight: int

@@ -10,7 +10,18 @@ import aiohttp
 import discord
 from discord import ButtonStyle
 
-from bot.ui.components import Card, Reply, as_blocks, button, controls_of, is_upload, notice, rows, text
+from bot.ui.components import (
+    PLACEHOLDER,
+    Card,
+    Reply,
+    as_blocks,
+    button,
+    controls_of,
+    is_upload,
+    notice,
+    rows,
+    text,
+)
 from bot.ui.dispatch.access import ARCHIVED, AUTOMOD, cause_of, error_code, posting_obstacle
 from bot.ui.dispatch.forms import clicked_button
 from bot.ui.dispatch.mailbox import Mailbox
@@ -26,7 +37,6 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError
 _ALREADY_ANSWERED, _MALFORMED = 40060, 50035
 # After these HTTP statuses, unlike after a 404, the interaction can still be answered.
 _REJECTIONS = (400, 403, 413)
-_DONE = notice("Done.")
 
 
 async def post(
@@ -84,8 +94,9 @@ class Delivery:
         if not _acknowledged(failure):
             await self._unacknowledged(reply, failure)
             return
+        shown = None if failure else reply.update
         if self._deferring:
-            await self._after_deferring(reply)
+            shown = await self._after_deferring(reply)
         elif reply.update or reply.private:
             await self._follow(reply.private if reply.update else None, reply.public)
         elif failure and reply.public and await self._answered_privately():
@@ -94,6 +105,16 @@ class Delivery:
         # A form has no message for a follow-up to go under.
         for card in [] if reply.form else self._mailbox.collect(self._interaction):
             await self._failure(self._interaction.followup.send(ephemeral=True, **message(card)))
+        await self._tidy_up(reply, shown)
+
+    async def _tidy_up(self, reply: Reply, shown: Card | None) -> None:
+        """Delete a placeholder, or edit again if this edit may have landed on top of a newer one."""
+        interaction = self._interaction
+        if shown is PLACEHOLDER:
+            await self._failure(interaction.delete_original_response())
+        while reply.newest and (newest := reply.newest()) and newest is not shown:
+            shown = newest
+            await self._failure(interaction.edit_original_response(**edit(newest, interaction.message)))
 
     def _respond(self, reply: Reply) -> Awaitable[object]:
         response = self._interaction.response
@@ -103,7 +124,7 @@ class Delivery:
             return response.edit_message(**edit(reply.update, self._interaction.message))
         if reply.public and not reply.private:
             return response.send_message(**message(reply.public))
-        return response.send_message(ephemeral=True, **message(reply.private or _DONE))
+        return response.send_message(ephemeral=True, **message(reply.private or PLACEHOLDER))
 
     def _private_update(self, reply: Reply) -> Card | None:
         """Give the card that replaces a private panel, unless it only says that a public card follows."""
@@ -111,7 +132,7 @@ class Delivery:
         on_panel = clicked is not None and clicked.flags.ephemeral
         if card is None or not on_panel:
             return None
-        is_placeholder = reply.public is not None and not card.blocks
+        is_placeholder = card is PLACEHOLDER or (reply.public is not None and not card.blocks)
         return None if is_placeholder else card
 
     async def _unacknowledged(self, reply: Reply, failure: Exception | None) -> None:
@@ -147,12 +168,13 @@ class Delivery:
             return (await self._interaction.original_response()).flags.ephemeral
         return True
 
-    async def _after_deferring(self, reply: Reply) -> None:
+    async def _after_deferring(self, reply: Reply) -> Card | None:
+        """Deliver a reply, and give the card that the acknowledged message now shows, if it was changed."""
         interaction = self._interaction
         private = _form_offer(interaction) if reply.form else reply.private
         replacement, own_words = reply.update, self._private_update(reply)
         if interaction.message is None:
-            replacement, own_words, private = private or _DONE, private, None
+            replacement, own_words, private = private or PLACEHOLDER, private, None
         if replacement:
             editing = interaction.edit_original_response(**edit(replacement, interaction.message))
             failure = await self._failure(editing)
@@ -161,7 +183,9 @@ class Delivery:
             elif failure:
                 # This also fills the placeholder, which would otherwise swallow a public follow-up.
                 await self._report_failure(failure)
+            replacement = None if failure else replacement
         await self._follow(private, reply.public)
+        return replacement
 
     async def _follow(self, private: Card | None, public: Card | None) -> None:
         if private:

@@ -29,6 +29,7 @@ from bot.ui.dispatch.forms import FormMemory, used_control
 from bot.ui.dispatch.lag import LagMeter
 from bot.ui.dispatch.mailbox import Mailbox
 from bot.ui.dispatch.pacing import Pacer
+from bot.ui.dispatch.shared_cards import SharedCards
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +65,8 @@ class Dispatcher:
         self.client = client
         self.mailbox = Mailbox()
         self._forms = FormMemory()
-        app.on_erasure += [self.mailbox.forget, self._forms.forget]
+        self.shared_cards = SharedCards()
+        app.on_erasure += [self.mailbox.forget, self._forms.forget, self.shared_cards.forget]
         self.pacer = Pacer()
         self._lag = LagMeter()
         self.handlers: dict[type[Control], Callable[[InteractionContext, Any], Awaitable[Reply]]] = {}

@@ -10,13 +10,11 @@ from bot.services.fights.runner import CommandResult
 from bot.ui.cards.approvals import refusal_card
 from bot.ui.cards.combatant_abilities import read_back_card
 from bot.ui.cards.fights import hidden_news_card, private_card
-from bot.ui.components import Card, Reply, notice
+from bot.ui.components import PLACEHOLDER, Card, Reply, notice
 from bot.ui.controls.base import Control
 from bot.ui.dispatch.access import posting_warning
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.fight_cards import result_card
-
-_SPENT = Card(content="-# Done.")
 
 
 async def play(
@@ -77,7 +75,7 @@ async def announce(
         # A private card has this news in it already.
         aside = None if private else hidden_news_card(views.hidden_events(outcome, member))
     if context.on_panel:
-        return Reply(public, update=private or _SPENT, aside=aside)
+        return Reply(public, update=private if private and private.blocks else PLACEHOLDER, aside=aside)
     retired = context.without_controls(retiring) if retiring else None
     # With nothing to tell, the buttons going away is answer enough.
     return Reply(

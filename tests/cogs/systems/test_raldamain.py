@@ -33,7 +33,7 @@ async def test_a_whole_fight_with_a_saved_action_a_restart_in_a_defence_and_a_co
 
     first = (await driver.click(ana, asked.public, "Interrupt with Dagger", dice=[15, 5, (4, 2), 1])).public
     assert "Mira hits Bandit with Dagger" in first
-    assert first.buttons[:3] == ["Dodge", "Parry", "End turn"]
+    assert first.buttons[:3] == ["Dodge", "Parry"]
     await driver.restart()
     parried = (await driver.click(ana, first, "Parry", dice=[19, 20])).public
     assert "Mira parries Bandit's Axe with a natural 20" in parried

@@ -40,7 +40,7 @@ async def test_a_held_action_shoots_off_turn_for_the_reaction(driver):
     await face_off(driver, "Ranger")
     await driver.slash(driver.ana, "act", action="hold", note="it comes closer")
     turn = (await driver.slash(driver.ana, "init next")).public
-    shot = await press(driver, driver.ana, turn, "Act", "Attack or ability", "Ogre", dice=[7, (8, 5)])
+    shot = await press(driver, driver.ana, turn, "Act", "Attack", "Ogre", dice=[7, (8, 5)])
     assert "Ana uses their held action" in shot.public
     assert "Ogre takes 5 damage" in shot.public
     assert (await driver.slash(driver.ana, "attack", target="Ogre", using="unarmed")).refused(

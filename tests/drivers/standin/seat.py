@@ -89,7 +89,8 @@ class Seat:
         """
         controls = [item for item in components_of(message) if "custom_id" in item]
         for control in controls:
-            if name in (control.get("label"), control.get("placeholder"), control["custom_id"]):
+            label = control.get("label", "")
+            if name in (label, label.partition(" · ")[0], control.get("placeholder"), control["custom_id"]):
                 data = {"custom_id": control["custom_id"], "component_type": control["type"]}
                 return self._send(COMPONENT, data | ({"values": values} if values else {}), message=message)
         raise LookupError(f"No {name!r} among {[item.get('label', item['custom_id']) for item in controls]}")

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from bot import cli
 from bot.engine.commands import gm_combatants, hp_and_conditions, joining, lifecycle, undo
 from bot.engine.flow.sealed_dice import fingerprint, sealed_source
+from bot.engine.model.digests import short_digest
 from bot.engine.model.refusals import Refusal
 from bot.rulesets.registry import RULESETS
 from bot.services.fights import views
@@ -23,6 +24,11 @@ from bot.ui.cards.fights import public_card
 from tests.drivers.services import ANA, BEN, BYSTANDER, GM, caller, do, files, finish, running_app, skirmish
 
 ROLL = hp_and_conditions.ChangeHp("Foe", "+6d100")
+
+
+def on_a_card(key):
+    """Write a key's fingerprint as `card_text` has it in a sentence, where an underscore is escaped."""
+    return short_digest(fingerprint(key)).replace("_", r"\\_")
 
 
 async def card_text(outcome):
@@ -58,7 +64,7 @@ async def test_the_end_card_foretells_nothing_and_the_first_card_has_the_new_fin
     first, second = await do(app, GM, ROLL), await do(app, GM, ROLL)
     foretold = [sealed_source(shown_key)(*die[:4]) for die in first.entry.dice]
     assert foretold != [die.face for die in first.entry.dice]
-    assert fingerprint(first.snapshot.key) in await card_text(first)
+    assert on_a_card(first.snapshot.key) in await card_text(first)
     assert "backup" not in await card_text(second)
 
 
@@ -87,10 +93,10 @@ async def test_the_fingerprint_waits_through_refusals_hidden_commands_and_a_rest
     hidden = await do(app, GM, joining.AddNpcs("Lurker", "hp 5", hidden=True))
     assert views.public_result(hidden, GM) is None
     app.clear_caches()
-    assert fingerprint(hidden.snapshot.key) in await card_text(await do(app, GM, lifecycle.EndFight()))
+    assert on_a_card(hidden.snapshot.key) in await card_text(await do(app, GM, lifecycle.EndFight()))
     assert "backup" not in await card_text(await app.fights.reopen(caller(GM)))
     await finish(app)
-    assert verify((await files(app, BEN))["fight.json"]).count("Fingerprint") == 3
+    assert verify((await files(app, BEN))["fight.json"]).count("Fingerprint") == 2 * 3
 
 
 async def test_a_question_asked_after_the_backup_is_not_mistaken_for_a_new_one(tmp_path):

@@ -11,6 +11,7 @@ from bot.engine.commands import gm_combatants, hp_and_conditions, joining, lifec
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.commands.gm_turns import Pause
+from bot.engine.model.digests import compact
 from bot.rulesets.registry import RULESETS
 from bot.services.logs import fight_log
 from bot.services.logs.verify import verify
@@ -76,6 +77,7 @@ async def test_no_file_holds_the_salt_or_a_key_still_in_use():
             for content in (await files(app, user)).values():
                 assert first.key.hex().encode() in content
                 assert second.key.hex().encode() not in content
+                assert compact(second.key.hex()).encode() not in content
                 assert str(second.fight.salt).encode() not in content
 
 
