@@ -12,7 +12,9 @@ from bot.engine.model.attacks import AbilityProgress
 from bot.engine.model.parts import GROUPS, Recipient
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
+from bot.engine.model.tags import Tag
 from bot.engine.parsing.stat_line import MP
+from bot.engine.rules import budget
 from bot.engine.tactics.expectations import ExpectedPart, reaches_several
 from bot.engine.tactics.outlook import Outlook
 
@@ -37,20 +39,30 @@ class Option(NamedTuple):
         return MakeAttack(target, self.ability.name, who.id)
 
 
-def can_pay(reader: FightReader, who: Combatant, ability: Attack) -> bool:
-    """Tell whether a combatant seems able to pay for an ability, which saves trying the command."""
-    rules = reader.rules
-    if ability.id in who.cooldowns or ability.traits.get(MP, 0) > who.pools.get(MP, 0):
-        return False
-    is_extra = who.extra_attacks and rules.abilities.cost_of(ability) == rules.abilities.main_cost
-    if not ((is_extra and not ability.benign) or rules.abilities.can_pay_action(reader, who, ability)):
-        return False
+def affordable(reader: FightReader, who: Combatant, known: Sequence[Attack]) -> list[Attack]:
+    """List what a combatant seems able to pay for, which saves trying the commands."""
+    rules, found, main_cost = reader.rules, [], reader.rules.abilities.main_cost
+    has_main_action = budget.can_pay(reader, who, main_cost, Tag.ATTACK if who.extra_attacks else Tag.ACT)
+    for ability in known:
+        if ability.id in who.cooldowns or ability.traits.get(MP, 0) > who.pools.get(MP, 0):
+            continue
+        if rules.abilities.cost_of(ability) == main_cost:
+            has_action = has_main_action
+        else:
+            has_action = rules.abilities.can_pay_action(reader, who, ability)
+        if has_action and _is_available(reader, who, ability):
+            found.append(ability)
+    return found
+
+
+def _is_available(reader: FightReader, who: Combatant, ability: Attack) -> bool:
     is_limited = ability.uses or ability.costs or reader.fight.used_this_turn
     if (is_limited and not prices.can_pay(reader, who, ability)) or (ability.sustained and who.sustaining):
         return False
-    if who.conditions and reader.forbidding_condition(who, *rules.abilities.casting_tags(ability)):
+    tags = reader.rules.abilities.casting_tags(ability) if who.conditions else ()
+    if tags and reader.forbidding_condition(who, *tags):
         return False
-    return rules.tactics.is_ready(reader, who, ability)
+    return reader.rules.tactics.is_ready(reader, who, ability)
 
 
 def options_for(outlook: Outlook, ability: Attack, foes: Sequence[Combatant]) -> Iterator[Option]:

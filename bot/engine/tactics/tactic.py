@@ -52,7 +52,7 @@ class Tactic:
             return
         chores = list(reader.rules.tactics.chores(reader, who))
         yield from (Act(chore.action, actor=who.id) for chore in chores if chore.worth == inf)
-        ready = [each for each in self._known(reader, who) if options.can_pay(reader, who, each)]
+        ready = options.affordable(reader, who, self._known(reader, who))
         ground = Ground(reader, who, who.cell) if reader.fight.board and who.cell else None
         is_afraid = who.sheet[tempers.COWARDLY] and not who.is_hazard and 2 * who.hp <= reader.max_hp(who)
         if not (ready or ground or is_afraid) or (outlook := self._outlook(reader, who)) is None:
@@ -147,7 +147,7 @@ def _choices_without_map(
         if foes is not outlook.targets:
             aimed_at = foes[:1]
         else:
-            aimed_at = foes[:_PLAIN_TARGETS] if ability.is_simple and not ability.inflicts else foes
+            aimed_at = foes if ability.inflicts or ability.effects or ability.parts else foes[:_PLAIN_TARGETS]
         found = list(options.options_for(outlook, ability, aimed_at))
         if not found and len(aimed_at) < len(foes):
             found = list(options.options_for(outlook, ability, foes[len(aimed_at) :]))
