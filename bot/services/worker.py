@@ -132,7 +132,8 @@ class Workers:
         self.commands = Worker()
         self.menus = Worker()
         self.odds = Worker()
-        self.simulations = Worker()
+        # Each plays half of a simulation.
+        self.simulations, self.more_simulations = Worker(), Worker()
         # Logs and their seals, imports and exports.
         self.files = Worker()
         self.erasures = Worker()

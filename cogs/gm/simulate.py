@@ -1,12 +1,10 @@
 """`/gm simulate`."""
 
-from functools import partial
-
 from discord import app_commands
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.viewer import Viewer
-from bot.services.simulation.forecast import simulate
+from bot.services.simulation.jobs import simulate_in_halves
 from bot.ui.cards.simulation import forecast_card
 from bot.ui.components import Reply
 from bot.ui.dispatch.context import InteractionContext
@@ -25,6 +23,7 @@ class SimulateCog(Cog):
         snapshot = await context.app.fights.running(context.caller)
         if not snapshot.reader.is_gm(context.caller.member):
             raise Refusal("Only a GM of this fight can simulate it. /odds gives the chances of any roll.")
-        job = partial(simulate, snapshot.fight, snapshot.rules, context.server.settings.conditions)
-        forecast = await context.app.workers.simulations.run(context.caller.user, job)
+        forecast = await simulate_in_halves(
+            context.app.workers, context.caller.user, snapshot, context.server.settings.conditions
+        )
         return Reply(private=forecast_card(Viewer(snapshot.reader, secrets=True).combatants(), forecast))

@@ -49,6 +49,8 @@ class TacticRules:
     brief_conditions: tuple[str, ...] = ()
     # Whether plain healing puts someone who is down back in the fight.
     healing_revives = True
+    # What an attack that an ability adds to a turn is worth, as a share of the first.
+    worth_of_further_attack = 1.0
 
     def hit_chance(self, practice: FightEditor, use: AttackUse) -> float:
         """Estimate how often an attack roll hits, in a practice fight whose every d20 shows 10."""

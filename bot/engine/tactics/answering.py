@@ -7,13 +7,12 @@ from bot.engine.abilities.parts import OfferPart, PickAlternative, PickTargets, 
 from bot.engine.abilities.triggers import ResumeAttack
 from bot.engine.abilities.values import Scope
 from bot.engine.flow import steps
-from bot.engine.model.effects import Gives
+from bot.engine.model.effects import Gives, Intercept
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, PendingQuestion
 from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.tactics import options
-from bot.engine.tactics.expectations import reaches_several
 from bot.engine.tactics.lasting_effects import average
 from bot.engine.tactics.outlook import Outlook
 
@@ -52,10 +51,11 @@ def _is_worth_taking(outlook: Outlook, waiting: RunPart, pending: PendingQuestio
     part = waiting.part
     if _is_hopeless_parry(outlook, part, pending):
         return False
-    if not (part.costs or part.heal or reaches_several(part)):
-        return True
     if part.when and part.when.event is TriggerEvent.DOWNED:
         return True
+    if any(isinstance(effect, Intercept) for effect in part.effects):
+        ally = outlook.reader.present.get(waiting.progress.subject, outlook.who)
+        return outlook.health(outlook.who) > outlook.health(ally)
     worth = _best_worth(outlook, part, waiting)
     if not worth and not part.heal:
         # Such as a reroll, which changes the attack that fired it: that is worth about half a turn.

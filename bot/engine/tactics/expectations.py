@@ -21,7 +21,7 @@ from bot.engine.model.attacks import AttackUse, DamageDealt
 from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.effects import Become, Gives, Plus, Revive, Summon, TempHp
 from bot.engine.model.messages import Words
-from bot.engine.model.parts import GROUPS, Chance, Comparison, Joiner, Recipient, TableQuestion
+from bot.engine.model.parts import GROUPS, Chance, Comparison, Joiner, Recipient, TableQuestion, Targets
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import NOBODY, Combatant, Condition, Fight
@@ -48,7 +48,9 @@ class ExpectedPart(NamedTuple):
     """What one part of an ability does to one recipient."""
 
     part: Attack
-    recipient: Recipient
+    # Whom it is for, as it or an earlier part says, and whether those are other than the first it reaches.
+    targets: Targets
+    has_own_targets: bool
     # How often it takes effect, and how often the attack roll that it depends on hits, if there is one.
     chance: float
     hit_chance: float
@@ -159,25 +161,30 @@ def _expected_parts(practice: FightEditor, ability: Attack) -> Iterator[Expected
     user, foe = practice[1], practice[2]
     first = strikes.with_weapon(practice, user, ability)
     later = (strikes.with_weapon(practice, user, each) for each in first.later_parts())
-    recipient, succeeds, hit_chance, hits, dealt = Recipient.TARGET, 1.0, 0.0, 1, 0.0
+    # Whom the latest part for others was for, and how many such groups there have been.
+    others, groups = Targets(), 0
+    # Of the latest attack roll or save: how many are made on average, and how often each goes the user's way.
+    attempts, succeeds, hit_chance, dealt = 1.0, 1.0, 0.0, 0.0
+    further, has_rolled = practice.rules.tactics.worth_of_further_attack, False
     for part in (first, *later):
         practice.meter.spend(_WORK_OF_A_PART)
         scope = Scope(practice, user, foe, round(dealt))
-        if part.targets and (part.targets.who is not Recipient.TARGET or recipient is Recipient.SELF):
-            recipient = part.targets.who
-        elif recipient is Recipient.SELF and not part.targets:
-            recipient = Recipient.TARGET
+        aim = targets.of(part)
+        if aim.who is not Recipient.SELF and (aim != Targets() or not groups):
+            others, groups = aim, groups + 1
         happens = _chance_of_tests(part)
         if part.joiner is not Joiner.THEN:
-            happens *= hits * _chance_of_joiner(part, succeeds)
+            happens *= attempts * _chance_of_joiner(part, succeeds)
         elif not part.save:
             hit_chance = 0
-        lands = 1.0
+        lands, hits = 1.0, 1 + (part.hits - 1) * further
         if practice.rules.attacks.rolls_to_hit(part):
             lands = succeeds = hit_chance = _chance_to_hit(scope, practice, part)
-            hits = part.hits
+            happens *= further if has_rolled else 1
+            attempts, has_rolled = happens * hits, True
         elif part.save:
             lands = succeeds = _chance_to_fail_save(scope, part)
+            attempts = happens
         blow = _blow(scope, practice, part)
         dealt = blow or dealt
         on_miss = (1 - lands) * practice.rules.tactics.share_on_miss(part)
@@ -185,11 +192,12 @@ def _expected_parts(practice: FightEditor, ability: Attack) -> Iterator[Expected
         times = min(part.duration, _MOST_RECURRENCES) if recurs and part.duration else 1
         yield ExpectedPart(
             part,
-            recipient,
+            aim if aim.who is Recipient.SELF else others,
+            has_own_targets=groups > 1,
             chance=min(happens, 1) * (1 - (1 - lands) ** part.hits),
             hit_chance=hit_chance,
             blow=blow,
-            damage=happens * (lands + on_miss) * part.hits * times * blow,
+            damage=happens * (lands + on_miss) * hits * times * blow,
             heal=times * average(scope, part.heal),
             temp_hp=sum(average(scope, each.amount) for each in part.effects if isinstance(each, TempHp)),
             revive=sum(average(scope, each.amount) for each in part.effects if isinstance(each, Revive)),
@@ -260,22 +268,24 @@ def _blow(scope: Scope, practice: FightEditor, part: Attack) -> float:
 
 def _lasting_effects(scope: Scope, practice: FightEditor, part: Attack) -> Iterator[LastingEffect]:
     rules = practice.rules
+    # The user stands in for its allies, as the target does for its enemies.
+    bearer = scope.target if part.harms_target or rules.attacks.rolls_to_hit(part) else scope.user
     if part.inflicts:
         name = Words(part.inflicts, part.author)
         condition = conditions.read_name(rules, practice.defined, name, scope.dice(part.value))
-        if not rules.conditions.is_immune(scope.target, condition.name):
+        if not rules.conditions.is_immune(bearer, condition.name):
             rounds = _rounds(part.rounds or part.duration, part.ending)
-            effect = estimate(scope, condition, practice.in_force(condition).rules, rounds)
+            effect = estimate(scope, bearer, condition, practice.in_force(condition).rules, rounds)
             yield effect._replace(stacks=(part.ending and part.ending.stacks) or 1)
     for gives in part.effects:
         if isinstance(gives, Gives):
             condition = Condition(part.name, rules=gives.rules)
-            effect = estimate(scope, condition, gives.rules, _rounds(gives.rounds, gives.ending))
+            effect = estimate(scope, bearer, condition, gives.rules, _rounds(gives.rounds, gives.ending))
             yield effect._replace(stacks=(gives.ending and gives.ending.stacks) or 1)
 
 
 def _rounds(stated: int, ending: Ending | None) -> float:
     rounds = stated or FOR_THE_FIGHT
-    if ending and (ending.until_used or ending.until):
+    if ending and (ending.until_used or ending.until or ending.while_temp_hp):
         return min(rounds, 0.8)
     return min(rounds, _ROUNDS_UNTIL_SAVED) if ending and ending.until_saved else rounds

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.engine.abilities import prices, targets, values
 from bot.engine.commands.attack import MAX_ATTACKS_PER_COMMAND, MakeAttack
 from bot.engine.flow.reader import FightReader
@@ -106,6 +108,8 @@ def _aims(
         yield [who], []
         return
     side = _friends(outlook, part) if _is_for_allies(reader, part) else None
+    if side == []:
+        return
     if not reaches_several(part):
         yield from (([each], [each]) for each in side or foes)
     elif not on_map:
@@ -157,12 +161,14 @@ def aimed_part(ability: Attack) -> Attack:
 
 def _is_for_allies(reader: FightReader, part: Attack) -> bool:
     # A fist may state nothing at all, and leave its dice to the system.
-    return targets.is_for_allies(part) and not reader.rules.attacks.rolls_to_hit(part)
+    is_fist = part.targets is None and reader.rules.attacks.rolls_to_hit(part)
+    return targets.is_for_allies(part) and not is_fist
 
 
 def _friends(outlook: Outlook, part: Attack) -> list[Combatant]:
     can_raise = (part.heal or part.effects) and not reaches_several(part)
-    return [*outlook.allies, *outlook.fallen_allies()] if can_raise else outlook.allies
+    allies = [each for each in outlook.allies if not (targets.of(part).others and each is outlook.who)]
+    return [*allies, *outlook.fallen_allies()] if can_raise else allies
 
 
 def _best_few(
@@ -183,28 +189,35 @@ def worth_of(outlook: Outlook, ability: Attack, reached: Sequence[Combatant]) ->
     parts = expectations.of(reader, who, ability, foe)
     total, penalty = 0.0, reader.rules.tactics.attack_penalty(reader, who)
     for place, expected in enumerate(parts):
-        if expected.recipient is Recipient.SELF:
+        if place and expected.part.asks and not prices.can_pay(reader, who, expected.part):
+            continue
+        if expected.targets.who is Recipient.SELF:
             worth = outlook.worth(expected, who, first)
-        elif reached and expected.recipient in (parts[0].recipient, Recipient.TARGET):
+        elif reached and not expected.has_own_targets:
             worth = 0
             for each in reached:
                 is_as_expected = each is foe or not (expected.blow or expected.part.harms_target)
                 theirs = parts if is_as_expected else expectations.of(reader, who, ability, each)
                 worth += outlook.worth(theirs[place], each, each) if theirs else 0
         else:
-            worth = _worth_to_others(outlook, expected)
+            worth = _worth_to_others(outlook, expected, reached)
         if penalty and expected.hit_chance:
             worth *= max(expected.hit_chance - penalty / 20, 0.05) / expected.hit_chance
         total += worth
     return total
 
 
-def _worth_to_others(outlook: Outlook, expected: ExpectedPart) -> float:
+def _worth_to_others(outlook: Outlook, expected: ExpectedPart, reached: Sequence[Combatant]) -> float:
     """Give the worth of a later part that finds targets of its own."""
     reader, who, part = outlook.reader, outlook.who, expected.part
-    side = outlook.allies if _is_for_allies(reader, part) else outlook.enemies
+    aim = expected.targets
+    side = outlook.allies if aim.is_friendly or _is_for_allies(reader, part) else outlook.enemies
     if reader.fight.board is not None:
-        side = targets.reached(reader, who, part, AbilityProgress(targets=(outlook.targets[0].id,)))
+        first = tuple(each.id for each in reached or outlook.targets[:1])
+        side = targets.reached(reader, who, replace(part, targets=aim), AbilityProgress(targets=first))
+    if aim.others:
+        left_out = {who.id, *(each.id for each in reached)}
+        side = [each for each in side if each.id not in left_out]
     reader.meter.spend(10 * len(side))
     worths = sorted((outlook.worth(expected, each, each) for each in side), reverse=True)
-    return sum(worths[: targets.of(part).most or None] if reaches_several(part) else worths[:1])
+    return sum(worths[: aim.most or None] if aim.most or aim.burst or aim.who in GROUPS else worths[:1])

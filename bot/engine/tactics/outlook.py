@@ -22,6 +22,8 @@ _MOST_ROUNDS_AHEAD = 5
 _LEAST_PRIORITY = 0.4
 # A point of damage ends a fight sooner, and a point of healing does not, so the two are not quite equal.
 _HEALING = 0.85
+# What lasts is a bet on how the fight will go, and damage is in hand.
+_LASTING = 0.8
 # Healing waits until this much of it would be put to use, unless its recipient is badly hurt.
 _LEAST_OF_A_HEAL = 0.7
 
@@ -180,13 +182,16 @@ class Outlook:
             )
             if is_same and condition.stacks >= effect.stacks:
                 return 0
-        return min(effect.rounds, prospect.rounds_left)
+        return _LASTING * min(effect.rounds, prospect.rounds_left)
 
     def _other_effect(self, effect: Effect, recipient: Combatant, prospect: Prospect) -> float:
         """Estimate how much more damage an effect lets its recipient's side deal."""
         reader = self.reader
         if isinstance(effect, Extra):
-            return 0.9 * prospect.threat / reader.rules.tactics.attacks_per_turn(recipient)
+            tactics = reader.rules.tactics
+            return (
+                0.9 * tactics.worth_of_further_attack * prospect.threat / tactics.attacks_per_turn(recipient)
+            )
         if isinstance(effect, Cleanse):
             afflictions = (
                 each

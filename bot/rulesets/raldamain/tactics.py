@@ -55,7 +55,7 @@ class RaldamainTactics(TacticRules):
             ways.append(bonus)
             if has_move and provokes:
                 ways.append(bonus._replace(after="Disengage", provokes_leaving=False))
-        ways.append(WayToMove(feet, provokes_leaving=provokes))
+        ways.append(WayToMove(feet, RaldamainMoveKind.MOVE, provokes_leaving=provokes))
         if budget.can_pay(reader, who, turns.STANDARD_ACTION):
             ways.append(WayToMove(feet + speed, RaldamainMoveKind.STANDARD, costs_attack=True))
         return ways

@@ -27,6 +27,8 @@ class RunesTactics(TacticRules):
     brief_conditions = (CommonCondition.PRONE,)
     # Each of these costs an action: the least useful one.
     hindrances = {CommonCondition.PRONE: 0.15, RunesCondition.SLOWED: 0.15, RunesCondition.QUICKENED: -0.1}
+    # It takes the multiple attack penalty, and passes a larger one on to the next.
+    worth_of_further_attack = 0.35
 
     def hit_chance(self, practice: FightEditor, use: AttackUse) -> float:
         """Rule out an attack that would pass through its target."""

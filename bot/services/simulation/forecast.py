@@ -63,6 +63,22 @@ class Forecast:
         else:
             self.wipeouts += 1
 
+    def add(self, other: "Forecast") -> None:
+        """Count in another tally of the same fight."""
+        self.played += other.played
+        self.stalemates += other.stalemates
+        self.wipeouts += other.wipeouts
+        self.rounds += other.rounds
+        self.wins = {
+            side: self.wins.get(side, 0) + other.wins.get(side, 0) for side in self.wins | other.wins
+        }
+        self.downs = {who: count + other.downs[who] for who, count in self.downs.items()}
+        in_both = {
+            who: [name for name in names if name in other.unused.get(who, ())]
+            for who, names in self.unused.items()
+        }
+        self.unused = {who: names for who, names in in_both.items() if names}
+
     def margin(self, count: int) -> float:
         """Give the longer arm of the Wilson interval around a count's share, which is never 0."""
         share, pull = count / self.played, _Z**2 / self.played
