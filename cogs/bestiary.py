@@ -1,7 +1,6 @@
 """`/bestiary`: a member's saved NPCs."""
 
 import asyncio
-import math
 from functools import partial
 
 import discord
@@ -16,9 +15,21 @@ from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.files import importing, transfer
 from bot.services.characters.files.entries import SheetEntry, as_npc
+from bot.services.encounters import shared_bestiaries
 from bot.ui.cards.imports import imported_card, review_card
 from bot.ui.cards.sheets import SHEET_PAGE_ROOM, sheet_lines, text_page
-from bot.ui.components import MAX_CHOICES, Card, Reply, clip, download, page_buttons, rows, size, text
+from bot.ui.components import (
+    MAX_CHOICES,
+    Card,
+    Reply,
+    clip,
+    download,
+    page_buttons,
+    private_reply,
+    rows,
+    size,
+    text,
+)
 from bot.ui.controls.base import name_hash
 from bot.ui.controls.characters import BestiaryPage, ImportNpcsButton, NpcPage
 from bot.ui.dispatch.attachments import offer, read_upload
@@ -49,7 +60,10 @@ async def saved_npcs(context: InteractionContext) -> list[str]:
 async def _saved_then_typed(context: InteractionContext) -> list[str]:
     typed = filled(context, "name").strip()
     rules = await context.app.fights.rules_here(context.caller)
-    saved = await context.app.bestiary.alike(context.caller, rules.key, typed, MAX_CHOICES - 1)
+    saved: list[str] = []
+    for owner in (context.caller, *await shared_bestiaries.lenders(context.app, context.caller, rules)):
+        if room := MAX_CHOICES - 1 - len(saved):
+            saved += await context.app.bestiary.alike(owner, rules.key, typed, room)
     is_new = 0 < len(typed) <= MAX_NAME and fold(typed) not in map(fold, saved)
     return [*saved, typed] if is_new else saved
 
@@ -102,7 +116,7 @@ def _line(entry: SheetEntry) -> str:
 
 
 class BestiaryCog(Cog):
-    """NPCs that only the member who saved them can see or use."""
+    """NPCs that a member has saved, which only they can change."""
 
     bestiary = app_commands.Group(name="bestiary", description="Your saved NPCs")
 
@@ -147,27 +161,57 @@ class BestiaryCog(Cog):
         raise Refusal("That NPC has been deleted.")
 
     @bestiary.command(name="list")
-    @app_commands.describe(system=SYSTEM_HELP)
+    @app_commands.describe(system=SYSTEM_HELP, shared="List those that others let you use instead")
     @app_commands.choices(system=SYSTEMS)
     @slash_handler
-    async def list_npcs(self, context: InteractionContext, system: str = "") -> Reply:
+    async def list_npcs(self, context: InteractionContext, system: str = "", shared: bool = False) -> Reply:
         """List your saved NPCs."""
-        return await self.page(context, BestiaryPage(system, 0))
+        return await self.page(context, BestiaryPage(system, 0, int(shared)))
 
     @on_component(BestiaryPage)
     async def page(self, context: InteractionContext, pressed: BestiaryPage) -> Reply:
-        """Show a page of the member's saved NPCs."""
-        rules = await _rules(context, pressed.system)
-        if not (total := len(await context.app.bestiary.names(context.caller, rules.key))):
-            raise _empty(rules)
-        pages = math.ceil(total / _PAGE)
-        page = min(pressed.page, pages - 1)
-        entries = await context.app.bestiary.entries(context.caller, rules.key, page * _PAGE, _PAGE)
-        heading = f"### {rules.title} bestiary · {counted(total, 'NPC')}"
-        if pages > 1:
-            heading += f" · {page + 1}/{pages}"
-        turners = rows(page_buttons(page, pages, partial(BestiaryPage, rules.key)))
+        """Show a page of the member's saved NPCs, or of those that others let them use."""
+        app, caller, rules = context.app, context.caller, await _rules(context, pressed.system)
+        owners = await shared_bestiaries.lenders(app, caller, rules) if pressed.shared else [caller]
+        sizes = {owner: len(await app.bestiary.names(owner, rules.key)) for owner in owners}
+        pages = [(owner, start) for owner in owners for start in range(0, sizes[owner], _PAGE)]
+        if not pages:
+            raise Refusal(f"Nobody shares {rules.title} NPCs with you.") if pressed.shared else _empty(rules)
+        page = min(pressed.page, len(pages) - 1)
+        owner, start = pages[page]
+        entries = await app.bestiary.entries(owner, rules.key, start, _PAGE)
+        heading = f"### {rules.title} bestiary · {counted(sum(sizes.values()), 'NPC')}"
+        if len(pages) > 1:
+            heading += f" · {page + 1}/{len(pages)}"
+        if pressed.shared:
+            heading += "\n-# Shared with you. /init add takes their names."
+        elif await shared_bestiaries.is_shared(app, caller, rules):
+            heading += "\n-# Shared with this server's staff."
+        to_page = partial(BestiaryPage, rules.key, shared=pressed.shared)
+        turners = rows(page_buttons(page, len(pages), to_page))
         return context.panel(Card([text("\n".join([heading, *map(_line, entries)])), *turners]))
+
+    @bestiary.command()
+    @app_commands.describe(
+        on="False stops sharing it", member="Whose sharing to stop, if not your own", system=SYSTEM_HELP
+    )
+    @app_commands.choices(system=SYSTEMS)
+    @slash_handler
+    async def share(
+        self,
+        context: InteractionContext,
+        on: bool = True,
+        member: discord.User | None = None,
+        system: str = "",
+    ) -> Reply:
+        """Staff: let this server's other staff use your saved NPCs."""
+        rules, owner = await _rules(context, system), member.id if member else context.caller.user
+        await shared_bestiaries.share(context.app, context.caller, rules, owner, on=on)
+        if on:
+            return private_reply(
+                f"This server's staff can now use your {rules.title} NPCs. Players cannot see them."
+            )
+        return private_reply(f"That {rules.title} bestiary is no longer shared.")
 
     @bestiary.command()
     @app_commands.describe(name="The NPC's whole name", system=SYSTEM_HELP)

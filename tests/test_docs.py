@@ -27,6 +27,8 @@ from bot.services.caller import Caller
 from bot.services.characters import saved
 from bot.services.characters.files import entries, transfer
 from bot.services.checks import calls
+from bot.services.encounters import saved as saved_encounters
+from bot.services.encounters import shared_bestiaries
 from bot.services.fights import approvals, duels, storage_limits
 from bot.services.possessions import catalogue, store
 from bot.services.posts import composing, story
@@ -54,6 +56,10 @@ LIMITS = {
     "Characters that one member brings to a fight without approval": joining.MAX_CHARACTERS_EACH,
     "Players' characters in a fight, with those who have left": roster.MAX_COMBATANTS,
     "Attacks in one command, counting each attacker against each target": MAX_ATTACKS_PER_COMMAND,
+    "Bestiaries that a server shares, for each system": shared_bestiaries.MAX_SHARED,
+    "Encounters that a member keeps in a server": saved_encounters.MAX_EACH,
+    "Encounters that a server shares": saved_encounters.MAX_SHARED,
+    "kB in an encounter": saved_encounters.MAX_BYTES // 1000,
     "Creatures that one combatant has summoned": creatures.MAX_SUMMONS_EACH,
     "Conditions on a combatant": conditions.MAX_CONDITIONS,
     "Steps in one undo": undo.MAX_STEPS,

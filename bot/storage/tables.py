@@ -351,3 +351,20 @@ fight_spending = Table(
 )
 # The interactions that have changed possessions outside a fight, and the fights that have been rewarded.
 receipts = Table("receipts", metadata, _key("guild_id"), _key("once"), Column("expires", BigInteger))
+encounters = Table(
+    "encounters",
+    metadata,
+    _key("guild_id"),
+    _key("user_id"),
+    Column("folded", Text, primary_key=True),
+    _text("name"),
+    _text("system"),
+    # Whether the server's staff can use it.
+    Column("shared", Boolean, nullable=False),
+    # An `Encounter` as JSON.
+    _text("contents"),
+)
+# The bestiaries that the server's staff can use.
+shared_bestiaries = Table(
+    "shared_bestiaries", metadata, _key("guild_id"), _key("user_id"), Column("system", Text, primary_key=True)
+)

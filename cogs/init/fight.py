@@ -18,10 +18,12 @@ from bot.services.characters.character import CannotPlay
 from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.saved import join_as_preset
 from bot.services.characters.whereabouts import lying_dead
+from bot.services.encounters import saved, shared_bestiaries
 from bot.services.fights import views
 from bot.services.servers.systems import BUILT_IN
 from bot.storage.journal import FightSnapshot
 from bot.ui import suggestions
+from bot.ui.cards.encounters import encounter_card
 from bot.ui.cards.fights import roster_card
 from bot.ui.cards.sheets import preset_panel
 from bot.ui.components import Card, Colour, Reply, button, rows, text
@@ -33,6 +35,7 @@ from bot.ui.dispatch.fight_cards import tracker_card
 from bot.ui.dispatch.play import announce, play, play_and_read_back
 from bot.ui.options import ATTACKS_HELP, SYSTEM_HELP, SYSTEMS, ExtraOption, extra_options
 from cogs.bestiary import npc_names
+from cogs.encounter import encounter_names
 
 # The longest side that fits in a preset button's id.
 _LONGEST_SIDE = 40
@@ -46,11 +49,22 @@ def _presets(rules: Ruleset, fight: int, side: str, skill: str) -> Card:
     return preset_panel(rules, fight, read_side(side))
 
 
+def _awaits_reinforcements(context: InteractionContext, snapshot: FightSnapshot) -> bool:
+    """Tell whether the member is a GM who has a wave still to come."""
+    reader = snapshot.reader
+    return reader.is_gm(context.caller.member) and any(
+        map(reader.is_yet_to_arrive, snapshot.fight.combatants)
+    )
+
+
 def _confirm_end(context: InteractionContext, snapshot: FightSnapshot) -> Reply:
     if not (snapshot.reader.is_gm(context.caller.member) or snapshot.fight.is_duellist(context.caller.user)):
         raise Refusal("Only a GM of this fight can end it. You can walk away with /init leave.")
     confirm = button("End fight", EndFightButton(snapshot.id), ButtonStyle.danger)
-    return Reply(private=Card([text("End the fight for everyone?"), *rows([confirm])], Colour.BAD))
+    question = "End the fight for everyone?"
+    if _awaits_reinforcements(context, snapshot):
+        question += " Reinforcements have yet to arrive. To play on until they do, use End turn."
+    return Reply(private=Card([text(question), *rows([confirm])], Colour.BAD))
 
 
 def _start_options() -> list[ExtraOption]:
@@ -74,15 +88,22 @@ class InitCog(Cog):
     init = app_commands.Group(name="init", description="This channel's fight")
 
     @init.command()
-    @app_commands.describe(system=SYSTEM_HELP)
+    @app_commands.describe(system=SYSTEM_HELP, encounter="Set up the NPCs and map of one that is saved")
+    @app_commands.autocomplete(encounter=encounter_names)
     @app_commands.choices(system=SYSTEMS)
     @extra_options(_start_options())
     @slash_handler
-    async def start(self, context: InteractionContext, /, system: str = "", **options: str | None) -> Reply:
+    async def start(
+        self, context: InteractionContext, /, system: str = "", encounter: str = "", **options: str | None
+    ) -> Reply:
         """Open a fight here, with you as its GM."""
         chosen = {name: value for name, value in options.items() if value}
-        outcome = await context.app.fights.start(context.caller, context.server.systems.get(system), chosen)
-        return await announce(context, outcome)
+        app, caller, rules = context.app, context.caller, context.server.systems.get(system)
+        if not encounter:
+            return await announce(context, await app.fights.start(caller, rules, chosen))
+        outcome, listing, contents = await saved.start(app, caller, encounter, rules, chosen)
+        reply = await announce(context, outcome)
+        return reply._replace(private=encounter_card(listing, contents, "Set up. Only you see this list."))
 
     @init.command()
     @app_commands.describe(
@@ -172,8 +193,10 @@ class InitCog(Cog):
         """GM: add one NPC or a group."""
         snapshot = await context.app.fights.running(context.caller)
         rules = snapshot.rules
-        npc = await context.app.bestiary.fill_in(context.caller, rules, name, stats, attacks)
-        attacks = await attacks_with_creatures(context.app, context.caller, rules, npc.attacks)
+        app, caller = context.app, context.caller
+        lenders = await shared_bestiaries.lenders(app, caller, rules)
+        npc = await shared_bestiaries.fill_in(app, [caller, *lenders], rules, name, stats, attacks)
+        attacks = await attacks_with_creatures(app, caller, rules, npc.attacks, lenders)
         command = AddNpcs(npc.name, npc.stats, attacks, count, side, hidden, initiative)
         return await play_and_read_back(context, command, snapshot.id)
 
@@ -225,8 +248,9 @@ class InitCog(Cog):
 
     @on_component(EndFightButton)
     async def press_end(self, context: InteractionContext, pressed: EndFightButton) -> Reply:
-        """End the fight. A public card's button asks first if more than one side is standing again."""
+        """End the fight. A public card's button asks first if there is more fighting to come."""
         snapshot = await context.app.fights.running(context.caller, pressed.fight)
-        if not context.on_panel and snapshot.reader.victors() is None:
+        is_over = snapshot.reader.victors() is not None and not _awaits_reinforcements(context, snapshot)
+        if not (context.on_panel or is_over):
             return _confirm_end(context, snapshot)
         return await play(context, EndFight(), pressed.fight)

@@ -134,7 +134,7 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         if "side" in public:
             roster.set_side(editor.fight, who, read_side(str(public["side"])), editor.user)
         if "initiative" in public:
-            who.initiative = int(public["initiative"])
+            who.initiative, who.initiative_was_given = int(public["initiative"]), True
             who.rerolls = None if who.hidden else []
         if public.keys() - {"name"}:
             editor.rules.turns.arrange(editor, [who])
@@ -145,6 +145,8 @@ class EditCombatant(Command, frozen=True, tag="Edit"):
         if "hp" in current:
             steps.answer_by_default(editor, who, QuestionKind.FATE)
         who.temp_hp = int(pairs.pop(_TEMPORARY_HP.name, who.temp_hp))
+        if who.form and who.form.max_hp:
+            who.form.max_hp = int(pairs.pop("max hp", who.form.max_hp))
         with possessions.items_set_aside(editor, who), forms.in_own_form(editor, who):
             self._edit_sheet(editor, who, pairs)
         maximums = editor.max_pools(who)

@@ -123,6 +123,8 @@ class CreatureForm(Struct, omit_defaults=True):
     timer: Timer
     # How much of the bearer's temporary HP came with the form, and goes with it.
     temp_hp: int = 0
+    # Of a second phase, which has this in place of the bearer's own maximum.
+    max_hp: int = 0
 
 
 class Wounds(Struct, frozen=True):
@@ -221,6 +223,8 @@ class Combatant(Struct, omit_defaults=True):
     # The id of a turn that goes the other way: one that Auto was pressed in, and one that was undone.
     auto_turn: int | None = None
     manual_turn: int | None = None
+    # A GM stated its initiative, which a saved encounter then keeps.
+    initiative_was_given: bool = False
 
     def as_text(self) -> Name:
         """Give the reference by which a message names it."""

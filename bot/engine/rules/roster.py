@@ -135,7 +135,7 @@ def enter(
         if initiative is None:
             who.initiative, breakdown, _ = checks.roll_stat(editor, who, rolled_with, Tag.INITIATIVE)
         else:
-            who.initiative = initiative
+            who.initiative, who.initiative_was_given = initiative, True
         template = "{who} joins with initiative {initiative}"
         if _has_unusual_side(who):
             template = "{who} joins on the side “{side}”, with initiative {initiative}"

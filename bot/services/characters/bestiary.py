@@ -1,4 +1,4 @@
-"""Saved NPCs, private to a member, in one server and one system."""
+"""Saved NPCs, each kept for one member, in one server and one system."""
 
 import asyncio
 import re
@@ -120,6 +120,10 @@ class Bestiary:
         rules = await self._servers.system(caller.guild, system)
         rows = await self._db.rows(query, _where(caller, system, **more))
         return [SheetEntry(row.name, rules, row.stats, row.attacks) for row in rows]
+
+    async def has(self, caller: Caller, system: str, name: str) -> bool:
+        """Tell whether `find` would find an NPC, without reading it."""
+        return matching_key(without_commas(name), await self.names(caller, system)) is not None
 
     async def find(self, caller: Caller, system: str, name: str) -> SheetEntry | None:
         """Find an NPC by its whole name, which may be typed with the commas that an import replaced."""

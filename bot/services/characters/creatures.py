@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -78,11 +79,16 @@ def _by_name(entries: Iterable[SheetEntry]) -> SavedNpcs:
     return {fold(each.name): each for each in entries}
 
 
-async def with_creatures(app: App, caller: Caller, rules: Ruleset, sheet: Sheet) -> Sheet:
-    """Fill in each creature that a newly typed sheet only names, from the caller's bestiary."""
+async def with_creatures(
+    app: App, caller: Caller, rules: Ruleset, sheet: Sheet, lenders: Sequence[Caller] = ()
+) -> Sheet:
+    """Fill in each creature that a newly typed sheet only names, from the caller's bestiary or a lender's."""
     if not _missing(sheet.attacks):
         return sheet
-    saved = _by_name(await app.bestiary.entries(caller, rules.key))
+    saved = dict(_by_name(await app.bestiary.entries(caller, rules.key)))
+    for lender, name in product(lenders, set(_missing(sheet.attacks))):
+        if lent := await app.bestiary.find(lender, rules.key, name):
+            saved.setdefault(fold(lent.name), lent)
     return await asyncio.to_thread(_filled, rules, sheet, saved)
 
 
@@ -101,11 +107,14 @@ async def read_ability_with_creatures(
     return (await with_creatures(app, caller, rules, Sheet(attacks=(ability,)))).attacks[0]
 
 
-async def attacks_with_creatures(app: App, caller: Caller, rules: Ruleset, attacks: str) -> str:
+async def attacks_with_creatures(
+    app: App, caller: Caller, rules: Ruleset, attacks: str, lenders: Sequence[Caller] = ()
+) -> str:
     """Write out the creatures in newly typed attacks, for a command that a fight will read."""
     if not _CREATURE_WORDS.search(plain(attacks)):
         return attacks
-    sheet = await read_with_creatures(app, caller, rules, "", attacks)
+    sheet = await asyncio.to_thread(read_sheet, rules, "", attacks)
+    sheet = await with_creatures(app, caller, rules, sheet, lenders)
     return await asyncio.to_thread(write_attacks, sheet.attacks, rules.sheet)
 
 

@@ -124,7 +124,11 @@ class FightRunner:
         return (await self._servers.get(caller.guild)).rules_in(caller)
 
     async def start(
-        self, caller: Caller, rules: Ruleset | None, options: Mapping[str, str] | None = None
+        self,
+        caller: Caller,
+        rules: Ruleset | None,
+        options: Mapping[str, str] | None = None,
+        opening: OpenFight | None = None,
     ) -> CommandResult:
         """Open a fight with the caller as its GM, under the server's house rules and any start options."""
         server = await self._servers.get(caller.guild)
@@ -139,7 +143,7 @@ class FightRunner:
             house[name] = house_value(rule, value)
         fight = Fight(rules.key, secrets.randbits(62), house, [caller.user], opened_by_staff=caller.staff)
         fight.gm_checks_declarations = server.settings.declarations == "gm"
-        return await self.open(caller, fight, OpenFight())
+        return await self.open(caller, fight, opening or OpenFight())
 
     async def open(self, caller: Caller, fight: Fight, command: Command) -> CommandResult:
         """Commit a new fight's first entry, under a new key."""

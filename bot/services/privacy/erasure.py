@@ -40,6 +40,8 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.possessions.c.user_id,
     tables.former_names.c.user_id,
     tables.drafts.c.user_id,
+    tables.encounters.c.user_id,
+    tables.shared_bestiaries.c.user_id,
     tables.macros.c.user_id,
     requests.c.user_id,
     tables.results.c.user_id,

@@ -36,6 +36,8 @@ _WHOLE_ROWS = (
     tables.possessions,
     tables.former_names,
     tables.drafts,
+    tables.encounters,
+    tables.shared_bestiaries,
     tables.macros,
     tables.requests,
     tables.results,
@@ -134,7 +136,7 @@ def _readable(column: str, value: Any, member: int) -> object:  # noqa: ANN401 -
         terms = msgspec.json.decode(value, type=DuelTerms)
         own = next(each for each in terms.duellists if each.member == member)
         return {"system": terms.system, "stakes": terms.stakes, "name": own.name, "sheet": own.sheet}
-    if column in ("spent", "sheet", "approved_sheet", "granted", "wounds") and value:
+    if column in ("contents", "spent", "sheet", "approved_sheet", "granted", "wounds") and value:
         return msgspec.json.decode(value)
     # Discord's ids are too long for a JavaScript number.
     return str(value) if column.endswith("_id") and value else value

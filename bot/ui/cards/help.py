@@ -63,6 +63,8 @@ def _gm(rules: Ruleset) -> str:
     return """### Running a fight
 - `/init add` takes a `count`, and `hidden` for an ambush. `/bestiary save` keeps an NPC for later.
 - **Auto** plays an NPC's turn for you, and `/gm auto` all its turns from then on.
+- A boss's `stats` take `actions 2` and `reactions 2`, a trap's `hazard`, and a wave's `arrives 3`.
+- `/encounter save` keeps the NPCs and map, for `/init start encounter:`.
 - `/gm view` shows you every number, and `/gm simulate` says whether the fight is fair.
 - `/gm set` edits anyone, as in `stats:hp 5`. `/gm check` asks for a check or save, outside a fight too.
 - `/gm skip` moves past an absent player, and `/gm assign` hands their character on.

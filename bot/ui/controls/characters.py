@@ -71,6 +71,8 @@ class BestiaryPage(Control, frozen=True, tag="bestiary"):
 
     system: str
     page: Index
+    # 1 for the NPCs that others let the member use.
+    shared: int = 0
 
 
 class NpcPage(Control, frozen=True, tag="npc"):

@@ -142,3 +142,9 @@ class ConfirmDeathButton(Control, frozen=True, tag="confirm_death"):
 
     fight: int
     character: int
+
+
+class EncountersPage(Control, frozen=True, tag="encounters"):
+    """A page of the encounters that the member can start."""
+
+    page: Index

@@ -1,0 +1,1 @@
+"""Prepared fights, and the sharing of them and of bestiaries."""
