@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import creatures, remaining, targets, triggers
+from bot.engine.abilities import creatures, remaining, targets
+from bot.engine.abilities.questions import topic_of
 from bot.engine.flow import steps, work
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.editor import CommandInput
@@ -174,7 +175,7 @@ def action_names(moves: LegalMoves) -> tuple[str, ...]:
 
 
 def _trigger_order(who: Combatant, ability: Attack) -> TriggerOrder:
-    return TriggerOrder(who.standing_orders.get(triggers.topic_of(ability), steps.ALWAYS_ASK))
+    return TriggerOrder(who.standing_orders.get(topic_of(ability), steps.ALWAYS_ASK))
 
 
 def trigger_view(reader: FightReader, who: Combatant, ability: Attack) -> TriggerView:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import parts, values
-from bot.engine.abilities.parts import RunPart, topic_of
+from bot.engine.abilities import values
+from bot.engine.abilities.parts import RunPart
+from bot.engine.abilities.readiness import is_ready
 from bot.engine.flow import fight_size
 from bot.engine.flow.attack_pipeline import AttackInProgress, Stage
 from bot.engine.flow.editor import FightEditor
@@ -24,8 +25,6 @@ from bot.engine.model.state import Combatant, Interruption
 from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.rules import modifiers
-
-__all__ = ["Occurrence", "fired_by", "interrupting", "topic_of"]
 
 _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
 
@@ -69,7 +68,7 @@ def fired_by(
                 if not fight_size.has_room_for_ability(editor):
                     return
                 progress = replace(_progress(occurrence, holder), ability=trigger.id)
-                if parts.is_ready(editor, holder, trigger, progress) and not editor.decided():
+                if is_ready(editor, holder, trigger, progress) and not editor.decided():
                     room -= 1
                     yield key, RunPart(holder.id, trigger, progress, own_parts=len(trigger.parts))
 

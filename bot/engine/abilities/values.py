@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.dice.errors import DiceError
 from bot.dice.formulas import formula
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, names_in
 from bot.engine.model.attacks import AbilityProgress, AttackUse
-from bot.engine.model.effects import Gives
 from bot.engine.model.messages import Secret, Text, Words, joined, msg
-from bot.engine.model.parts import Comparison
 from bot.engine.model.rolls import Roll
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import NOBODY, Combatant
@@ -139,30 +136,14 @@ def roll(editor: FightEditor, use: AttackUse, amount: str, *, dice_twice: bool =
     return Roll(rolled.total, scope.labelled(amount, rolled.breakdown)) if scope else rolled
 
 
-def formulas_of(part: Attack) -> Iterator[str]:
-    """List the formulas of one part, leaving out the parts that follow it."""
-    yield from (each.dice for each in part.damage)
-    yield from (part.heal, part.value, part.to_hit_formula, part.dc_formula)
-    yield from (ending.dc for ending in part.endings())
-    for test in part.tests:
-        if isinstance(test, Comparison):
-            yield from (test.left, test.right)
-    for effect in part.effects:
-        if isinstance(effect, Gives):
-            yield from (each.amount for each in effect.rules.modifiers)
-            yield from (each.dice for each in effect.rules.ticks)
-        else:
-            yield getattr(effect, "amount", "")
-
-
 def reads_dealt(part: Attack) -> bool:
     """Tell whether a part needs to know what was dealt before it."""
-    return any(DEALT in names_in(amount) for amount in formulas_of(part))
+    return any(DEALT in names_in(amount) for amount in part.formulas())
 
 
 def reads_target(part: Attack) -> bool:
     """Tell whether a part reads any number of its target's."""
-    return any(OF_TARGET in amount for amount in formulas_of(part))
+    return any(OF_TARGET in amount for amount in part.formulas())
 
 
 def would_read_secret(scope: Scope, part: Attack) -> bool:
@@ -176,5 +157,5 @@ def names_used(entry: Attack) -> set[str]:
     for part in entry.all_parts():
         prices = [part.uses.amount] if part.uses else []
         prices += [each for cost in part.costs for each in (cost.amount, cost.pool)]
-        names.update(name for amount in (*formulas_of(part), *prices) for name in names_in(amount))
+        names.update(name for amount in (*part.formulas(), *prices) for name in names_in(amount))
     return names

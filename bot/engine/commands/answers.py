@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.engine.abilities import triggers
+from bot.engine.abilities.questions import topic_of
 from bot.engine.commands.act import Act
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks, steps
@@ -167,7 +167,7 @@ class SetTriggerOrder(Command, frozen=True, tag="SetTriggerOrder"):
         ability = next((each for each in asking_abilities(who) if each.id == self.ability), None)
         if ability is None or self.order not in _ORDERS_ON_ABILITIES:
             raise Refusal("That choice is no longer open. Press React again.")
-        topic = triggers.topic_of(ability)
+        topic = topic_of(ability)
         who.standing_orders[topic] = self.order
         announcement = msg(_ORDERS_ON_ABILITIES[self.order], who=who, ability=ability)
         if editor.has_secret_stats(who):
@@ -294,7 +294,7 @@ class Defend(Command, frozen=True, tag="Defend"):
                 f"“{(self.method if method.isdecimal() else method).title()}” cannot be a standing order."
             )
         if not self.always:
-            every_topic = [*topics.values(), *map(triggers.topic_of, asking_abilities(who))]
+            every_topic = [*topics.values(), *map(topic_of, asking_abilities(who))]
             for topic in [topics[method]] if method else every_topic:
                 who.standing_orders[topic] = ALWAYS_ASK
             editor.say(msg("{who} will be asked each time", who=who))

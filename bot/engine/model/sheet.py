@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import OF_TARGET, WEAPON, names_in
 from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
-from bot.engine.model.parts import GROUPS, Joiner, PartTest, PoolCost, Protection, Targets, Uses
+from bot.engine.model.parts import GROUPS, Comparison, Joiner, PartTest, PoolCost, Protection, Targets, Uses
 from bot.engine.model.tags import FREE, WEAPON_TRAITS
 from bot.engine.model.timing import Ending, When
 
@@ -189,6 +189,21 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Give the endings of all that this one part leaves behind."""
         of_effects = (getattr(effect, "ending", None) for effect in self.effects)
         return filter(None, (self.ending, *of_effects))
+
+    def formulas(self) -> Iterator[str]:
+        """List the formulas of this one part, leaving out the parts that follow it."""
+        yield from (each.dice for each in self.damage)
+        yield from (self.heal, self.value, self.to_hit_formula, self.dc_formula)
+        yield from (ending.dc for ending in self.endings())
+        for test in self.tests:
+            if isinstance(test, Comparison):
+                yield from (test.left, test.right)
+        for effect in self.effects:
+            if isinstance(effect, Gives):
+                yield from (each.amount for each in effect.rules.modifiers)
+                yield from (each.dice for each in effect.rules.ticks)
+            else:
+                yield getattr(effect, "amount", "")
 
     def later_parts(self) -> list[Attack]:
         """List the parts that follow this one, ready to be used."""

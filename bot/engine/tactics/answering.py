@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.engine.abilities import targets
-from bot.engine.abilities.parts import OfferPart, PickAlternative, PickTargets, RunPart
+from bot.engine.abilities.parts import RunPart
+from bot.engine.abilities.questions import OfferPart, PickAlternative, PickTargets
 from bot.engine.abilities.triggers import ResumeAttack
 from bot.engine.abilities.values import Scope
 from bot.engine.flow import steps

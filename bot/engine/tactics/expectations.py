@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.dice import DiceError
-from bot.engine.abilities import requirements, strikes, targets, values
+from bot.engine.abilities import requirements, strikes, targets
 from bot.engine.abilities.values import Scope
 from bot.engine.flow.decide import stand_in_die
 from bot.engine.flow.dry_runs import SilentEditor
@@ -134,7 +134,7 @@ def _strength(expected: ExpectedPart) -> float:
 
 def _reads_state(sheet: Sheet, ability: Attack) -> bool:
     """Tell whether an ability's amounts change with anyone's HP or pools."""
-    amounts = (amount for part in ability.all_parts() for amount in values.formulas_of(part))
+    amounts = (amount for part in ability.all_parts() for amount in part.formulas())
     names = {name for amount in amounts for name in names_in(amount)}
     return any(name in (HP, "mp") or name in sheet.pools or name.startswith(OF_TARGET) for name in names)
 

@@ -8,7 +8,7 @@ from math import sqrt
 from random import Random
 from time import monotonic
 
-from bot.engine.abilities.parts import topic_of
+from bot.engine.abilities.questions import topic_of
 from bot.engine.commands.answers import order_topics
 from bot.engine.flow.dry_runs import SilentEditor
 from bot.engine.flow.editor import CommandInput, FightEditor

@@ -5,7 +5,7 @@
 
 Nothing nests, so each rule here reads one phrase, and an entry is a list of them. No phrase runs across a
 comma, except that `gives` takes a list. Bestiaries and exports hold what any version of the writer wrote,
-so text that these rules read must never change its meaning.
+so text that these rules read must never change its meaning. The longer lists of words are in `synonyms.py`.
 """
 
 from functools import cached_property, lru_cache
@@ -14,10 +14,10 @@ from pyparsing import FollowedBy, Opt, ParserElement, ZeroOrMore
 
 from bot.engine.model.amounts import MAX_HP
 from bot.engine.model.condition_rules import Scale, TurnPhase
-from bot.engine.model.effects import Become, ExtraKind, Summon
-from bot.engine.model.parts import Joiner, Period, Protection, Recipient
+from bot.engine.model.effects import ExtraKind
+from bot.engine.model.parts import Joiner, Period
 from bot.engine.model.sheet import SheetKey, ValueKind
-from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.parsing.abilities.elements import (
     ANY_DICE,
@@ -33,11 +33,32 @@ from bot.engine.parsing.abilities.elements import (
     say,
 )
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
+from bot.engine.parsing.abilities.synonyms import (
+    ADVANTAGE,
+    ATTACK_TAG,
+    BANNED,
+    COMPARED,
+    CONDITION_VERB,
+    CREATURE_VERB,
+    GIVE,
+    HEAL,
+    OUTCOME,
+    OWN_EVENT,
+    PERIOD,
+    PROTECTION,
+    PULLS,
+    RECIPIENT,
+    RESISTANCE,
+    RESTORE,
+    ROLL,
+    SCALE,
+    SEVERAL,
+    SUFFERED,
+    TICK_HEALS,
+    WHOSE,
+)
 from bot.engine.parsing.abilities.vocabulary import Vocabulary
 from bot.engine.parsing.stat_line import MP, UNITS
-
-# What “rolls” changes, and so does “advantage” alone.
-OWN_ROLLS = (Tag.ATTACK, Tag.CHECK, Tag.SAVE)
 
 COUNT = Pattern(r"(\d++)(?!d[\d%]|\.\d|[%/*]|[+-]\w)", DIGITS)
 SIGNED_COUNT = Pattern(r"=?([+-]?\d++)(?!\S)", "=+-" + DIGITS)
@@ -49,114 +70,15 @@ DAMAGE = maybe("damage", "dmg")
 POINTS = maybe("hp", "hit points", "hit point", "health")
 NO_NUMBER = ~Pattern(r"[\d(]|d\d")
 NO_SIGN = ~Pattern("[+-]")
-PERIOD = meaning(
-    {
-        Period.FIGHT: "fight|encounter|combat|battle|short rest",
-        Period.ROUND: "round",
-        Period.DAY: "day|rest|long rest",
-    }
-)
 PER = FirstOf(Pattern("/", "/"), say("per", "a", "an", "each", "every"))
 PER_PERIOD = PER + PERIOD
-WHO = Rule(
-    Kind.WHO,
-    meaning(
-        {
-            Recipient.SELF: "self|me|myself|yourself",
-            Recipient.ALLY: "ally|an ally|one ally|another ally",
-            Recipient.ALLIES: "allies|all allies|each ally|other allies|all other allies",
-            Recipient.ENEMY: "enemy|an enemy|one enemy|foe|a foe|one foe|another enemy|another foe",
-            Recipient.ENEMIES: "enemies|all enemies|each enemy|foes|all foes|"
-            "other enemies|other foes|all other enemies",
-            Recipient.OTHER_PARTY: "attacker|the attacker",
-            Recipient.TARGET: "target|the target|one target",
-        }
-    ),
-)
-# These happen to someone, who may be an ally.
-SUFFERED = meaning(
-    {
-        TriggerEvent.ATTACKED: "attacked|targeted|an enemy attacks me",
-        TriggerEvent.HIT: "hit|struck|an enemy hits me",
-        TriggerEvent.MISSED: "missed|an enemy misses me",
-        TriggerEvent.DAMAGED: "damaged|hurt|takes damage|i take damage|you take damage",
-        TriggerEvent.DOWNED: "downed|down|goes down|i go down|reduced to 0 hp|at 0 hp|i drop to 0 hp|"
-        "killed|slain|defeated|it dies|it drops to 0 hp|drops to 0 hp|it reaches 0 hp|reaches 0 hp|"
-        "it is reduced to 0 hp|hp reaches 0",
-        TriggerEvent.HEALED: "healed",
-    }
-)
-OWN_EVENT = meaning(
-    {
-        TriggerEvent.I_HIT: "i hit|you hit",
-        TriggerEvent.I_MISS: "i miss|you miss",
-        TriggerEvent.I_CRIT: "i crit|you crit",
-        TriggerEvent.I_KILL: "i kill|you kill",
-        TriggerEvent.I_FAIL: "i fail|you fail|i fail a roll|i fail a save|i fail a save or check",
-        TriggerEvent.TURN_STARTS: "turn starts|turn start|turn begins|next turn|start of turn|"
-        "start of my turn|start of next turn|start of my next turn|start of your turn",
-        TriggerEvent.TURN_ENDS: "turn ends|turn end|end of turn|end of my turn|end of your turn",
-        TriggerEvent.FIGHT_STARTS: "fight starts|fight begins|combat starts|combat begins|battle starts|"
-        "start of fight|start of the fight|start of combat",
-    }
-)
-ATTACK_TAG = meaning(
-    {
-        AttackTag.MELEE: "melee",
-        AttackTag.RANGED: "ranged",
-        AttackTag.MAGIC: "magic|magical|spell|spells",
-        AttackTag.AREA: "area|areas|aoe",
-    }
-)
+WHO = Rule(Kind.WHO, RECIPIENT)
 FILTERED = say("by", "from", "with", "against", "vs") + maybe("a", "an")
-ROLL = meaning(
-    {
-        (Tag.ATTACK,): "attack|attacks|attack rolls|to hit|"
-        "next attack|its next attack|their next attack|my next attack|your next attack",
-        (Tag.ATTACK, Tag.SAVE): "attacks and saves|attack rolls and saving throws",
-        (Tag.CHECK, Tag.SAVE): "checks and saves|saves and checks",
-        (Tag.CHECK,): "check|checks",
-        (Tag.SAVE,): "save|saves|saving throws",
-        OWN_ROLLS: "rolls|all rolls",
-        (Tag.ATTACKED,): "attackers|attacked|attacks against them",
-        (Tag.DEFENCE,): "defence|defense|defences|defenses|ac",
-        (Tag.DAMAGE,): "deals|deal|damage|damage dealt",
-        (Tag.TAKES,): "takes|take|damage taken",
-        (Tag.HEALING,): "healing|healing received",
-        (Tag.SPEED,): "speed",
-    }
-)
-ADVANTAGE = meaning({1: "advantage|adv", -1: "disadvantage|dis|disadv"})
-SCALE = meaning({Scale.HALF: "half|halved", Scale.DOUBLE: "double|doubled", Scale.NONE: "none|no|zero"})
-BANNED = meaning(
-    {
-        (Tag.MOVE,): "move|moves|moving|movement",
-        (Tag.ATTACK,): "attack|attacks|attacking|strike",
-        (Tag.REACTION,): "reaction|reactions|react",
-        # Some systems let a combatant with no actions still dodge, so reactions are named too.
-        (Tag.ACT, Tag.REACTION): "act|action|actions",
-        (Tag.TURN,): "turn|turns",
-        (AttackTag.MAGIC,): "magic|spells|cast spells",
-    }
-)
 PHASE = FirstOf(
     maybe("at", "at the")
     + meaning({TurnPhase.START: "start", TurnPhase.END: "end"})
     + maybe("of turn", "of each turn", "of their turn", "of my turn"),
     meaning({TurnPhase.START: "each turn|per turn|a turn|every turn|each round|per round|every round"}),
-)
-CONDITION_VERB = meaning(
-    {
-        "stunned": "stun|stuns",
-        "slowed": "slow|slows",
-        "poisoned": "poisons",
-        "burning": "burn|burns",
-        "blinded": "blind|blinds",
-        "rooted": "root|roots",
-        "silenced": "silence|silences",
-        "frightened": "frighten|frightens",
-        "prone": "knocks prone|knock prone|knocked prone|fall prone|falls prone",
-    }
 )
 # What may stand between phrases.
 GAP = FirstOf(Pattern(r"[,()]|\.(?!\w)|-(?= )|&", ",().-&"), say("and"))
@@ -253,18 +175,11 @@ class Grammar:
 
     def _joiners(self) -> list[Rule]:
         on = say("on", "on a")
-        outcome = meaning(
-            {
-                Joiner.ON_HIT: "hit|fail|failure|failed save",
-                Joiner.ON_MISS: "miss|successful save",
-                Joiner.ON_CRIT: "crit|critical|critical hit",
-            }
-        )
         roll = meaning({Joiner.ON_ROLL: "roll|roll of|natural|nat"})
         least = Pattern(r"(\d+)(?:\+| or (?:more|higher)\b|-20\b|(?<=20)\b)")
         return [
             Rule(Kind.JOINER, meaning({Joiner.THEN: "then"})),
-            Rule(Kind.JOINER, on + FirstOf(outcome, roll + least), "on hit”, “on miss”, “on roll 16+"),
+            Rule(Kind.JOINER, on + FirstOf(OUTCOME, roll + least), "on hit”, “on miss”, “on roll 16+"),
             Rule(Kind.OR, say("or")),
         ]
 
@@ -327,10 +242,9 @@ class Grammar:
         ]
 
     def _targets(self) -> list[ParserElement]:
-        several = meaning({Recipient.ALLY: "allies|ally", Recipient.ENEMY: "enemies|enemy|foes"})
         return [
-            Rule(Kind.MOST, say("targets") + maybe("up to") + COUNT + Opt(several), "targets 3"),
-            Rule(Kind.MOST, maybe("up to") + COUNT + FirstOf(several, say("targets", "target")) + NO_NUMBER),
+            Rule(Kind.MOST, say("targets") + maybe("up to") + COUNT + Opt(SEVERAL), "targets 3"),
+            Rule(Kind.MOST, maybe("up to") + COUNT + FirstOf(SEVERAL, say("targets", "target")) + NO_NUMBER),
             Rule(Kind.BURST, say("burst", "radius") + COUNT + UNIT, "burst 2"),
             Rule(Kind.BURST, maybe("in a", "in an") + COUNT + UNIT + say("burst", "radius") + NO_NUMBER),
             Rule(Kind.RANGE, COUNT + UNIT + say("range") + NO_NUMBER),
@@ -342,21 +256,12 @@ class Grammar:
         save = say("save", "saving throw") + ~say("ends")
         percent = Pattern(r"(\d+) ?(?:%|percent\b)", DIGITS)
         operator = Pattern("(<=|>=|!=|==?|[<>≤≥≠])")
-        worded = meaning(
-            {"<": "below|under|less than", ">": "above|over|more than", "<=": "at most", ">=": "at least"}
-        )
-        comparison = self.amount + maybe("is") + FirstOf(operator, worded) + self.quantity
-        whose = meaning(
-            {Recipient.SELF: "self|i am|i'm|i have|you are", Recipient.TARGET: "target|the target"}
-        )
+        comparison = self.amount + maybe("is") + FirstOf(operator, COMPARED) + self.quantity
         negated = optional(meaning({True: "not|isn't"}), False)
-        state = optional(whose, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
+        state = optional(WHOSE, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
         half_hp = say("half hp", "half health", "50% hp", "50% health")
         ignores = say("ignores", "ignore", "ignoring", "bypasses")
-        protection = meaning(
-            {Protection.ARMOUR: "armour|armor", Protection.TEMP_HP: "temp|temp hp|temporary hp"}
-        )
-        share = optional(whose, None) + maybe("hp", "health") + maybe("is") + FirstOf(operator, worded)
+        share = optional(WHOSE, None) + maybe("hp", "health") + maybe("is") + FirstOf(operator, COMPARED)
         on_save = ("on save", "on a save", "on success", "on a success", "on a successful save", "if saved")
         return [
             Rule(Kind.HALF, say("half") + DAMAGE + say(*on_save)),
@@ -368,13 +273,13 @@ class Grammar:
             Rule(Kind.HITS, COUNT + say("hits", "attacks") + NO_NUMBER),
             Rule(Kind.HITS, say("hits") + meaning({"2": "twice"})),
             Rule(Kind.HITS, meaning({"2": "twice"}) + ~PER),
-            Rule(Kind.IGNORES, ignores + protection, "ignores armour”, “ignores temp"),
+            Rule(Kind.IGNORES, ignores + PROTECTION, "ignores armour”, “ignores temp"),
             Rule(Kind.AUTO, say("auto", "auto hit", "auto-hit", "autohit", "automatic", "always hits")),
             Rule(Kind.CHANCE, say("chance") + FirstOf(percent, COUNT), "chance 50"),
             Rule(Kind.CHANCE, percent + say("chance") + Opt(say("to", "of") + ~say("hit"))),
             Rule(Kind.IF_QUESTION, say("if") + QUOTED),
             Rule(
-                Kind.IF_HALF_HP, say("if", "while") + optional(whose, None) + maybe("is") + worded + half_hp
+                Kind.IF_HALF_HP, say("if", "while") + optional(WHOSE, None) + maybe("is") + COMPARED + half_hp
             ),
             Rule(
                 Kind.IF_SHARE_OF_HP,
@@ -386,43 +291,38 @@ class Grammar:
 
     def _effects(self) -> list[Rule]:
         amount, kind, whom = self.amount, optional(self.kind), Opt(WHO + maybe("for", "with", "by"))
-        heal = say("heal", "heals", "regain", "regains")
         temp = say("temp", "temporary", "thp") + POINTS
-        give = say("gives", "give", "grants", "grant", "gains", "gain", "gets", "get", "has", "have")
-        restore = say("restore", "restores", "regain", "regains", "gain", "gains")
         # An unknown word is a pool's name only if it has a sign or is part of a sum.
         added = FirstOf(self.signed + ~say("to hit"), self._damage_start() + amount)
         label = FirstOf(self.condition, Pattern(r"([^\W\d][\w'-]*)"))
         rounds = optional(COUNT + ~say("uses", "use", "mp") + ~self.kind + ROUNDS)
         creature = FirstOf(QUOTED, self.words) + optional(Pattern(r'(\{(?:"[^"]*"|[^"{}])*+\})', "{"))
         modifiers = self.modifier + ZeroOrMore(Opt(COMMA) + maybe("and") + self.modifier)
-        forced = meaning({False: "push|pushes|knockback|knock back|knocks back", True: "pull|pulls"})
         extra = meaning({ExtraKind.ATTACK: "attack", ExtraKind.ACTION: "action"})
         full = meaning({MAX_HP: "full"}) + POINTS
-        change = meaning({Summon: "summon|summons", Become: "become|becomes|transforms into|turns into"})
         return [
-            Rule(Kind.TEMP, Opt(give + Opt(WHO)) + temp + amount + POINTS, "temp 5"),
-            Rule(Kind.TEMP, Opt(give + Opt(WHO)) + amount + temp + NO_NUMBER),
+            Rule(Kind.TEMP, Opt(GIVE + Opt(WHO)) + temp + amount + POINTS, "temp 5"),
+            Rule(Kind.TEMP, Opt(GIVE + Opt(WHO)) + amount + temp + NO_NUMBER),
             Rule(
                 Kind.EXTRA,
-                Opt(give + Opt(WHO)) + say("extra", "an extra", "take an extra") + extra,
+                Opt(GIVE + Opt(WHO)) + say("extra", "an extra", "take an extra") + extra,
                 "extra attack",
             ),
             Rule(Kind.PLUS, maybe("deal", "deals") + say("extra", "an extra") + added + kind + DAMAGE),
             Rule(Kind.INTERCEPT, say("intercept", "intercepts", "take the hit") + maybe("instead")),
             Rule(Kind.FREE_MOVE, say("step", "steps") + COUNT + UNIT, "step 2"),
             Rule(Kind.REVIVE, say("revive", "revives") + whom + maybe("to", "at", "with") + full),
-            Rule(Kind.HEAL, heal + Opt(WHO) + maybe("to") + full),
+            Rule(Kind.HEAL, HEAL + Opt(WHO) + maybe("to") + full),
             Rule(Kind.REVIVE, say("drop to", "stay at") + amount + POINTS + maybe("instead")),
             Rule(Kind.STRIKE, say("attack") + FollowedBy(say("the attacker", "another enemy"))),
             Rule(Kind.INFLICTS, Pattern("(?<=chance to )") + meaning({"poisoned": "poison"}) + rounds),
             Rule(Kind.INFLICTS, CONDITION_VERB + Opt(WHO) + rounds),
             Rule(Kind.INFLICTS, say("is", "are", "be") + self.condition + rounds),
             Rule(Kind.INFLICTS, ~QUOTED + self.condition + FollowedBy(say("for", "until")) + rounds),
-            Rule(Kind.GIVES, give + Opt(WHO) + modifiers, "gives attack +2 for 3”, “gives takes half"),
+            Rule(Kind.GIVES, GIVE + Opt(WHO) + modifiers, "gives attack +2 for 3”, “gives takes half"),
             Rule(Kind.BARE_GIVES, self._modifier(bare=True) + ZeroOrMore(Opt(COMMA) + self.modifier)),
-            Rule(Kind.RESTORE, restore + whom + amount + FirstOf(self.name, QUOTED), "restore 2 mana"),
-            Rule(Kind.HEAL, heal + whom + maybe("for") + FirstOf(amount, self.signed) + POINTS, "heal 2d4"),
+            Rule(Kind.RESTORE, RESTORE + whom + amount + FirstOf(self.name, QUOTED), "restore 2 mana"),
+            Rule(Kind.HEAL, HEAL + whom + maybe("for") + FirstOf(amount, self.signed) + POINTS, "heal 2d4"),
             Rule(
                 Kind.REVIVE,
                 say("revive", "revives") + whom + maybe("with", "at") + amount + POINTS,
@@ -438,10 +338,10 @@ class Grammar:
             ),
             Rule(Kind.CLEANSE, say("removes") + FirstOf(self.condition, self.name)),
             Rule(Kind.INFLICTS, say("knocks", "knocks them") + meaning({"prone": "prone"}) + rounds),
-            Rule(Kind.FORCED_MOVE, forced + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
+            Rule(Kind.FORCED_MOVE, PULLS + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
             Rule(Kind.REROLL, say("reroll", "re-roll") + maybe("it", "the attack")),
             Rule(Kind.CANCEL, say("cancel", "cancels") + maybe("the attack", "the spell", "it")),
-            Rule(Kind.CREATURE, change + maybe("a", "an") + creature, 'summon "Wolf" for 5'),
+            Rule(Kind.CREATURE, CREATURE_VERB + maybe("a", "an") + creature, 'summon "Wolf" for 5'),
             Rule(Kind.NOTE, say("note") + QUOTED, 'note "Words for the table"'),
             Rule(Kind.DURATION, say("duration") + COUNT + ROUNDS, "duration 3"),
         ]
@@ -522,32 +422,22 @@ class Grammar:
             )
         else:
             size_first = FirstOf(signed, ADVANTAGE) + FirstOf(maybe("to", "on") + rolled, ROLL)
-        resistance = meaning(
-            {
-                Scale.HALF: "resist|resists|resistance|resistant",
-                Scale.NONE: "immune|immunity",
-                Scale.DOUBLE: "weak|weakness|vulnerable|vulnerability",
-            }
-        )
         resisted = (
             maybe("to")
             + FirstOf(say("all", "all damage"), self._tags(ATTACK_TAG))
             + Opt(COUNT + ~say("round", "rounds", "turn", "turns"))
-        )
-        tick = meaning(
-            {False: "damage|damages|damaging|takes|take", True: "heal|heals|healing|regain|regains"}
         )
         any_type = optional(~PHASE + FirstOf(self.kind, self.name))
         actions = dict(self.vocabulary.actions)
         action = FirstOf(AnyWord({word: word for word in actions if word not in BANNED.choices}), BANNED)
         is_dice = FollowedBy(Pattern(r"\d|d\d", [*DIGITS, ANY_DICE]))
         rules = [
-            Rule(Kind.TICK, tick + self.amount + POINTS + any_type + DAMAGE + PHASE),
+            Rule(Kind.TICK, TICK_HEALS + self.amount + POINTS + any_type + DAMAGE + PHASE),
             Rule(Kind.MODIFIER, roll + maybe("have", "has") + size + narrowed),
             Rule(Kind.MODIFIER, size_first + narrowed),
             Rule(Kind.MODIFIER, SCALE + FollowedBy(say("speed", "healing")) + ROLL),
-            Rule(Kind.RESISTANCE, resistance + resisted, "resist fire"),
-            Rule(Kind.RESISTANCE, Rule(Kind.FILTER, self.kind) + resistance + ~say("to") + ~self.kind),
+            Rule(Kind.RESISTANCE, RESISTANCE + resisted, "resist fire"),
+            Rule(Kind.RESISTANCE, Rule(Kind.FILTER, self.kind) + RESISTANCE + ~say("to") + ~self.kind),
             Rule(Kind.TICK, is_dice + self.amount + self.kind + DAMAGE + PHASE),
             Rule(Kind.SAFE_MOVES, say("provokes nothing", "moving provokes nothing", "provokes no attacks")),
             Rule(

@@ -17,7 +17,6 @@ from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
 from bot.engine.parsing.abilities.drafts import Draft, has_other_party, is_price, trait_in
 from bot.engine.parsing.abilities.vocabulary import ACTION_TRAITS, MAGIC_TRAITS, RANGE_TRAITS, SUSTAIN
-from bot.engine.parsing.abilities.writing import formulas_in
 from bot.engine.parsing.stat_line import MP
 
 AIM_FIELDS = ("to_hit", "stat", "to_hit_formula")
@@ -294,7 +293,7 @@ def _names_read_first(entry: Attack) -> set[str]:
     """List the names that an entry reads before it has dealt any damage of its own."""
     names: set[str] = set()
     for part in entry.all_parts():
-        names.update(name for amount in formulas_in(part) for name in names_in(amount))
+        names.update(name for amount in part.formulas() for name in names_in(amount))
         if part.damage:
             break
     return names

@@ -62,22 +62,7 @@ def is_short_form(attack: Attack, vocabulary: Vocabulary) -> bool:
     if attack != Attack(attack.name, **{field: getattr(attack, field) for field in fields}):
         return False
     is_keyword = attack.stat and attack.stat not in vocabulary.lone_stat_words
-    return not (is_keyword or any(map(names_in, formulas_in(attack))))
-
-
-def formulas_in(part: Attack) -> Iterator[str]:
-    """Give the formulas of one part's test and effects."""
-    yield from (part.heal, part.value, part.to_hit_formula, part.dc_formula)
-    yield from (damage.dice for damage in part.damage)
-    for test in part.tests:
-        if isinstance(test, Comparison):
-            yield from (test.left, test.right)
-    for effect in part.effects:
-        if isinstance(effect, fx.Gives):
-            yield from (modifier.amount for modifier in effect.rules.modifiers)
-            yield from (tick.dice for tick in effect.rules.ticks)
-        else:
-            yield getattr(effect, "amount", "")
+    return not (is_keyword or any(map(names_in, attack.formulas())))
 
 
 def _short_form(attack: Attack, vocabulary: Vocabulary) -> str:
