@@ -2,18 +2,27 @@
 
 from collections.abc import Iterator
 
-from bot.engine.model.boss_words import gm_only_keys
+from bot.engine.model.boss_words import HAZARD, gm_only_keys
 from bot.engine.model.effects import Become, Revive
 from bot.engine.model.parts import Recipient
 from bot.engine.model.sheet import Attack, Sheet, SheetRules
-from bot.engine.model.text import listed
 from bot.engine.model.timing import TriggerEvent, When
+from bot.engine.parsing.stat_line import read_stored_stats
 
 
-def gm_only_errors(rules: SheetRules, sheet: Sheet, holder: str) -> Iterator[str]:
-    """Say which words on a player's sheet, or on a creature of theirs, are for a GM to give."""
-    if words := [f"“{key.name}”" for key in gm_only_keys(rules) if key.name in sheet.numbers]:
-        yield f"Only a GM's NPC can have {listed(words)}. Take that off {holder}."
+def gm_only_errors(rules: SheetRules, sheet: Sheet) -> Iterator[str]:
+    """Say which words on a player's sheet, or on a creature of theirs, are for a GM to give.
+
+    Each error states its number, so that staff's allowing one allows no other.
+    """
+    creatures = (each for attack in sheet.attacks for each in attack.creatures())
+    holders = [("your sheet", sheet)]
+    holders += [(f"“{each.name}”", read_stored_stats(each.stats, rules)) for each in creatures]
+    for holder, stats in holders:
+        for key in gm_only_keys(rules):
+            if key.name in stats.numbers:
+                word = key.name if key is HAZARD and stats[key.name] else f"{key.name} {stats[key.name]}"
+                yield f"Only a GM's NPC can have “{word}”. Take it off {holder}."
 
 
 def endless_phase_errors(sheet: Sheet) -> Iterator[str]:

@@ -116,14 +116,9 @@ def _require_playable_creature(rules: Ruleset, attack: Attack, creature: Creatur
 
 def require_legal(rules: Ruleset, sheet: Sheet, *, allow_unfilled: bool = False) -> Sheet:
     """Return the sheet, or refuse it if a player may not have it."""
-    if errors := list(gm_only_errors(rules.sheet, sheet, "your sheet")) or rules.sheet.player_errors(sheet):
+    if errors := list(gm_only_errors(rules.sheet, sheet)) or rules.sheet.player_errors(sheet):
         raise Refusal(" ".join(errors))
-    require_playable(rules, sheet, allow_unfilled=allow_unfilled, may_hold_items=True)
-    for creature in (each for attack in sheet.attacks for each in attack.creatures()):
-        stats = read_stored_stats(creature.stats, rules.sheet)
-        if errors := list(gm_only_errors(rules.sheet, stats, f"“{creature.name}”")):
-            raise Refusal(" ".join(errors))
-    return sheet
+    return require_playable(rules, sheet, allow_unfilled=allow_unfilled, may_hold_items=True)
 
 
 def label_notes(rules: Ruleset, attacks: Iterable[Attack], defined: Collection[str]) -> list[str]:

@@ -13,6 +13,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.map import positions
 from bot.engine.map.grid import Terrain
+from bot.engine.model.boss_words import ARRIVES
 from bot.engine.model.messages import Message, Text, msg
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
@@ -124,6 +125,8 @@ def enter(
 ) -> None:
     """Bring newcomers in, rolling their initiative unless it is stated."""
     for who in newcomers:
+        if not who.npc and (who.is_hazard or who.sheet[ARRIVES.name]):
+            raise Refusal("Only an NPC can be a hazard, or arrive later. Take that off the sheet.")
         possessions.restock(editor, who, editor.inputs.supplies)
         add_to_order(editor, who)
         editor.rules.turns.arrive(editor, who)

@@ -31,6 +31,8 @@ def ways_to_respond(reader: FightReader, who: Combatant, incoming: AttackUse) ->
         use = replace(response, attack=attack)
         if attack.benign:
             use = replace(use, target=who.id, distance=None)
+        elif reader[incoming.attacker].is_hazard:
+            continue
         use = declaring.with_map_situation(reader, use)
         if is_possible(reader, replace(use, attack=strikes.with_weapon(reader, who, attack))):
             yield use
