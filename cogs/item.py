@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.parsing.items import MAX_LIST_TEXT
-from bot.services.characters.saved import choose
+from bot.services.characters.character import choose
 from bot.services.possessions import catalogue, gifts
 from bot.ui.cards.items import defined_card, gift_card, list_card
 from bot.ui.components import Reply, private_reply

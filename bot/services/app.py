@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.dice import Faces
 from bot.services.characters.bestiary import Bestiary
-from bot.services.characters.drafts import Drafts
+from bot.services.characters.building.drafts import Drafts
 from bot.services.characters.playing import PlayedCharacters
 from bot.services.characters.saved import Characters
 from bot.services.checks.rollers import CheckRollers

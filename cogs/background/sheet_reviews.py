@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from bot.services.characters.approval import review_of
+from bot.services.characters.review.approval import review_of
 from bot.services.servers import audit
 from bot.storage.database import StorageUnavailable
 from bot.ui.cards.sheet_reviews import review_card

@@ -11,10 +11,9 @@ from bot.engine.model.refusals import Refusal, RulesBroken
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.sheets import with_entries
 from bot.engine.rules.ruleset import Ruleset
-from bot.services.characters import ability_edits
-from bot.services.characters.character import Character
+from bot.services.characters.building import ability_edits
+from bot.services.characters.character import Character, choose
 from bot.services.characters.creatures import read_ability_with_creatures
-from bot.services.characters.saved import choose
 from bot.services.characters.sheet_changes import copy_in, played_preset
 from bot.services.fights import views
 from bot.ui import suggestions

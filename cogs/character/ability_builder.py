@@ -6,10 +6,15 @@ from collections.abc import Callable
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.attack_line import write_keywords
-from bot.services.characters import ability_edits
+from bot.services.characters.building import ability_edits
+from bot.services.characters.building.drafts import Draft
+from bot.services.characters.building.templates import (
+    FilledTemplate,
+    fill_template,
+    unused_name,
+    with_price_pool,
+)
 from bot.services.characters.creatures import read_ability_with_creatures
-from bot.services.characters.drafts import Draft
-from bot.services.characters.templates import FilledTemplate, fill_template, unused_name, with_price_pool
 from bot.ui.cards.abilities import abilities_card, ability_card, ability_form, ability_key, template_card
 from bot.ui.cards.sheets import ability_lines, pool_sizes
 from bot.ui.components import Reply

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import pick, valid_name
+from bot.services.characters.building.drafts import Draft
 from bot.services.characters.creatures import read_with_creatures
-from bot.services.characters.drafts import Draft
 from bot.ui.cards.builder import builder_card, builder_form
 from bot.ui.components import Reply
 from bot.ui.controls.characters import (

@@ -6,8 +6,8 @@ import discord
 from discord import app_commands
 
 from bot.engine.model.text import counted, listed
+from bot.services.characters.character import choose
 from bot.services.characters.files import importing, transfer
-from bot.services.characters.saved import choose
 from bot.services.profiles.transfer import exported_profile, import_profile
 from bot.ui import suggestions
 from bot.ui.cards.imports import imported_card, review_card

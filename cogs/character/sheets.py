@@ -8,10 +8,9 @@ from discord import ButtonStyle, app_commands
 from msgspec.structs import replace
 
 from bot.dice import escape
-from bot.services.characters.character import Character
+from bot.services.characters.building.drafts import Draft
+from bot.services.characters.character import Character, choose
 from bot.services.characters.creatures import read_with_creatures
-from bot.services.characters.drafts import Draft
-from bot.services.characters.saved import choose
 from bot.services.characters.sheet_changes import outdated_sheets, played_preset
 from bot.ui import suggestions
 from bot.ui.cards.abilities import ability_key

@@ -7,8 +7,8 @@ from bot.dice import escape
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.text import counted, listed
 from bot.services.caller import Caller
-from bot.services.characters import rest, wounds
 from bot.services.characters.character import Character
+from bot.services.characters.health import rest, wounds
 from bot.ui.components import Card, Colour, Reply, button, notice, ping, private_reply, rows, text
 from bot.ui.controls.fights import ConfirmDeathButton, KeepWoundsButton
 from bot.ui.dispatch.context import InteractionContext

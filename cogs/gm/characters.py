@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 
 from bot.dice import escape
-from bot.services.characters import staff_edits
-from bot.services.characters.approval import review_of
 from bot.services.characters.character import CharacterStatus
+from bot.services.characters.review import staff_edits
+from bot.services.characters.review.approval import review_of
 from bot.services.characters.whereabouts import fighting
 from bot.services.servers.settings import require_staff
 from bot.ui.cards.sheet_reviews import review_card

@@ -119,6 +119,6 @@ def test_no_two_steps_share_a_stored_tag():
 @pytest.mark.parametrize(("system", "lacking"), [("vadratha", "dex"), ("raldamain", "vit"), ("runes", "int")])
 def test_a_stat_that_the_system_lacks_is_refused_and_not_taken_for_part_of_a_name(system, lacking):
     rules = RULESETS[system]
-    with pytest.raises(Refusal, match=f"“{lacking}” is not a keyword"):
+    with pytest.raises(Refusal, match=f"“{lacking}” is not a stat in this system"):
         read_sheet(rules, "", f"Hex {lacking} 1d8")
     assert read_sheet(rules, "", f'"Hex {lacking}" 1d8').attacks[0].name == f"Hex {lacking}"

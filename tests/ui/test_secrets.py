@@ -162,8 +162,8 @@ async def new_server(dice, monkeypatch):
     driver = DiscordDriver("sqlite://", scripted=False)
     await driver.open()
     # With dice of its own, the runner decides each command once, and in this process.
-    monkeypatch.setattr(driver.bot.app.fights, "_faces", dice)
-    monkeypatch.setattr(driver.bot.app.fights, "dice_for", dice)
+    monkeypatch.setattr(driver.bot.app.fights.decider, "_faces", dice)
+    monkeypatch.setattr(driver.bot.app.fights.decider, "dice_for", dice)
     cog = ScriptedCog(driver.bot.dispatcher)
     await driver.bot.add_cog(cog)
     await driver.bot.tree.sync()

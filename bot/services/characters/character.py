@@ -1,11 +1,13 @@
 """A saved character, and whether it may play."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Sheet
 from bot.engine.model.state import Wounds
+from bot.engine.parsing.names import pick
 from bot.engine.rules.growth import Allowance, Grant, points_spent
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.servers.settings import ServerSettings
@@ -81,6 +83,11 @@ class Character(NamedTuple):
         """Tell whether staff must approve it before it plays."""
         return not self.approved and (settings.approval == "on" or self.hold is not None)
 
+    def is_waiting_on_staff(self, settings: ServerSettings) -> bool:
+        """Tell whether a new copy of it would be rid of something that only staff can lift."""
+        unrested = self.wounds is not None and settings.resting == "staff"
+        return not self.is_active or self.hold is Hold.BY_STAFF or unrested
+
     def may_play(self, settings: ServerSettings) -> bool:
         """Tell whether it can join a fight or a duel."""
         return self.is_active and not self.awaits_approval(settings)
@@ -98,3 +105,10 @@ class Character(NamedTuple):
             if self.staff_note:
                 why = f"They asked for changes: “{self.staff_note}”"
             raise Unapproved(f"Staff must approve {self.name} first, with /gm approve. {why}".strip())
+
+
+def choose(owned: Sequence[Character], name: str) -> Character:
+    """Find a character by name, or take the one in use."""
+    if not owned:
+        raise Refusal("There is no character here yet. Make one with /character create.")
+    return pick(name, owned, "character", lambda each: each.name) if name else owned[0]

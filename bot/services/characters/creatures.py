@@ -18,7 +18,7 @@ from bot.engine.parsing.sheets import read_sheet, require_playable, with_entries
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.ability_edits import read_ability
+from bot.services.characters.building.ability_edits import read_ability
 from bot.services.characters.files.entries import SheetEntry, without_commas
 from bot.services.characters.files.findings import FindingKind, ImportFinding
 from bot.services.characters.files.importing import ImportReport

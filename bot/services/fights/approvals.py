@@ -94,7 +94,9 @@ class Approvals:
             )
         if request.snapshot.reader.is_gm(caller.member):
             raise Refusal(_NOW_A_GM)
-        rules = await self._fights.rules_broken(caller, request.snapshot, request.command, caller.member)
+        rules = await self._fights.decider.rules_broken(
+            caller, request.snapshot, request.command, caller.member
+        )
         if not rules:
             raise Refusal("That no longer breaks a rule. Give the command again.")
         unasked = update(requests).filter_by(id=request.id, asked=False)

@@ -1,6 +1,7 @@
 """Challenges: the terms of a duel, kept until both members have agreed to the same sheets."""
 
 import secrets
+import zlib
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +15,7 @@ from bot.engine.model.state import Fight, Stakes, Wounds
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import edition_of, join_as_preset
+from bot.services.characters.saved import join_as_preset
 from bot.services.characters.whereabouts import lying_dead
 from bot.services.fights.runner import CommandResult
 from bot.services.servers.settings import require_staff
@@ -42,7 +43,7 @@ class DuelTerms(Struct, frozen=True, omit_defaults=True):
     @property
     def mark(self) -> int:
         """A checksum of the sheets. The Accept button carries it, so that it cannot accept later ones."""
-        return edition_of(self.duellists)
+        return zlib.crc32(msgspec.json.encode(self.duellists, order="sorted"))
 
     @property
     def undecided(self) -> list[int]:

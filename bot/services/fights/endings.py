@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.services.characters import aftermath
+from bot.services.characters.health import aftermath
 from bot.services.records import results
 from bot.storage.journal import FightSnapshot
 

@@ -12,7 +12,7 @@ from bot.engine.parsing.items import item_key, read_items, write_items
 from bot.engine.parsing.names import close_matches
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.saved import choose
+from bot.services.characters.character import choose
 from bot.services.possessions import receipts
 from bot.services.possessions.store import LockedHoldings
 from bot.services.profiles.profile import find_character

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from bot.engine import between_fights
 from bot.engine.abilities.possessions import spending_in
@@ -30,8 +30,8 @@ from bot.engine.rules.wounds import wounds_of
 from bot.engine.view import EventText, narrate
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.character import Character, Unapproved
-from bot.services.characters.saved import choose, read_wounds, to_json
+from bot.services.characters.character import Character, Unapproved, choose
+from bot.services.characters.rows import read_wounds, setting_wounds
 from bot.services.characters.sheet_changes import running_fights
 from bot.services.possessions import in_fights, receipts
 from bot.services.possessions.in_fights import HoldingsChanged
@@ -154,10 +154,10 @@ async def _require_free(app: App, caller: Caller, who: _Present, rules: Ruleset,
 
 async def _decide(app: App, caller: Caller, staged: FightReader, act: Act, supplies: Supplies) -> Decision:
     defined = (await app.servers.get(caller.guild)).settings.conditions
-    dice = app.fights.dice_for(secrets.token_bytes(KEY_BYTES))
+    dice = app.fights.decider.dice_for(secrets.token_bytes(KEY_BYTES))
     # Nobody is a GM here, staff included.
     inputs = CommandInput(Member(caller.user), dice, now=caller.now, defined=defined, supplies=supplies)
-    decision = await app.fights.decide(staged.fight, staged.rules, act, inputs)
+    decision = await app.fights.decider.decide(staged.fight, staged.rules, act, inputs)
     if any(each.prompt.kind is not QuestionKind.OFFER for each in decision.fight.questions):
         raise Refusal(f"{act.action} stops to ask a question, so it works only in a fight.")
     return decision
@@ -192,12 +192,11 @@ async def _commit(
             await receipts.claim_interaction(locked.connection, caller)
             in_fights.require_unchanged(locked, supplies)
             stored = await locked.connection.execute(select(characters).where(characters.c.id.in_(seen)))
-            if {row.id: read_wounds(row.wounds) if row.wounds else None for row in stored} != seen:
+            if {row.id: read_wounds(row.wounds) for row in stored} != seen:
                 raise HoldingsChanged
             for character, spent in spending.items():
                 await in_fights.charge(locked, character, spent, Spending())
             for character, kept in wounds.items():
-                healed = update(characters).filter_by(id=character).values(wounds=kept and to_json(kept))
-                await locked.connection.execute(healed)
+                await locked.connection.execute(setting_wounds(character, kept))
     except HoldingsChanged:
         raise Refusal("Those wounds or items changed just now, so nothing was used. Try again.") from None

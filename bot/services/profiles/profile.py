@@ -12,8 +12,7 @@ from bot.engine.parsing.names import fold, matching_key, pick_whole
 from bot.pictures.portrait import count_pixels, make_portrait
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.character import Character
-from bot.services.characters.saved import choose
+from bot.services.characters.character import Character, choose
 from bot.services.possessions.catalogue import held_by
 from bot.services.profiles.biography import valid_biography
 from bot.services.profiles.portraits import NpcName

@@ -9,8 +9,8 @@ from bot.dice import escape
 from bot.engine.model.sheet import Attack
 from bot.engine.parsing.attack_line import MAX_ATTACKS, write_keywords
 from bot.engine.parsing.names import MAX_NAME, fold
-from bot.services.characters.drafts import Draft
-from bot.services.characters.templates import TEMPLATES, FilledTemplate
+from bot.services.characters.building.drafts import Draft
+from bot.services.characters.building.templates import TEMPLATES, FilledTemplate
 from bot.ui.cards.builder import renumbered
 from bot.ui.cards.sheets import ability_lines, label_lines, pool_sizes, text_page
 from bot.ui.components import (

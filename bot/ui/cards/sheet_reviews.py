@@ -10,9 +10,9 @@ from bot.engine.commands.base import MAX_NOTE
 from bot.engine.model.text import counted
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.rules import growth
-from bot.services.characters.approval import SheetReview, edition
 from bot.services.characters.character import Character
-from bot.services.characters.differences import Differences
+from bot.services.characters.review.approval import SheetReview, edition
+from bot.services.characters.review.differences import Differences
 from bot.ui.cards.sheets import ability_lines, hold_lines, sheet_lines, text_page
 from bot.ui.components import Button, Card, Colour, Form, FormField, button, clip, rows, text
 from bot.ui.controls.servers import (

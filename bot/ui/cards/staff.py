@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.dice import escape
-from bot.services.characters.approval import PendingSheet
+from bot.services.characters.review.approval import PendingSheet
 from bot.services.servers.audit import AuditRecord
 from bot.ui.components import (
     MAX_TEXT,

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from bot.engine.parsing.sheets import read_sheet, with_attacks
 from bot.rulesets.registry import RULESETS
 from bot.rulesets.vadratha import VADRATHA
-from bot.services.characters.drafts import Draft
+from bot.services.characters.building.drafts import Draft
 from bot.services.servers.settings import MAX_CHARACTERS
 from bot.storage.tables import drafts
 from tests.drivers.engine import refused

@@ -9,8 +9,8 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.sheets import read_sheet, require_legal
 from bot.engine.readback import read_back
 from bot.rulesets.registry import RULESETS
-from bot.services.characters.ability_edits import read_ability, with_new_ability
-from bot.services.characters.templates import TEMPLATES, fill_template, with_price_pool
+from bot.services.characters.building.ability_edits import read_ability, with_new_ability
+from bot.services.characters.building.templates import TEMPLATES, fill_template, with_price_pool
 
 every_system = pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
 

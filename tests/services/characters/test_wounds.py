@@ -5,8 +5,8 @@ from bot.engine.model.state import Condition, Wounds
 from bot.engine.rules.wounds import with_change, worse_of
 from bot.rulesets.raldamain import RALDAMAIN
 from bot.rulesets.raldamain.state import Injury, InjurySeverity
+from bot.services.characters.health.wounds import keep
 from bot.services.characters.saved import join_as_preset
-from bot.services.characters.wounds import keep
 from tests.drivers.services import BYSTANDER, GM, caller, do, finish, running_app, skirmish
 
 

@@ -13,8 +13,8 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import NOBODY, Fight, Stakes, pack
 from bot.engine.parsing.sheets import read_sheet
 from bot.rulesets.registry import RULESETS
-from bot.services.characters import wounds
-from bot.services.characters.saved import to_json
+from bot.services.characters.health import wounds
+from bot.services.characters.rows import to_json
 from bot.services.fights.duels import DuelTerms
 from bot.services.logs.verify import verify
 from bot.services.privacy import removals

@@ -13,7 +13,7 @@ from bot.engine.parsing.names import appearance
 from bot.engine.rules import wounds
 from bot.services.characters import former_names
 from bot.services.characters.character import CharacterStatus, Hold
-from bot.services.characters.saved import read_wounds, to_json
+from bot.services.characters.rows import read_wounds, to_json
 from bot.services.records.results import players_characters
 from bot.services.servers.settings import ServerSettings, read_settings
 from bot.storage.journal import FightSnapshot
@@ -77,7 +77,7 @@ def _wounds_after(
     settings: ServerSettings, snapshot: FightSnapshot, who: Combatant, row: Row[Any]
 ) -> str | None:
     rules, sheet = snapshot.rules.sheet, msgspec.json.decode(row.sheet, type=Sheet)
-    kept = read_wounds(row.wounds) if row.wounds else None
+    kept = read_wounds(row.wounds)
     new = wounds.with_change(rules, sheet, kept, who.saved_wounds, wounds.wounds_of(snapshot.reader, who))
     if not may_heal(settings, snapshot.fight, who):
         new = wounds.worse_of(rules, sheet, kept, new)

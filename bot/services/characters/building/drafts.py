@@ -18,7 +18,9 @@ from bot.engine.rules.growth import Allowance
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.caller import Caller
 from bot.services.characters.character import Character
-from bot.services.characters.saved import Characters, require_room, to_json
+from bot.services.characters.newcomers import require_room
+from bot.services.characters.rows import to_json
+from bot.services.characters.saved import Characters
 from bot.services.locks import Locks
 from bot.services.servers.settings import MAX_CHARACTERS, Servers
 from bot.storage.database import Database

@@ -18,7 +18,7 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.character import Character, CharacterStatus
 from bot.services.characters.creatures import read_with_creatures
-from bot.services.characters.differences import Differences, SheetVersion, differences
+from bot.services.characters.review.differences import Differences, SheetVersion, differences
 from bot.services.profiles.profile import find_character
 from bot.services.servers.settings import audit_line, require_staff
 from bot.storage.tables import characters

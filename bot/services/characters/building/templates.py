@@ -9,8 +9,8 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.parsing.names import fold
 from bot.engine.rules.ruleset import Ruleset
-from bot.services.characters.ability_edits import with_pools
-from bot.services.characters.template_menus import TemplateMenu, price_pool, template_menus
+from bot.services.characters.building.ability_edits import with_pools
+from bot.services.characters.building.template_menus import TemplateMenu, price_pool, template_menus
 
 STARTING_POOL = 10
 _GAP = re.compile(r"\{([a-z]+)\}")

@@ -12,9 +12,8 @@ from bot.engine.model.sheet import Sheet
 from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters import former_names
-from bot.services.characters.character import Character, CharacterStatus, Hold
-from bot.services.characters.differences import Differences, SheetVersion, differences
-from bot.services.characters.saved import choose
+from bot.services.characters.character import Character, CharacterStatus, Hold, choose
+from bot.services.characters.review.differences import Differences, SheetVersion, differences
 from bot.services.servers.settings import audit_line, require_staff
 from bot.storage.tables import characters
 

@@ -10,8 +10,8 @@ from bot.engine.model.text import listed
 from bot.engine.rules.wounds import is_dead, leaves_wounds, worse_of, wounds_of
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.aftermath import carries_wounds, may_heal, opener_of
 from bot.services.characters.character import Character, CharacterStatus
+from bot.services.characters.health.aftermath import carries_wounds, may_heal, opener_of
 from bot.services.servers.settings import ServerSettings, audit_line
 from bot.storage.journal import NEWEST_SEQ, FightSnapshot
 from bot.storage.tables import characters, fights, journal, participants

@@ -1,0 +1,1 @@
+"""The builder: unsaved drafts, ability templates, and edits to one ability."""

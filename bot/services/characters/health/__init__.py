@@ -1,0 +1,1 @@
+"""What lasts between fights: wounds, death and rest."""

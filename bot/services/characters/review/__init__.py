@@ -1,0 +1,1 @@
+"""What staff do with sheets: approving them, comparing them and editing them."""
