@@ -6,8 +6,8 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 PAGE_SIZE = 20
-# Of the **Act** panel, which explains each choice. A later page has as many as fit on a card.
-FIRST_ACTIONS, LATER_ACTIONS = 5, 11
+# Of the **Act** panel, which explains each choice. The first page has only the likeliest.
+FIRST_ACTIONS, LATER_ACTIONS = 5, 15
 
 
 class MenuPage(NamedTuple, Generic[T]):

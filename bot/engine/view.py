@@ -79,7 +79,7 @@ class TurnView(Struct, frozen=True):
 
     name: str
     actions_left: tuple[str, ...]
-    # Empty unless the turn is being announced.
+    # With its cell on a map. Empty unless the turn is being announced.
     health: str
     # Whatever else is worth knowing and is not on the card already, such as pools or conditions.
     numbers: tuple[str, ...]

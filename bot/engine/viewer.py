@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.engine.abilities import remaining
 from bot.engine.flow.reader import ActiveCondition, FightReader
 from bot.engine.map import positions
+from bot.engine.map.grid import cell_name
 from bot.engine.model.messages import Renderer
 from bot.engine.model.state import NOBODY, Combatant, PendingQuestion, QuestionKind, Stakes
 from bot.engine.parsing.attack_line import write_keywords
@@ -189,7 +190,8 @@ class Viewer:
         """Describe a turn on a card that has no order, and so no other place for health and conditions."""
         seen = self.combatant(who)
         notes = (*seen.pools, *(each.text for each in seen.conditions))
-        return TurnView(who.name, self._actions_left(who), seen.health, notes, self._reminders(who))
+        state = seen.health if who.cell is None else f"{seen.health} · {cell_name(who.cell)}"
+        return TurnView(who.name, self._actions_left(who), state, notes, self._reminders(who))
 
     def _turn_under_order(self, who: Combatant) -> TurnView:
         return TurnView(who.name, self._actions_left(who), "", self._numbers(who), self._reminders(who))

@@ -192,11 +192,6 @@ def button(label: str, control: Control, style: ButtonStyle = ButtonStyle.second
     return ui.Button(label=clip(label, _MAX_BUTTON_LABEL), custom_id=control.custom_id, style=style)
 
 
-def explained(markdown: str, control: Button) -> Block:
-    """Put a button beside the words that explain it. Only a card that pings nobody can hold this."""
-    return ui.Section(text(markdown), accessory=control)
-
-
 def rows(buttons: Sequence[Block]) -> list[Block]:
     """Lay buttons out, five to a row."""
     return [ui.ActionRow(*buttons[at : at + ROW_WIDTH]) for at in range(0, len(buttons), ROW_WIDTH)]
@@ -255,8 +250,7 @@ def control_of(item: Block) -> Control | None:
 
 def controls_of(card: Card) -> list[Control]:
     """List a card's buttons and menus."""
-    beside_text = (block.accessory for block in card.blocks if isinstance(block, ui.Section))
-    return [control for item in (*beside_text, *row_items(card.blocks)) if (control := control_of(item))]
+    return [control for item in row_items(card.blocks) if (control := control_of(item))]
 
 
 def as_blocks(card: Card) -> Sequence[Block]:

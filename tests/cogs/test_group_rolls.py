@@ -63,7 +63,7 @@ async def test_a_gm_is_asked_which_absentees_to_roll_for(driver, blast, choice, 
     assert len((await driver.fight()).questions) == 2
     answered = (await driver.click(driver.gm, panel, choice)).public
     assert rolled(answered) == names
-    assert "A GM answers for Ben" in answered
+    assert f"A GM answers for {' and '.join(names)}" in answered
 
 
 async def test_a_roll_made_by_command_leaves_the_waiting_list_at_the_next_press(driver, blast):

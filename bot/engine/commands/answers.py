@@ -11,7 +11,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.flow.steps import ALWAYS_ASK, OFFERED_ATTACKS, PASS, TAKE
 from bot.engine.model.events import EventKind
-from bot.engine.model.messages import Secret, Text, msg
+from bot.engine.model.messages import Secret, Text, msg, series
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, PendingQuestion, QuestionKind
@@ -60,10 +60,16 @@ def _give_answer(editor: FightEditor, pending: PendingQuestion, choice: str) -> 
         own_life = who.owner == editor.user and any(option.fatal for option in options.values())
         if not own_life:
             editor.require_approval(msg("rule “{answer}” for {who}", answer=options[choice].label, who=who))
-    elif who.owner != editor.user and not who.belongs_to_gms:
-        editor.say(msg("A GM answers for {who}", who=who), kind=EventKind.OVERRULE)
+    else:
+        _name_absentees(editor, [pending])
     _mark_offers_due_first(editor, pending, choice)
     steps.answer(editor, pending, choice)
+
+
+def _name_absentees(editor: FightEditor, answered: list[PendingQuestion]) -> None:
+    asked = {pending.who: editor[pending.who] for pending in answered}.values()
+    if absent := [who for who in asked if who.owner != editor.user and not who.belongs_to_gms]:
+        editor.say(msg("A GM answers for {who}", who=series(absent)), kind=EventKind.OVERRULE)
 
 
 class Answer(Command, frozen=True, tag="Answer"):
@@ -120,10 +126,12 @@ class AnswerGroup(Command, frozen=True, tag="AnswerGroup"):
             owed = [each for each in editor.fight.questions if each.group == self.group]
         if not (self.group and owed):
             raise Refusal(NO_ROLL_OWED)
+        _name_absentees(editor, owed)
         for pending in owed:
             # One roll may settle another, as when it fells a summoner.
             if pending in editor.fight.questions:
-                _give_answer(editor, pending, pending.prompt.default)
+                _mark_offers_due_first(editor, pending, pending.prompt.default)
+                steps.answer(editor, pending, pending.prompt.default)
 
 
 def order_topics(reader: FightReader) -> dict[str, str]:

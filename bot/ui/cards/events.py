@@ -33,8 +33,8 @@ _COLOURS = {
 }
 _LONGEST_LINE = 600
 _BETWEEN_SUMS = " · "
-# About how many characters of small print fit across a phone.
-SMALL_PRINT_ON_A_PHONE = 52
+# About how many characters of small print fit across a card on a phone.
+SMALL_PRINT_ON_A_PHONE = 40
 
 
 def worth_telling(lines: Sequence[EventText]) -> list[EventText]:

@@ -43,7 +43,7 @@ def _below_events(events: Sequence[EventText], blocks: Sequence[Block]) -> list[
         return list(blocks)
     room = MAX_TEXT - sum(size(text_of(block)) for block in blocks)
     told = text(events_text(events, room))
-    return [told, divider(), *blocks] if blocks else [told]
+    return [told, divider(), *blocks] if any(map(text_of, blocks)) else [told, *blocks]
 
 
 def _victory_blocks(view: FightView) -> list[Block]:
@@ -59,7 +59,9 @@ async def _tracker_blocks(
     view: FightView, above_map: str, below_map: str, buttons: Sequence[Button]
 ) -> tuple[list[Block], dict[str, bytes]]:
     """Lay out the questions, the map between two texts, and the buttons, and give the map's file."""
-    blocks = [*question_blocks(view), divider()] if view.asks else []
+    blocks = question_blocks(view)
+    if blocks and (above_map or view.map or below_map):
+        blocks.append(divider())
     files: dict[str, bytes] = {}
     if above_map:
         blocks.append(text(above_map))

@@ -31,7 +31,6 @@ from bot.ui.components import (
     button,
     choice,
     clip,
-    explained,
     fitted,
     menu,
     page_buttons,
@@ -61,8 +60,7 @@ TurnButton = AttackButton | ActButton | ReactButton | MoveButton
 
 _TYPE_THE_REST = "For anything not listed, type /attack or /act."
 _TEXT_ROOM = 3000
-# A full page of explanations has two lines for each, under a short heading.
-_EXPLANATION_ROOM, _HEADING_ROOM = 160, 1500
+_EXPLANATION_ROOM = 200
 _ORDERS = {TriggerOrder.ASK: "Ask me", TriggerOrder.TAKE: "Always", TriggerOrder.PASS: "Never"}
 
 
@@ -175,8 +173,10 @@ def _choice_button(chosen: MenuChoice, acting: Acting) -> Button:
 
 
 def _explanation(chosen: MenuChoice) -> str:
-    lines = (clip(escape(each), _EXPLANATION_ROOM) for each in (chosen.summary, chosen.details) if each)
-    return "\n-# ".join(lines) or escape(chosen.name)
+    """Say what a choice does, and any price. An action gets its first sentence; /rules has the rest."""
+    summary = chosen.summary.partition(". ")[0] if chosen.kind is ChoiceKind.ACTION else chosen.summary
+    about = " · ".join(filter(None, [summary.removesuffix("."), chosen.details]))
+    return f"-# **{escape(chosen.name)}** · {clip(escape(about), _EXPLANATION_ROOM)}"
 
 
 def action_panel(
@@ -184,16 +184,16 @@ def action_panel(
 ) -> Card:
     """Offer a page of what a combatant can do now, and say what each choice does."""
     page = view.choices
-    choices = [explained(_explanation(each), _choice_button(each, acting)) for each in page.choices]
+    choices = [_choice_button(each, acting) for each in page.choices]
     if view.can_attack and page.number == 0:
-        attack = button("Attack", AttackButton(*acting), ButtonStyle.danger)
-        choices.insert(0, explained("Pick a weapon or an ability, and its target.", attack))
+        choices.insert(0, button("Attack", AttackButton(*acting), ButtonStyle.danger))
     if choices:
         left = " · ".join(view.actions_left if view.on_turn else ("Off-turn", *view.actions_left))
         advice = (left or "Nothing left") + ("" if page.has_next else f". {_TYPE_THE_REST}")
     else:
         advice = f"There is nothing they can do now. {view.obstacle}"
     lines = [f"**{escape(view.actor)}**\n-# {clip(escape(advice), 1000)}"]
+    lines += map(_explanation, page.choices)
     if page.number == 0:
         lines += _ability_lines(view.others)
     buttons = [button("◀ Back", opened_by(*acting, page.number - 1))] if page.number else []
@@ -203,7 +203,7 @@ def action_panel(
         # This is the way to one's triggers, and for a GM to the NPCs whose turn it is not.
         buttons.append(button("React", ReactButton(acting.fight)))
     buttons.append(button("Order", RosterPage(acting.fight)))
-    return Card([text(fitted(lines, _HEADING_ROOM)), *choices, *rows(buttons)])
+    return Card([text(fitted(lines, _TEXT_ROOM)), *rows(choices), *rows(buttons)])
 
 
 def trigger_panel(view: TriggerView, acting: Acting) -> Card:
