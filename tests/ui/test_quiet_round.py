@@ -22,9 +22,9 @@ class Posted(NamedTuple):
 # The other systems have more to tell: defences to choose, injuries, and actions left after an attack.
 MOST_POSTED = {
     "vadratha": Posted(110, 70),
-    "raldamain": Posted(145, 95),
-    "encounters": Posted(120, 90),
-    "runes": Posted(145, 100),
+    "raldamain": Posted(135, 85),
+    "encounters": Posted(125, 85),
+    "runes": Posted(150, 95),
 }
 
 

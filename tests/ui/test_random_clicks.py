@@ -49,7 +49,8 @@ async def test_buttons_alone_keep_a_fight_going_and_each_gets_an_answer(driver, 
             and (seen := await press_something(driver, member, message, random))
         ):
             assert "older version" not in seen
+            played += seen.public is not None
             if seen.public and "Act" in seen.public.buttons:
-                card, played = seen.public, played + 1
+                card = seen.public
             message = None if seen.public else seen.private
     assert played >= 8

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from bot.engine.flow.editor import FightEditor
-from bot.engine.flow.steps import Question
+from bot.engine.flow.steps import Question, unpack_step
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Message, Text, msg
 from bot.engine.model.rolls import Roll, RollModifier
-from bot.engine.model.state import AnswerOption, Combatant, Prompt
+from bot.engine.model.state import AnswerOption, Combatant, PendingQuestion, Prompt
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.rules import modifiers
@@ -106,3 +106,8 @@ class CalledCheck(Question, frozen=True, tag="CalledCheck"):
             editor.say(
                 msg("{who} rolls {total} on the {title}", who=who, total=roll.total, title=title), roll
             )
+
+
+def is_only_a_called_check(pending: PendingQuestion) -> bool:
+    """Tell whether a question is a GM's call with nothing waiting behind it, such as the start of a turn."""
+    return len(pending.steps) == 1 and isinstance(unpack_step(pending.steps[0]), CalledCheck)

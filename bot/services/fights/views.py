@@ -12,6 +12,7 @@ from bot.engine.legal_moves import LegalMoves
 from bot.engine.model.events import EventKind
 from bot.engine.model.state import Fight, PendingQuestion, QuestionKind
 from bot.engine.tactics import automatic
+from bot.engine.rules.checks import is_only_a_called_check
 from bot.engine.view import (
     AwaitedRoll,
     EndingView,
@@ -115,7 +116,8 @@ def plain_rolls(outcome: CommandResult) -> Sequence[EventText]:
         return ()
     # Someone who was kept from their turn now needs to hear what they have to play it with.
     still_open = {each.token for each in fight.questions}
-    freed = any(_holds_up(fight, each) for each in outcome.before.questions if each.token not in still_open)
+    answered = [each for each in outcome.before.questions if each.token not in still_open]
+    freed = any(_holds_up(fight, each) and not is_only_a_called_check(each) for each in answered)
     return () if freed else result.events
 
 

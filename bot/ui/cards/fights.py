@@ -90,7 +90,8 @@ async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, byte
     # A turn's first card lists its actions, and everyone knows which of them an attack takes.
     attacked = any(each.kind in (EventKind.HIT, EventKind.MISS) for each in result.events)
     goes_without_saying = not view.has_attack_left and (attacked or view.npc_turn)
-    status = tracker.turn_status(view, with_actions=not goes_without_saying)
+    # A card that fills in would go on saying that whoever is acting has a question to answer.
+    status = tracker.turn_status(view, with_actions=not (goes_without_saying or view.rolls))
     # The card of an owed answer will bring the turn's buttons back.
     awaits_answer = not view.has_attack_left and not all(each.optional for each in view.questions)
     return await _tracker_blocks(view, "", status, [] if awaits_answer else tracker.mid_turn_buttons(view))
