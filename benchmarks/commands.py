@@ -50,7 +50,7 @@ async def _turn(watch: Watch, fight: TimedFight) -> None:
     refused = await watch("A refusal that names a rule", gm.slash("act", action="Dash", actor=fight.acting))
     await watch.click(gm, refused, "Do it anyway", 2)
     asked = await watch.slash(gm, "gm check", target=fight.hero, stat="vit", dc=10, save=True)
-    await watch.click(gm, asked, "Save")
+    await watch.click(fight.players[0], asked, "Save")
     await watch.slash(gm, "hp", target=fight.foe, change="-1d4")
     await watch("`/hp` on everyone", gm.slash("hp", target="all", change="+1d4"))
     await watch.slash(gm, "condition add", target=fight.foe, name="Dazzled", rounds=2)

@@ -3,6 +3,7 @@
 from bot.engine.commands.answers import NO_ROLL_OWED, AnswerGroup, own_rolls
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing import lookup
+from bot.engine.view import RollGroupView
 from bot.services.fights import auto_play, views
 from bot.storage.journal import FightSnapshot
 from bot.ui.cards import questions
@@ -45,11 +46,10 @@ class GroupRollsCog(Cog):
         if card and events and (filled := questions.filled_in(card, left, events)):
             edit, public = cards.update(clicked, filled), None
         elif events and left:
-            closed = card and questions.filled_in(card, None)
-            edit = cards.update(clicked, closed) if closed else _retired(context)
+            edit = self._showing(context, None)
             public = questions.continued_card(pressed.fight, left, events)
         else:
-            edit = self._brought_up_to_date(context, outcome.snapshot, pressed.group)
+            edit = self._showing(context, left)
             return (await announce(context, outcome))._replace(update=edit.update, newest=edit.newest)
         if played := await auto_play.catch_up(context.app.fights, outcome.snapshot, context.caller.now):
             public = await result_card(context.app, played, context.caller.user)
@@ -65,16 +65,12 @@ class GroupRollsCog(Cog):
             raise Refusal(NO_ROLL_OWED)
         else:
             private = notice(NO_ROLL_OWED if left else _SETTLED)
-        return self._brought_up_to_date(context, snapshot, group)._replace(private=private)
+        return self._showing(context, left)._replace(private=private)
 
-    def _brought_up_to_date(self, context: InteractionContext, snapshot: FightSnapshot, group: int) -> Reply:
+    def _showing(self, context: InteractionContext, left: RollGroupView | None) -> Reply:
+        """Have the clicked card say who is left to roll, or with nobody take its button away."""
         clicked, cards = context.interaction.message, self.dispatcher.shared_cards
         assert clicked is not None
-        card, left = cards.read(clicked), views.roll_group(snapshot, group)
-        if card and (current := questions.filled_in(card, left)):
-            return cards.update(clicked, current)
-        return Reply() if left else _retired(context)
-
-
-def _retired(context: InteractionContext) -> Reply:
-    return Reply(update=context.without_controls(questions.is_roll_button))
+        if card := cards.read(clicked):
+            return cards.update(clicked, questions.filled_in(card, left) or card)
+        return Reply() if left else Reply(update=context.without_controls(questions.is_roll_button))

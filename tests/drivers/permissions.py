@@ -215,7 +215,9 @@ class PermissionsFixture(DiscordDriver):
         member, channel = self.members[role], self.room(role, room, pressing=True)
         card = self._cards[channel.id]
         if panel:
-            if (role, channel.id) not in self._cards:
+            last = self._cards.get((role, channel.id))
+            # A panel is deleted once it has been used.
+            if last is None or last.message.id not in self.env.backend.messages[channel.id]:
                 self._cards[role, channel.id] = (await self.slash(member, "help", channel=channel)).private
             card = self._cards[role, channel.id]
         return await self.send_control(

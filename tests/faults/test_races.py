@@ -46,6 +46,7 @@ async def test_rolls_pressed_at_the_same_moment_all_end_up_on_their_card(process
     await asyncio.gather(*sent)
     await process_driver.discord.rest.until(lambda: asked["content"].count("on the STR check") == 2)
     assert not (await fight.snapshot()).fight.questions
+    assert "⏳" not in asked["content"]
 
 
 async def test_twenty_clicks_on_a_private_panel_attack_once(process_driver):

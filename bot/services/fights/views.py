@@ -11,8 +11,8 @@ from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves
 from bot.engine.model.events import EventKind
 from bot.engine.model.state import Fight, PendingQuestion, QuestionKind
-from bot.engine.tactics import automatic
 from bot.engine.rules.checks import is_only_a_called_check
+from bot.engine.tactics import automatic
 from bot.engine.view import (
     AwaitedRoll,
     EndingView,
