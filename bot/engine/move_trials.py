@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from bot.engine.commands.battle_map import MoveOnMap
 from bot.engine.flow import offered_attacks, steps
+from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.dry_runs import DryRuns
 from bot.engine.flow.editor import CommandInput, FightEditor
 from bot.engine.flow.reader import FightReader
-from bot.engine.flow.work import MAX_WORK, WorkMeter
+from bot.engine.flow.work import MAX_WORK, TooMuchWork, WorkMeter
 from bot.engine.map import positions
 from bot.engine.map.grid import Cell, cell_name
 from bot.engine.map.planning import MovePlanner
 from bot.engine.model.messages import Renderer
+from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.state import Combatant, Fight, QuestionKind
 from bot.engine.move_view import MovePreview, MoveView
@@ -168,6 +170,26 @@ class MoveTrials:
             if ways and self._planner.start not in beside:
                 approaches.append((enemy.name, min(ways, key=drawbacks)))
         return tuple(sorted(approaches, key=lambda each: len(each[1].cells)))
+
+
+def work_out(
+    fight: Fight,
+    rules: Ruleset,
+    inputs: CommandInput,
+    who: int,
+    kind: str,
+    only: Cell | None,
+    work_allowance: float = inf,
+) -> MoveView:
+    """Make the Move panel's view. Like `decide`, it raises `Unfinished` past `work_allowance`."""
+    try:
+        return MoveTrials(fight, rules, inputs, who, kind, work_allowance).view(only)
+    except TooMuchWork:
+        if work_allowance < MAX_WORK:
+            raise Unfinished from None
+        raise Refusal("This fight is too large for me to try every cell. Type /move with a cell.") from None
+    except Refusal as refusal:
+        raise Refusal(Renderer({who: FightReader(fight, rules)[who].name}).render(refusal.message)) from None
 
 
 def _with_ordinary_reach(rules: Ruleset, sheet: Sheet, weapon: Attack) -> Sheet:

@@ -38,6 +38,11 @@ class Mark(Enum):
     PROVOKING = (*palette.PROVOKING, "!")
     COSTLY_AND_PROVOKING = (*palette.PROVOKING, "+!")
 
+    @property
+    def sign(self) -> str:
+        """What is written in the cell, if anything."""
+        return self.value[2]
+
 
 def _span(length: int, places: Sequence[int]) -> range:
     """Choose the columns or rows to show, starting from an even one so that hexes keep their stagger."""

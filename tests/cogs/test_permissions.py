@@ -161,6 +161,7 @@ COMMANDS = {
 }
 
 FIGHT, TURN, AS_MIRA = "{strike[0]}", "{strike[0]}:{strike[1]}", "{strike[0]}:{strike[1]}:{strike[2]}"
+WALKER = "{move[0]}:{move[1]}:{walker[0]}"
 ARMED, DRAFTED, SHEET = f"{AS_MIRA}:{{strike[3]}}:", "{build_save[0]}:0", "{approve[0]}:{approve[1]}"
 DRAFTED_ABILITY = f"{{build_save[0]}}:{name_hash('zap')}"
 ON_CARDS = {
@@ -249,7 +250,11 @@ ON_PANELS = {
     "do": Row(PLAYER, f"{AS_MIRA}:{name_hash('Brace')}"),
     "do: by form": Row(PLAYER, f"{AS_MIRA}:{name_hash('Move')}:0:0", sent={"fields": {"amount": "1"}}),
     "sure": Row(PLAYER, f"{AS_MIRA}:{name_hash('Surrender')}"),
-    "walk": Row(PLAYER, "{move[0]}:{move[1]}:{walker[0]}", "mapped", {"fields": {"to": "A2"}}),
+    "walk": Row(PLAYER, WALKER, "mapped", {"fields": {"to": "A2"}}),
+    "cells": Row(PLAYER, f"{WALKER}::", "mapped"),
+    "go": Row(PLAYER, f"{WALKER}::A2", "mapped"),
+    "move_menu": Row(PLAYER, f"{WALKER}:0", "mapped", {"chosen": f"go:{WALKER}::A2"}),
+    "type_cell": Row(PLAYER, f"{WALKER}:", "mapped"),
     "ask": Row(OWNER, "{ask[0]}"),
     "recover": Row(GMS, "", "damaged"),
     "pending": Row(STAFF, "0:0"),

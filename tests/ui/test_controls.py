@@ -29,6 +29,10 @@ PINNED = {
     "sure": "fight turn who action",
     "move": "fight turn who? page?",
     "walk": "fight turn who",
+    "cells": "fight turn who move_kind:str column:str?",
+    "go": "fight turn who move_kind:str cell:str confirmed?",
+    "move_menu": "fight turn who slot:str",
+    "type_cell": "fight turn who move_kind:str",
     "auto": "fight turn sharing",
     "join": "fight",
     "preset": "fight index side:str",
@@ -117,6 +121,10 @@ LONGEST = {
     "side": "s" * 40,
     "stat": "s" * 20,
     "order": "TAKE",
+    "move_kind": "s" * 20,
+    "column": "AZ",
+    "cell": "AZ52",
+    "slot": "enemy",
     "system": "s" * 40,
 }
 

@@ -149,9 +149,7 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
         """Move, unless that would differ from its preview, as it may after an attack that came first."""
         if self.at not in (None, editor.fight.step):
             raise Refusal(_CHANGED)
-        made = self.make(editor)
-        if self.shown not in (None, made.checksum):
-            raise Refusal(_CHANGED)
+        self.make(editor)
 
     def make(self, editor: FightEditor, planner: MovePlanner | None = None) -> MoveMade:
         """Plan the move and let the system charge for it. Dry runs of many moves share one `planner`."""
@@ -165,5 +163,10 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
         move = (planner or MovePlanner(editor, mover, kind, goal)).plan(editor, goal)
         had = map_rules.actions(editor, mover)
         mover.cell = goal
-        map_rules.move(editor, move)
-        return MoveMade((move.start, *move.route), had - map_rules.actions(editor, mover))
+        follow_up = map_rules.move(editor, move)
+        made = MoveMade((move.start, *move.route), had - map_rules.actions(editor, mover))
+        if self.shown not in (None, made.checksum):
+            raise Refusal(_CHANGED)
+        if follow_up:
+            follow_up()
+        return made

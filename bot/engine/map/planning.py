@@ -40,8 +40,9 @@ class PlannedMove(NamedTuple):
     steps: Sequence[RouteStep]
     cost: int
     distance: int
-    # Enemies whose reach it leaves.
+    # Enemies whose reach it leaves, and the ids of those from within whose reach it takes any step.
     left: Sequence[Combatant]
+    passed: frozenset[int]
     # The word given with `/move`, or "" for an ordinary move.
     kind: str = ""
 
@@ -137,5 +138,6 @@ class MovePlanner:
             sum(step.cost for step in steps),
             len(route) * reader.rules.map.per_cell,
             [who for who in reader.fight.combatants if who.id in left],
+            real[self.start].union(*(real[cell] for cell in route[:-1])),
             self._kind,
         )

@@ -49,6 +49,9 @@ def place_unplaced(editor: FightEditor) -> None:
     if (board := editor.fight.board) is None:
         return
     order = sides(editor)
+    if all(who.npc for who in editor.fight.combatants):
+        # The first edge is kept for the players, who have yet to join.
+        order.insert(0, "")
     taken = {cell: who.side for who, cell in _placed(editor)}
     for who in sorted(editor.fight.combatants, key=lambda each: each.hidden):
         if who.cell is None and not who.is_hazard:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -36,8 +36,12 @@ class MapRules(ABC):
     threat_stats: tuple[str, ...] = ("reach",)
 
     @abstractmethod
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
-        """Pay for a move, narrate it and offer opportunity attacks. The mover is already at the far end."""
+    def move(self, editor: FightEditor, move: PlannedMove) -> Callable[[], None] | None:
+        """Pay for a move and narrate it. The mover is already at the far end.
+
+        Return whatever follows, such as a check or opportunity attacks. It is called once the price has been
+        held to any preview, since nothing may be refused after a die is rolled.
+        """
 
     def actions(self, reader: FightReader, who: Combatant) -> Counter[str]:
         """Count by name what a combatant has left, so that the difference tells what a move has spent."""

@@ -1,7 +1,8 @@
 """Every kind of movement, declared or on the map, and the checks that some kinds call for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 from bot.engine.flow import steps
@@ -74,7 +75,7 @@ class EncountersMap(MapRules):
         attack = weapons.longest_melee(reader, who)
         return weapons.reach(who.sheet, attack) if attack else 0
 
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
+    def move(self, editor: FightEditor, move: PlannedMove) -> Callable[[], None] | None:
         """Pay for a move and narrate it, then roll its check or offer the attacks that it provokes."""
         who, goal = move.mover, move.route[-1]
         _pay_for_route(editor, move)
@@ -88,11 +89,9 @@ class EncountersMap(MapRules):
             conditions.remove(editor, who, EncountersCondition.MOUNTING, "Climbed down")
         if move.kind in _SKILLS:
             provoked = tuple(enemy.id for enemy in move.left)
-            _roll_check(
-                editor, MovementRuling(who.id, EncountersMoveKind(move.kind), (move.start, goal), provoked)
-            )
-        elif move.kind != EncountersMoveKind.SHIFT:
-            _provoke(editor, who, move.left)
+            ruling = MovementRuling(who.id, EncountersMoveKind(move.kind), (move.start, goal), provoked)
+            return partial(_roll_check, editor, ruling)
+        return None if move.kind == EncountersMoveKind.SHIFT else partial(_provoke, editor, who, move.left)
 
     def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
         """Break holds, as a Shove does."""

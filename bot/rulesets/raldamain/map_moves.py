@@ -1,7 +1,8 @@
 """Moving on the map, where an ordinary move combines the kinds of move that it needs."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class RaldamainMap(MapRules):
         """Count the bonus move too."""
         return Counter({"bonus move": int(not state_of(who).took_bonus_move)}) + super().actions(reader, who)
 
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
+    def move(self, editor: FightEditor, move: PlannedMove) -> Callable[[], None]:
         """Pay for a move, narrate it, and offer the attacks that it provokes."""
         who, goal, kind = move.mover, move.route[-1], RaldamainMoveKind(move.kind)
         # The mover may be one of those who flank, so flanking is judged from where it set out.
@@ -72,18 +73,23 @@ class RaldamainMap(MapRules):
         charging = kind is RaldamainMoveKind.CHARGE
         template = "{who} charges {feet} ft to {cell}" if charging else "{who} moves {feet} ft to {cell}"
         editor.say(msg(template, who=who, feet=move.distance, cell=cell_name(goal)), joined(notes))
-        if charging and movement.crosses_difficult_terrain(editor, move.route):
-            movement.check_acrobatics(editor, who)
-        entered = {enemy for step in move.steps[:bonus_steps] for enemy in step.entered}
-        approached = [enemy for enemy in editor.fight.combatants if enemy.id in entered]
-        movement.provoke_by_approaching(editor, who, approached)
-        movement.provoke_by_retreating(editor, who, left)
+        return partial(_follow_up, editor, move, bonus_steps, left)
 
     def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
         """Have someone who is pushed or pulled over difficult terrain roll to stay upright."""
         difficult = editor.has(who, RaldamainCondition.DIFFICULT_TERRAIN)
         if (difficult or movement.crosses_difficult_terrain(editor, route)) and not editor.is_out(who):
             movement.check_acrobatics(editor, who)
+
+
+def _follow_up(editor: FightEditor, move: PlannedMove, bonus_steps: int, left: Sequence[Combatant]) -> None:
+    """Roll for a charge, and provoke those whose reach the bonus move entered and those left behind."""
+    if move.kind == RaldamainMoveKind.CHARGE and movement.crosses_difficult_terrain(editor, move.route):
+        movement.check_acrobatics(editor, move.mover)
+    entered = {enemy for step in move.steps[:bonus_steps] for enemy in step.entered}
+    approached = [enemy for enemy in editor.fight.combatants if enemy.id in entered]
+    movement.provoke_by_approaching(editor, move.mover, approached)
+    movement.provoke_by_retreating(editor, move.mover, left)
 
 
 def _pay_as_told(editor: FightEditor, who: Combatant, feet: int, kind: RaldamainMoveKind) -> None:

@@ -1,5 +1,7 @@
 """Stride, Step and the other ways to move, declared or on the hex map."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from bot.engine.flow.editor import FightEditor
@@ -153,7 +155,7 @@ class RunesMap(MapRules):
         """Give the reach of a combatant's longest lethal melee Strike."""
         return threat.threatened_reach(reader, who)
 
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
+    def move(self, editor: FightEditor, move: PlannedMove) -> Callable[[], None] | None:
         """Take one Step, or as many actions of another kind of move as the route needs."""
         who, goal, kind = move.mover, move.route[-1], RunesMoveKind(move.kind or RunesMoveKind.STRIDE)
         if kind is RunesMoveKind.STEP:
@@ -161,7 +163,7 @@ class RunesMap(MapRules):
             editor.require(move.distance == 1, rule)
             budget.pay(editor, who, ONE_ACTION, kind)
             _step(editor, who, goal)
-            return
+            return None
         # Someone with no speed, who moves because a GM allows it, takes one action.
         actions = _split_into_actions(move, _require_speed(editor, who, kind) or move.cost)
         budget.pay(editor, who, {RunesActionKind.ACTION: len(actions)}, kind)
@@ -171,9 +173,12 @@ class RunesMap(MapRules):
             price = msg("{actions}: difficult ground makes it {cost}", actions=price, cost=hexes(move.cost))
         distance = msg("{hexes} to {cell}", hexes=hexes(move.distance), cell=cell_name(goal))
         editor.say(msg(_TEMPLATES[kind].moved, mover=_mover(editor, who), distance=distance), price)
-        if not editor.moves_safely(who):
-            for cells_left in actions:
-                threat.provoke(editor, who, cells=cells_left)
+        return None if editor.moves_safely(who) else partial(_provoke_by_each, editor, move, actions)
+
+
+def _provoke_by_each(editor: FightEditor, move: PlannedMove, actions: list[list[Cell]]) -> None:
+    for cells_left in actions:
+        threat.provoke(editor, move.mover, cells=cells_left, among=move.passed)
 
 
 def _split_into_actions(move: PlannedMove, most: int) -> list[list[Cell]]:

@@ -1,6 +1,6 @@
 """Who threatens whom, and the Attacks of Opportunity that follow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -123,15 +123,18 @@ def provoke(
     *,
     cells: Sequence[Cell] | None = None,
     declared: Mapping[int, int] | None = None,
+    among: Container[int] | None = None,
 ) -> None:
     """Give one opening to each enemy who threatens an activity, and offer it to those known to be in reach.
 
     `cells` are where it happened, if not where the actor stands. `declared` holds distances by the enemy's
-    id, and overrides the map.
+    id, and overrides the map. `among` saves measuring to enemies who are known to be out of reach.
     """
     if cells is None:
         cells = [who.cell] if who.cell else []
     for enemy in editor.enemies_who_see(who):
+        if among is not None and enemy.id not in among:
+            continue
         if declared and enemy.id in declared:
             _give_opening(editor, enemy, who, declared[enemy.id], offered=True)
         elif editor.fight.board is None:

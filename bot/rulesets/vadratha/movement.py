@@ -1,6 +1,7 @@
 """Moving, declared or on the map, and how a shot limits it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
@@ -30,7 +31,7 @@ class VadrathaMap(MapRules):
         """Give melee range, which is the same for every weapon."""
         return gear.MELEE_RANGE
 
-    def move(self, editor: FightEditor, move: PlannedMove) -> None:
+    def move(self, editor: FightEditor, move: PlannedMove) -> Callable[[], None]:
         """Spend the blocks, bring a captive along, and offer attacks to the enemies left behind."""
         who, goal = move.mover, move.route[-1]
         _spend_blocks(editor, who, move.cost)
@@ -44,7 +45,9 @@ class VadrathaMap(MapRules):
         captive = grappling.captive_of(editor, who)
         if captive and (editor.distance(who, captive) or 0) > 1:
             _drag(editor, captive, goal)
-        opportunity.offer_to(editor, (enemy for enemy in move.left if enemy is not captive), who)
+        return partial(
+            opportunity.offer_to, editor, [enemy for enemy in move.left if enemy is not captive], who
+        )
 
     def after_forced_move(self, editor: FightEditor, who: Combatant, route: Sequence[Cell]) -> None:
         """Break a grapple, as a Shove does."""

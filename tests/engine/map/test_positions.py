@@ -24,6 +24,14 @@ def test_everyone_starts_with_their_side_late_arrivals_too():
     assert engine.reader.distance(engine["Ana"], engine["Orc"]) is None
 
 
+def test_a_map_made_before_the_players_join_keeps_their_edge_free():
+    engine = EngineDriver(RULESETS["vadratha"])
+    engine.add("Orc", initiative=1)
+    engine.do(StartMap("12"))
+    engine.join("Ana", dice=[10])
+    assert engine.reader.distance(engine["Ana"], engine["Orc"]) > 5
+
+
 def corridor(blocker):
     engine = fight()
     engine.start_map(**{"Ana": "C1", "Bo": "J9", "Orc": "T20", blocker: "D1"})
