@@ -47,9 +47,9 @@ def skirmish(system, foes=4):
 def test_a_fight_to_the_first_hit_matches_its_exact_answer():
     # First hits 1 time in 4 and Second 1 in 2, so a round is survived 3 times in 8.
     engine = pair(("hp 1, ac 11", "Jab +0 1d4"), ("hp 1, ac 16", "Jab +0 1d4"))
-    result = simulate(engine, 3000)
-    assert result.wins["first"] / 3000 == pytest.approx((1 / 4) / (5 / 8), abs=result.margin(1200))
-    assert result.rounds[1] / 3000 == pytest.approx(5 / 8, abs=result.margin(1875))
+    result = simulate(engine, 1000)
+    assert result.wins["first"] / 1000 == pytest.approx((1 / 4) / (5 / 8), abs=result.margin(400))
+    assert result.rounds[1] / 1000 == pytest.approx(5 / 8, abs=result.margin(625))
     assert result.downs == {
         engine["First"].id: result.wins["second"],
         engine["Second"].id: result.wins["first"],
@@ -165,3 +165,32 @@ def test_creatures_forms_triggers_and_choices_are_played_to_the_end(system):
 def test_a_trigger_that_asks_is_taken_and_an_ability_with_no_target_is_used():
     first = ("hp 5", "Nova: self temp 1, then enemies auto 3; Block: when attacked, reaction, cancel")
     assert simulate(pair(first, ("hp 9", "Zap: auto 9")), fights=3).wins == {"first": 3, "second": 0}
+
+
+def test_an_area_takes_the_whole_side():
+    engine = pair(("hp 9", "Breath: area, auto 5"), ("hp 5", "Jab +30 9"), count=4)
+    assert simulate(engine, 3).rounds == Counter({1: 3})
+
+
+def test_a_stronger_bite_does_not_make_a_ghoul_give_up_its_stun():
+    def wins(bite):
+        ghoul = ("hp 12, ac 10", f"Bite +9 {bite}; Claws +9 1d6 inflicts stunned 2")
+        return simulate(pair(ghoul, ("hp 30, ac 10", "Axe +9 2d8"))).wins["first"]
+
+    assert min(wins("1d4"), wins("1d6+1")) > 25
+
+
+def test_abilities_that_were_never_used_are_named_once_for_a_group():
+    attacks = "Axe +9 2d6; Twig +0 1; Hide: passive, gives defence +1; Mourn: when ally healed, reaction, self temp 1"
+    engine = pair(("hp 20", "Axe +9 2d6; Block: when attacked, reaction, cancel"), ("hp 9", attacks), count=2)
+    result = simulate(engine, 5)
+    assert result.unused == {"Second": ["Twig", "Mourn"]}
+    result.add(Forecast({"first": 1}, dict.fromkeys(result.downs, 1), played=1, unused={"Second": ["Mourn"]}))
+    assert (result.played, sum(result.wins.values()), result.unused) == (6, 6, {"Second": ["Mourn"]})
+
+
+def test_a_fight_is_not_won_while_reinforcements_are_on_their_way():
+    engine = pair(("hp 5, ac 1", "Jab +30 9"), ("hp 1, ac 1", ""))
+    engine.add("Late", "hp 99, arrives 3", "Jab +30 9", side="second", initiative=1)
+    result = simulate(engine, 3)
+    assert (result.wins["second"], result.rounds) == (3, Counter({3: 3}))

@@ -1,23 +1,23 @@
 """Where on the map a combatant could go this turn, and which of those cells suit it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from heapq import heappop, heappush
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, filterfalse, islice
 from math import inf
 
 from bot.engine.commands.act import Act
 from bot.engine.commands.base import Command
 from bot.engine.commands.battle_map import MoveOnMap
 from bot.engine.flow.reader import FightReader
-from bot.engine.map import positions, routes
-from bot.engine.map.grid import Cell, Terrain, cell_name
+from bot.engine.map import positions
+from bot.engine.map.grid import Cell, cell_name
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.rules.tactic_rules import WayToMove
+from bot.engine.tactics.distances import walking_costs
 
-_WORK_OF_A_CELL = 25
+_WORK_OF_A_CELL = 2
 # A system may refuse a route for reasons of its own, so a few cells are put forward.
 _CELLS_TRIED = 3
-_ENEMIES_TRIED = 3
 
 
 class Ground:
@@ -36,7 +36,7 @@ class Ground:
             else reader.rules.tactics.ways_to_move(reader, who)
         )
         self._ways = [way for way in ways if way.distance >= self._step and not who.is_hazard]
-        self._costs: dict[int, dict[Cell, int]] = {}
+        self._cells: dict[int, list[Cell]] = {}
         self.threatened = bool(positions.threatening(reader, who))
 
     @property
@@ -56,7 +56,7 @@ class Ground:
         gap = (self._reader.distance(self._who, target) or 0) - (inf if furthest is None else furthest)
         for way in self._ways:
             if not (way.costs_attack or way.provokes_entering or way.after) and gap <= way.distance:
-                cells = (cell for cell, cost in self._within(way.distance).items() if cost <= most)
+                cells = self._within(int(min(way.distance, most)))
                 if moves := self._moves(
                     way, (cell for cell in cells if self.reaches(target, furthest, cell))
                 ):
@@ -64,30 +64,21 @@ class Ground:
         return []
 
     def towards(self, enemies: Sequence[Combatant], furthest: int | None) -> Iterator[Command]:
-        """List moves along the way to the first enemy that there is a way to, stopping once in range."""
-        if not self._ways:
+        """List moves along the shortest way to any of these enemies, stopping once one is in range."""
+        left = self._walk(each.cell for each in enemies if each.cell)
+        if self._start not in left:
             return
-        for enemy in enemies[:_ENEMIES_TRIED]:
-            if self.reaches(enemy, furthest):
-                return
-            if route := self._route_to(enemy):
-                yield from self._along(route, enemy, furthest)
-
-    def _along(self, route: list[Cell], enemy: Combatant, furthest: int | None) -> Iterator[Command]:
-        last = next((at for at, cell in enumerate(route) if self.reaches(enemy, furthest, cell)), len(route))
         for way in self._ways:
             within = self._within(way.distance)
-            cells = [cell for cell in within if self.reaches(enemy, furthest, cell)]
-            for on_route in reversed(route[: last + 1]):
-                # Allies may be standing on the route itself, and then a cell beside it will do.
-                beside = (each for each in self._board.neighbours(on_route) if on_route in self._taken)
-                cells += [each for each in (on_route, *beside) if each in within]
-            gap = self._board.distance(self._start, route[-1])
-            has_walls = len(route) > gap
-            cells = [each for each in cells if has_walls or self._board.distance(each, route[-1]) < gap]
+            self._reader.meter.spend(len(within))
+            nearer = [cell for cell in within if left.get(cell, inf) < left[self._start]]
+            in_range = (
+                cell for cell in nearer if any(self.reaches(each, furthest, cell) for each in enemies)
+            )
+            cells: Iterator[Cell] = chain(in_range, sorted(nearer, key=left.__getitem__))
             if way.provokes_entering:
-                cells = [each for each in cells if not self._is_threatened_at(each)]
-            yield from self._moves(way, iter(dict.fromkeys(cells)))
+                cells = filterfalse(self._is_threatened_at, cells)
+            yield from self._moves(way, cells)
 
     def back_off(
         self, enemies: Sequence[Combatant], target: Combatant, furthest: int | None
@@ -126,48 +117,25 @@ class Ground:
     def _moves(self, way: WayToMove, cells: Iterator[Cell]) -> list[Command]:
         who = self._who.id
         moves: list[Command] = [
-            MoveOnMap(cell_name(cell), who, way.kind)
-            for _, cell in zip(range(_CELLS_TRIED), cells, strict=False)
+            MoveOnMap(cell_name(cell), who, way.kind) for cell in islice(cells, _CELLS_TRIED)
         ]
         return [Act(way.after, actor=who)] if moves and way.after else moves
 
-    def _route_to(self, enemy: Combatant) -> list[Cell]:
-        def count_work(cell: Cell) -> frozenset[int]:
-            self._reader.meter.spend(2 * _WORK_OF_A_CELL)
-            return frozenset()
-
-        if enemy.cell is None:
-            return []
-        found = routes.cheapest_route(
-            self._board,
-            self._start,
-            enemy.cell,
-            blocked=self._blocked - {enemy.cell},
-            step=self._step,
-            difficult=self._difficult,
-            threats=count_work,
+    def _walk(
+        self, origins: Iterable[Cell], blocked: Collection[Cell] = (), most: float = inf
+    ) -> dict[Cell, int]:
+        costs = walking_costs(
+            self._board, origins, step=self._step, difficult=self._difficult, blocked=blocked, most=most
         )
-        return found[0] if found else []
+        self._reader.meter.spend(_WORK_OF_A_CELL * len(costs))
+        return costs
 
-    def _within(self, distance: int) -> dict[Cell, int]:
-        """Give the cost of each free cell that is no further than this on foot, the nearest first."""
-        if distance not in self._costs:
-            board, costs, frontier = self._board, dict[Cell, int](), [(0, 0, self._start)]
-            seen, (x, y) = {self._start, *self._blocked}, self._start
-            while frontier:
-                cost, _, cell = heappop(frontier)
-                self._reader.meter.spend(_WORK_OF_A_CELL)
-                costs[cell] = cost
-                for other in board.neighbours(cell):
-                    if other not in seen and board.can_step(cell, other):
-                        seen.add(other)
-                        total = cost + (
-                            self._difficult if board.at(other) is Terrain.DIFFICULT else self._step
-                        )
-                        if total <= distance:
-                            # Of cells that cost the same, the one in the straightest line comes first.
-                            heappush(frontier, (total, abs(other[0] - x) + abs(other[1] - y), other))
-            self._costs[distance] = {
-                cell: cost for cell, cost in costs.items() if cost and cell not in self._taken
-            }
-        return self._costs[distance]
+    def _within(self, distance: int) -> list[Cell]:
+        """List the free cells that are no further than this on foot: the nearest first, and then the straightest."""
+        if distance not in self._cells:
+            costs, (x, y) = self._walk([self._start], self._blocked, distance), self._start
+            free = (cell for cell, cost in costs.items() if cost and cell not in self._taken)
+            self._cells[distance] = sorted(
+                free, key=lambda cell: (costs[cell], abs(cell[0] - x) + abs(cell[1] - y))
+            )
+        return self._cells[distance]

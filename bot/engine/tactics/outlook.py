@@ -135,6 +135,8 @@ class Outlook:
             fells = 0
         if expected.heal and expected.blow:
             own_healing = expected.chance * self._healing(self.who, expected.heal, patient=False)
+        elif expected.heal and not is_ally:
+            health += expected.chance * expected.heal
         elif expected.heal:
             health += expected.chance * self._healing(recipient, expected.heal, patient=True)
         if expected.temp_hp > 2 * recipient.temp_hp:

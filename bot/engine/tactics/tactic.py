@@ -127,11 +127,12 @@ class Tactic:
             return
         best = max(harmful, key=lambda each: options.worth_of(outlook, each, foes[:1]))
         furthest = _range_of(reader, who, best)
-        if foes is outlook.targets:
-            foes = sorted(foes, key=lambda each: reader.distance(who, each) or 0)
-        in_range = next((each for each in foes if ground.reaches(each, furthest)), None)
+        nearest = sorted(outlook.targets, key=lambda each: reader.distance(who, each) or 0)
+        in_range = next((each for each in nearest if ground.reaches(each, furthest)), None)
         if in_range is None:
-            yield from ground.towards(foes, furthest)
+            if foes is not outlook.targets:
+                yield from ground.towards(foes[:1], furthest)
+            yield from ground.towards(nearest, furthest)
         elif reader.rules.abilities.is_ranged(best) and not reader.rules.abilities.is_melee(best):
             yield from ground.back_off(outlook.targets, in_range, furthest)
 

@@ -3,15 +3,18 @@
 import pytest
 
 from bot.engine.commands.auto import AutoTurn, SetAutomatic
-from bot.engine.commands.gm_turns import Pause, Resume
+from bot.engine.commands.gm_turns import Pause, Resume, Skip
+from bot.engine.commands.lifecycle import NextTurn
 from bot.engine.commands.undo import Undo
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.sealed_dice import sealed_source
+from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.state import QuestionKind
 from bot.engine.tactics.tactic import Tactic
 from bot.rulesets.registry import RULESETS
 from tests.drivers.auto import AutoDriver
 from tests.drivers.engine import refused
+from tests.drivers.invariants import InvariantChecker
 
 AXE = "Axe +30 1d4"
 
@@ -117,3 +120,22 @@ def test_the_tactic_is_shown_neither_the_dice_nor_the_hidden(system, monkeypatch
             assert not isinstance(reader, FightEditor)
             assert (reader.fight.salt, reader.fight.rolled, len(reader.present)) == (0, {}, 3)
     assert len(first_moves) == 1
+
+
+@pytest.mark.parametrize("system", RULESETS)
+@pytest.mark.parametrize("seed", range(2))
+def test_any_state_that_play_can_reach_is_played_on_with_no_override_and_no_death(system, seed):
+    checker = InvariantChecker(RULESETS[system], seed)
+    checker.play(30)
+    engine = AutoDriver(system, seed)
+    engine.fight = checker.fight
+    engine.fight.paused = False
+    for who in engine.fight.combatants:
+        who.automatic = who.belongs_to_gms
+    for _ in range(12):
+        dead = {who.id for who in engine.fight.combatants if engine.reader.has(who, DEAD)}
+        if engine.is_due:
+            assert "override" not in engine.step()
+            assert {who.id for who in engine.fight.combatants if engine.reader.has(who, DEAD)} <= dead
+        else:
+            engine.do(Skip(engine.reader.awaited()[0].id) if engine.fight.acting else NextTurn())
