@@ -181,7 +181,7 @@ def test_a_stronger_bite_does_not_make_a_ghoul_give_up_its_stun():
 
 
 def test_abilities_that_were_never_used_are_named_once_for_a_group():
-    attacks = "Axe +9 2d6; Twig +0 1; Hide: passive, gives defence +1; Mourn: when ally healed, reaction, self temp 1"
+    attacks = "Axe +9 2d6; Twig +0 1; Hide: passive, gives save +1; Mourn: when healed, reaction, temp 1"
     engine = pair(("hp 20", "Axe +9 2d6; Block: when attacked, reaction, cancel"), ("hp 9", attacks), count=2)
     result = simulate(engine, 5)
     assert result.unused == {"Second": ["Twig", "Mourn"]}

@@ -131,7 +131,7 @@ class Ground:
         return costs
 
     def _within(self, distance: int) -> list[Cell]:
-        """List the free cells that are no further than this on foot: the nearest first, and then the straightest."""
+        """List the free cells within this distance on foot: the nearest first, then the straightest."""
         if distance not in self._cells:
             costs, (x, y) = self._walk([self._start], self._blocked, distance), self._start
             free = (cell for cell, cost in costs.items() if cost and cell not in self._taken)

@@ -12,7 +12,7 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.model.condition_rules import DEAD, SURRENDERED
 from bot.engine.model.effects import Become, Cleanse, Effect, Extra, Restore, Summon
 from bot.engine.model.state import Combatant
-from bot.engine.rules import roster
+from bot.engine.rules import conditions, roster
 from bot.engine.tactics.expectations import Expectations, ExpectedPart
 from bot.engine.tactics.lasting_effects import FOR_THE_FIGHT, LastingEffect
 
@@ -177,14 +177,19 @@ class Outlook:
     def _rounds_gained(
         self, effect: LastingEffect, expected: ExpectedPart, bearer: Combatant, prospect: Prospect
     ) -> float:
-        """Count the rounds for which a condition would matter, which are none if it is on already."""
+        """Count the rounds for which a condition would matter, beyond any that it has left."""
+        rounds = min(effect.rounds, prospect.rounds_left)
         for condition in bearer.conditions:
             is_same = condition.name == effect.name or (
                 condition.is_ability and condition.attack == expected.part.id and not expected.part.inflicts
             )
             if is_same and condition.stacks >= effect.stacks:
-                return 0
-        return _LASTING * min(effect.rounds, prospect.rounds_left)
+                left = (
+                    conditions.rounds_left(self.reader, condition.duration) if condition.duration else rounds
+                )
+                # With a round to spare, renewing it is only a guard against missing next time.
+                return _LASTING * max(rounds - left, 0) * (1 - expected.chance if left else 1)
+        return _LASTING * rounds
 
     def _other_effect(self, effect: Effect, recipient: Combatant, prospect: Prospect) -> float:
         """Estimate how much more damage an effect lets its recipient's side deal."""
