@@ -49,7 +49,8 @@ def test_an_attack_is_two_clicks_in_the_demo(system):
         panel = page.get_by_role("article").filter(has_text="On whom?")
         panel.get_by_role("button").filter(has_text=re.compile(rf"{_anyone(system)}")).first.click()
         # The demo's dice are real, so the attack's card is known by its place and not by its outcome.
-        card = page.get_by_role("article").filter(has=page.get_by_role("button", name="End turn")).nth(1)
+        plays_on = page.get_by_role("button", name=re.compile("End turn|Dodge"))
+        card = page.get_by_role("article").filter(has=plays_on).nth(1)
         card.wait_for()
         assert re.search(r"d20 \[\d+|Dodge", card.inner_text())
         if folder := os.environ.get("SCREENSHOTS"):

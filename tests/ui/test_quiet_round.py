@@ -22,7 +22,7 @@ class Posted(NamedTuple):
 # The other systems have more to tell: defences to choose, injuries, and actions left after an attack.
 MOST_POSTED = {
     "vadratha": Posted(110, 70),
-    "raldamain": Posted(135, 85),
+    "raldamain": Posted(140, 85),
     "encounters": Posted(125, 85),
     "runes": Posted(150, 95),
 }
@@ -98,11 +98,9 @@ async def take_turn(driver, fight, members, number):
     return await driver.slash(members[who.owner], "attack", target=target, attacker=who.name)
 
 
-async def play_a_round(driver, rules, seed=1, prepare=None):
-    await driver.roll_freely(Random(seed))
+async def play_a_round(driver, rules):
+    await driver.roll_freely(Random(1))
     members = await gather(driver, rules)
-    if prepare:
-        await prepare(driver)
     channel, attacks = Channel(driver), 0
     await driver.slash(driver.gm, "init next")
     while (fight := await driver.fight()).round == 1:

@@ -87,8 +87,9 @@ async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, byte
         order_button = [button("Order", RosterPage(view.id))] if result.back_to_players else []
         buttons = tracker.turn_buttons(view, *order_button)
         return await _tracker_blocks(view, tracker.turn_opening(view, pings), "", buttons)
-    # A turn's first card lists its actions, and everyone knows which of them an attack takes.
-    attacked = any(each.kind in (EventKind.HIT, EventKind.MISS) for each in result.events)
+    # A turn's first card lists its actions, and everyone knows which of them a plain attack takes.
+    kinds = {each.kind for each in result.events}
+    attacked = kinds - {EventKind.HARM, EventKind.DOWN} in ({EventKind.HIT}, {EventKind.MISS})
     goes_without_saying = not view.has_attack_left and (attacked or view.npc_turn)
     # A card that fills in would go on saying that whoever is acting has a question to answer.
     status = tracker.turn_status(view, with_actions=not (goes_without_saying or view.rolls))

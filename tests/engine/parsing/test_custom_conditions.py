@@ -211,7 +211,8 @@ def test_no_turn_passes_over_the_bearer(rules):
 @every_system
 def test_a_reminder_shows_on_the_bearers_turn(rules):
     engine = hexed(rules, "reminder Obey Mira")
-    assert Viewer(engine.reader).turn(engine["Ana"]).reminders == ("Hexed: Obey Mira.",)
+    for view in (Viewer(engine.reader).fight(new_turn=True), Viewer(engine.reader).fight(rows=5)):
+        assert view.turns[0].reminders == ("Hexed: Obey Mira.",)
 
 
 @every_system
