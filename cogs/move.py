@@ -71,3 +71,8 @@ class MoveCog(Cog):
     async def open_form(self, context: InteractionContext, pressed: TypeCellButton) -> Reply:
         """Ask for a cell to be typed."""
         return (await _mover(context, pressed, pressed.move_kind)).open_form()
+
+    @on_component(MoveForm)
+    async def move_to_typed_cell(self, context: InteractionContext, sent: MoveForm) -> Reply:
+        """Move to the cell that was typed, or ask first."""
+        return await (await _mover(context, sent, context.fields.get("kind", ""))).go(context.fields["to"])

@@ -13,7 +13,6 @@ from bot.engine.commands.act import Act
 from bot.engine.commands.answers import SetTriggerOrder
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.base import TURN_OVER
-from bot.engine.commands.battle_map import MoveOnMap
 from bot.engine.flow.decide import Unfinished
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves, attack_command, picks_target
@@ -38,7 +37,6 @@ from bot.ui.controls.turns import (
     ConfirmActionButton,
     MakeAttackControl,
     MoveButton,
-    MoveForm,
     ReactButton,
     SeveralTargetsMenu,
     TargetsPage,
@@ -46,6 +44,7 @@ from bot.ui.controls.turns import (
 )
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component
+from bot.ui.dispatch.moving import Mover
 from bot.ui.dispatch.play import play
 from bot.ui.options import whole_number
 
@@ -301,8 +300,8 @@ class TurnButtonsCog(Cog):
         return await play(context, command, pressed.fight)
 
     @on_component(MoveButton)
-    async def open_move_form(self, context: InteractionContext, pressed: MoveButton) -> Reply:
-        """Ask where on the map to go. Off-turn, the rules decide whether a player's only character may."""
+    async def open_moves(self, context: InteractionContext, pressed: MoveButton) -> Reply:
+        """Show where on the map to go. Off-turn, the rules decide whether a player's only character may."""
         snapshot = await _same_turn(context, pressed.fight, pressed.turn)
         reader, member = snapshot.reader, context.caller.member
         candidates = lookup.played_by(reader, member)
@@ -310,12 +309,4 @@ class TurnButtonsCog(Cog):
             candidates = _candidates(reader, member, pressed.who)
         if len(candidates) > 1:
             return _ask_who(context, snapshot, pressed, candidates)
-        mover = candidates[0]
-        acting = pickers.Acting(pressed.fight, pressed.turn, mover.id)
-        return Reply(form=pickers.move_form(mover.name, reader.rules.map.move_kinds, acting))
-
-    @on_component(MoveForm)
-    async def move(self, context: InteractionContext, sent: MoveForm) -> Reply:
-        """Move to the cell that was typed."""
-        command = MoveOnMap(context.fields["to"], sent.who, context.fields.get("kind", ""), turn=sent.turn)
-        return await play(context, command, sent.fight)
+        return await Mover(context, snapshot, candidates[0].id).show_panel()

@@ -88,8 +88,8 @@ async def test_a_held_dash_is_walked_on_the_map_with_the_move_button(driver):
     await driver.slash(driver.gm, "map place", who="Ana", to="A1")
     await driver.slash(driver.ana, "act", action="Hold Action", note="if they run")
     turn = (await driver.slash(driver.ana, "init next")).public
-    too_soon = await driver.fill(driver.ana, await driver.click(driver.ana, turn, "Move"), turn, to="A2")
+    too_soon = await driver.type_move(driver.ana, turn, to="A2")
     assert too_soon.refused("not the turn of Ana")
     card = (await driver.slash(driver.ana, "act", action="Dash")).public
-    moved = await driver.fill(driver.ana, await driver.click(driver.ana, card, "Move"), card, to="A2")
+    moved = await driver.type_move(driver.ana, card, to="A2")
     assert "Ana moves 1 block to A2" in moved.public

@@ -179,6 +179,11 @@ class DiscordDriver:
         """Submit the form that a click on the message `on` opened."""
         return await self._watch(member, member.submit_modal(shown.result, fields), dice, channel, on.message)
 
+    async def type_move(self, member, card, **fields):
+        """Press Move on a card, and type a cell into the panel's form."""
+        panel = (await self.click(member, card, "Move")).private
+        return await self.fill(member, await self.click(member, panel, "Type a cell"), panel, **fields)
+
     async def submit(self, member, shown, /, *, dice=(), **fields):
         """Submit the form that a command opened."""
         return await self._watch(member, member.submit_modal(shown.result, fields), dice)

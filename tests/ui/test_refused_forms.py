@@ -18,7 +18,12 @@ async def more_options(driver):
 
 async def move(driver):
     await driver.begin_sample_fight()
-    return (await driver.slash(driver.gm, "map start")).public, "Move"
+    await driver.slash(driver.gm, "map start")
+    return await move_panel(driver, driver.ana), "Type a cell"
+
+
+async def move_panel(driver, member):
+    return (await driver.slash(member, "move", who="Ana")).private
 
 
 async def action(driver):
@@ -48,7 +53,7 @@ async def test_a_corrected_form_is_carried_out_and_then_forgotten(driver):
     refusal = (
         await driver.fill(driver.ana, await driver.click(driver.ana, card, label), card, to="Z99")
     ).private
-    assert boxes(await driver.click(driver.gm, card, label))["to"] == ""
+    assert boxes(await driver.click(driver.gm, await move_panel(driver, driver.gm), label))["to"] == ""
     again = await driver.click(driver.ana, refusal, "Back to the form")
     assert "D6" in (await driver.fill(driver.ana, again, refusal, to="D6")).public
     assert boxes(await driver.click(driver.ana, card, label))["to"] == ""
@@ -69,7 +74,8 @@ async def test_the_builder_keeps_refused_words_until_the_sheet_changes(driver, r
 
 
 async def test_erasure_forgets_refused_words(driver):
-    card, label = await move(driver)
+    _, label = await move(driver)
+    card = await move_panel(driver, driver.gm)
     await driver.fill(driver.gm, await driver.click(driver.gm, card, label), card, to="Z99")
     driver.bot.app.forget_member(driver.gm.id)
     assert boxes(await driver.click(driver.gm, card, label))["to"] == ""

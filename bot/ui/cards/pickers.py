@@ -49,7 +49,6 @@ from bot.ui.controls.turns import (
     ConfirmActionButton,
     MakeAttackControl,
     MoveButton,
-    MoveForm,
     ReactButton,
     SeveralTargetsMenu,
     TargetsPage,
@@ -258,11 +257,3 @@ def action_form(action: str, fields: Sequence[ActionField], control: ActionContr
         for each in fields
     ]
     return Form(action, control, boxes)
-
-
-def move_form(mover: str, kinds: Sequence[str], acting: Acting) -> Form:
-    """Ask where on the map to go, and how if the system has several kinds of move."""
-    fields = [FormField("to", "To cell", hint="C7", required=True)]
-    if kinds:
-        fields.append(FormField("kind", "How, if not an ordinary move", hint=", ".join(kinds)))
-    return Form(f"Move {mover}", MoveForm(*acting), fields)

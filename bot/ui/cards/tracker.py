@@ -148,5 +148,5 @@ def mid_turn_buttons(view: FightView) -> list[Button]:
 
 async def map_picture(view: MapView) -> tuple[Block, dict[str, bytes]]:
     """Draw the map, off the event loop."""
-    image = await asyncio.to_thread(draw_map, view.board, view.tokens)
+    image = await asyncio.to_thread(draw_map, view.board, view.tokens, view.scale)
     return picture(MAP_FILE, describe_map(view.board, view.tokens)), {MAP_FILE: image}

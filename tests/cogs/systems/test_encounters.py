@@ -87,7 +87,8 @@ async def test_a_map_decides_reach_flanking_and_opportunity_attacks(driver):
     assert "− 3 disadvantage (Flanked) = 12" in missed
     assert "Orc 2 ends up at L2" in await driver.slash(ana, "act", action="shove", target="Orc 2")
 
-    moved = await driver.fill(ana, await driver.click(ana, missed, "Move"), missed, to="J5")
+    asked = await driver.type_move(ana, missed, to="J5")
+    moved = await driver.click(ana, asked.private, "Move to J5")
     assert "Mira moves 15 ft to J5" in moved
     struck = await driver.click(gm, moved.public, "Opportunity attack", dice=[12, 5])
     assert "Orc 1 hits Mira with Axe (opportunity attack)" in struck

@@ -75,7 +75,8 @@ async def test_a_rider_moves_and_reaches_as_the_mount_does_and_draws_the_attack_
     whom = (await driver.click(ana, actions, "Mount")).private
     mounted = (await driver.click(ana, whom, "Horse")).public
     assert "Mira hits Orc" in await driver.slash(ana, "attack", target="Orc", dice=[10, 1])
-    rode = await driver.fill(ana, await driver.click(ana, mounted, "Move"), mounted, to="K1")
+    asked = await driver.type_move(ana, mounted, to="K1")
+    rode = await driver.click(ana, asked.private, "Move to K1")
     assert "Mira, riding Horse, strides 8 hexes to K1" in rode.public
 
     await driver.restart()
