@@ -14,9 +14,10 @@ from bot.engine.map.grid import Board, Cell, Shape, Terrain, cell_name
 from bot.engine.view import Token
 from bot.pictures import map_key
 from bot.pictures.initials import initials
+from bot.pictures.lettering import KEPT_FOR
 from bot.pictures.palette import stamp
 from bot.pictures.terrain import Mark, Viewport, cell_sprite, draw_board
-from bot.pictures.tokens import KEPT_FOR, halo_sprite, outline_name, token_sprite
+from bot.pictures.tokens import halo_sprite, outline_name, token_sprite
 
 MAX_ALT_TEXT = 1024
 # The quarters of a shared cell, in the order that they are filled.

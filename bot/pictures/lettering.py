@@ -2,7 +2,11 @@
 
 from functools import lru_cache
 
+from cachetools.func import ttl_cache
 from PIL import Image, ImageDraw, ImageFont
+
+# Whatever is kept that holds a member's name or portrait is forgotten after this many seconds.
+KEPT_FOR = 300
 
 
 @lru_cache(maxsize=64)
@@ -10,7 +14,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
-@lru_cache(maxsize=1024)
+@ttl_cache(maxsize=1024, ttl=KEPT_FOR)
 def _lettering(text: str, size: int) -> Image.Image:
     """Render a line as a mask with its capitals centred, overprinted as the bundled font has no bold."""
     weight = 1 + size // 28

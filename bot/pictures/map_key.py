@@ -12,9 +12,9 @@ from bot.engine.map.grid import Shape, Terrain, cell_name
 from bot.engine.view import Token
 from bot.pictures import palette
 from bot.pictures.initials import name_and_number, romanised
-from bot.pictures.lettering import shortened, width_of, write
+from bot.pictures.lettering import KEPT_FOR, shortened, width_of, write
 from bot.pictures.terrain import Mark, Viewport, sample_cell
-from bot.pictures.tokens import KEPT_FOR, token_sprite
+from bot.pictures.tokens import token_sprite
 
 TERRAIN_WORDS = {Terrain.WALL: "Walls", Terrain.COVER: "Cover", Terrain.DIFFICULT: "Difficult ground"}
 _MARK_WORDS = {Mark.REACHABLE: "Can move here", Mark.COSTLY: "Costs more", Mark.PROVOKING: "Provokes"}

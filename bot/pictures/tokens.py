@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from bot.engine.view import Token
 from bot.pictures import palette
-from bot.pictures.lettering import width_of, write
+from bot.pictures.lettering import KEPT_FOR, width_of, write
 from bot.pictures.palette import HIGHLIGHT, INK
 
 # Pillow's shapes have jagged edges, so they are drawn this many times too large and then reduced.
@@ -27,8 +27,6 @@ _OUTLINES = {
 _SMALLEST_WITH_PORTRAIT = 28
 # How far the halo reaches past its token on each side, as a share of the token's size.
 HALO_OVERHANG = 0.18
-# Whatever is kept that holds a member's name or portrait is forgotten after this many seconds.
-KEPT_FOR = 300
 
 
 def outline_name(side: int) -> str:

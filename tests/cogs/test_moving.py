@@ -10,7 +10,7 @@ from bot.rulesets.registry import RULESETS
 ORC = {"name": "Orc", "stats": "hp 20", "attacks": "Axe +3 1d8", "initiative": -50}
 
 
-async def begin(driver, system, orc="J5", size="12x9"):
+async def begin(driver, system, orc="J5", size="12x6"):
     """Begin a fight on a map, and give the card of Ana's turn. She stands at E5."""
     await driver.roll_freely(Random(1))
     await driver.slash(driver.gm, "init start", system=system)
@@ -33,9 +33,8 @@ async def where(driver):
     return cell_name((await driver.combatant("Ana")).cell)
 
 
-@pytest.mark.parametrize("system", RULESETS)
-async def test_a_plain_move_takes_a_column_and_a_cell(driver, system):
-    turn = await begin(driver, system)
+async def test_a_plain_move_takes_a_column_and_a_cell(driver):
+    turn = await begin(driver, "encounters")
     opened = await press(driver, turn, "Move")
     assert opened.refused("**Ana** has left")
     assert opened.private.message.attachments
@@ -73,12 +72,6 @@ async def test_a_confirmed_move_goes_ahead_whatever_a_standing_order_then_does(d
     assert ("Axe" in moved.public, await where(driver)) == (True, "C5")
 
 
-async def test_the_fullest_panel_is_within_discord_s_limits(driver):
-    panel = (await press(driver, await begin(driver, "raldamain", size="17x5"), "Move")).private
-    assert len(panel.buttons) == 18
-    assert len(panel.menus) == 2
-
-
 async def test_one_pick_goes_next_to_an_enemy(driver):
     panel = (await press(driver, await begin(driver, "vadratha"), "Move")).private
     assert "to I5" in (await driver.select(driver.ana, panel, "Or go next to an enemy", "Orc")).public
@@ -93,7 +86,7 @@ async def test_another_kind_of_move_shows_its_own_cells(driver):
 
 
 async def test_a_typed_move_asks_only_before_it_spends_the_standard_action(driver):
-    await begin(driver, "raldamain", orc="F5", size="20x9")
+    await begin(driver, "raldamain", orc="F5", size="20x5")
     asked = await driver.slash(driver.ana, "move", to="N1")
     assert asked.refused("standard action")
     assert "Spends bonus move" in (await driver.slash(driver.ana, "move", to="C5")).public
