@@ -139,9 +139,12 @@ class MoveTrials:
             moves = list(self.reachable().values())
         viewer = Viewer(real, secrets=self._by_gm)
         enemies = real.enemies_who_see(mover)
+        left = viewer.turn(mover).actions_left if real.on_turn(mover) else ()
+        if mover.free_move:
+            left = (f"a free move of {viewer.render(real.rules.map.write_distance(mover.free_move))}", *left)
         return MoveView(
             mover=mover.name,
-            left=viewer.turn(mover).actions_left,
+            left=left,
             kind=self._kind,
             kinds=real.rules.map.move_kinds,
             map=Viewer(real).map(mover),

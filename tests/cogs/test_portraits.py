@@ -72,7 +72,7 @@ async def test_answering_a_question_retires_its_buttons_and_keeps_its_portrait(d
 async def test_the_map_shows_the_portraits_of_those_in_view_under_their_present_names(driver, mira):
     async def colours():
         shown = (await driver.slash(driver.ben, "map show")).public
-        pixels = opened(await attached(shown, "map.png")).getcolors(10**6)
+        pixels = opened(await attached(shown, "map.png")).convert("RGB").getcolors(10**6)
         return {
             each for each in (RED, BLUE) for count, pixel in pixels if count > 50 and is_near(pixel, each)
         }

@@ -1,5 +1,8 @@
 """`push`, `pull` and `step`. Being moved costs nothing and provokes nothing."""
 
+from collections.abc import Callable
+from functools import partial
+
 from bot.engine.flow.editor import FightEditor
 from bot.engine.map import positions
 from bot.engine.map.grid import cell_name
@@ -24,12 +27,12 @@ def grant_step(editor: FightEditor, use: AttackUse, effect: FreeMove) -> None:
     editor.say(msg("{who} may move {distance}, provoking nothing", who=who, distance=distance), how)
 
 
-def take_step(editor: FightEditor, move: PlannedMove) -> None:
-    """Spend a move that `step` has granted. The mover is already at the far end."""
+def take_step(editor: FightEditor, move: PlannedMove) -> Callable[[], None]:
+    """Spend a move that `step` has granted, and return what follows, as `MapRules.move` does."""
     who = move.mover
     who.free_move = 0
     editor.say(msg("{who} steps to {cell}, provoking nothing", who=who, cell=cell_name(move.route[-1])))
-    editor.rules.map.after_forced_move(editor, who, move.route)
+    return partial(editor.rules.map.after_forced_move, editor, who, move.route)
 
 
 def move(editor: FightEditor, use: AttackUse, effect: ForcedMove) -> None:

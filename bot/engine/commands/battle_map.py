@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from typing import NamedTuple
 
+from bot.engine.abilities import forced_moves
 from bot.engine.commands.base import Command
 from bot.engine.flow import offered_attacks
 from bot.engine.flow.editor import FightEditor
@@ -163,7 +164,8 @@ class MoveOnMap(Command, frozen=True, tag="Walk"):
         move = (planner or MovePlanner(editor, mover, kind, goal)).plan(editor, goal)
         had = map_rules.actions(editor, mover)
         mover.cell = goal
-        follow_up = map_rules.move(editor, move)
+        is_free = not kind and move.cost <= mover.free_move
+        follow_up = forced_moves.take_step(editor, move) if is_free else map_rules.move(editor, move)
         made = MoveMade((move.start, *move.route), had - map_rules.actions(editor, mover))
         if self.shown not in (None, made.checksum):
             raise Refusal(_CHANGED)

@@ -96,24 +96,6 @@ class RouteFinder:
         return list(ways[self._start][1])
 
 
-def cheapest_route(
-    board: Board,
-    start: Cell,
-    goal: Cell,
-    *,
-    blocked: Collection[Cell],
-    step: int,
-    difficult: int,
-    threats: Callable[[Cell], frozenset[int]],
-) -> tuple[list[Cell], int] | None:
-    """Find the cells entered on the best way to one goal, and the cost; None if there is no way."""
-    finder = RouteFinder(
-        board, start, blocked=blocked, step=step, difficult=difficult, threats=threats, towards=goal
-    )
-    route = finder.route_to(goal)
-    return None if route is None else (route, sum(map(finder.cost_of_entering, route)))
-
-
 def pushed(board: Board, source: Cell, target: Cell, cells: int, *, blocked: Collection[Cell]) -> list[Cell]:
     """List the cells `target` enters when pushed straight away from `source`, until something stops it."""
     gap = board.distance(source, target)

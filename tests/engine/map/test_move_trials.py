@@ -120,6 +120,16 @@ def test_a_player_who_plays_an_npc_is_not_shown_its_speed():
     assert trials(engine, GM, who="Orc").view().moves
 
 
+def test_a_free_move_is_shown_off_turn_and_provokes_nothing():
+    engine = scene("runes", 1, [("", SWORD)])
+    engine.until("Orc", 2)
+    engine["Ana"].free_move = 2
+    shown = compare_with_real_command(engine, GM, "")
+    assert shown
+    assert not any(move.needs_confirming for move in shown.values())
+    assert trials(engine, GM).view().left == ("a free move of 2 hexes",)
+
+
 def test_a_move_is_refused_unless_it_is_the_one_that_was_shown():
     engine = scene("runes", 1, [("", SWORD)])
     cell, preview = trials(engine, GM).reachable().popitem()
