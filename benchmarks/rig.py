@@ -23,7 +23,7 @@ from tests.drivers.standin.payloads import EPHEMERAL
 STAFF = 150
 RATE = 200
 Sender = Callable[[], Exchange]
-_ACTING = re.compile(r"Round \d+ · ([^*<\n]+?)(?:\*\*| <@|\n)")
+_ACTING = re.compile(r"(?:Round \d+ · |▶ \*\*)([^*<\n]+?)(?:\*\*| <@|\n)")
 
 
 @dataclass
