@@ -92,3 +92,20 @@ async def test_they_stop_after_a_few_rounds_in_which_no_player_gets_a_turn(drive
     seen = await driver.click(driver.ana, card, "End turn")
     assert (await driver.fight()).round == auto_play.MOST_ROUNDS + 2
     assert seen.pinged == {driver.gm.id}
+
+
+async def test_an_npcs_turn_goes_on_once_everyone_has_saved_against_its_area(driver):
+    await driver.roll_freely(Random(1))
+    await driver.slash(driver.gm, "init start")
+    for player in (driver.ana, driver.ben):
+        await driver.slash(player, "init join", character="Knight")
+    breath = "Breath: area, save agi dc 12 half, 2d4 fire"
+    await driver.slash(driver.gm, "init add", name="Drake", stats="hp 50", attacks=breath, initiative=50)
+    await driver.slash(driver.gm, "gm auto", target="Drake")
+    card = (await driver.slash(driver.gm, "init next")).public
+    assert "Drake uses Breath on" in card
+    await driver.click(driver.ana, card, "Save")
+    assert (await driver.fight()).acting == [(await driver.combatant("Drake")).id]
+    seen = await driver.click(driver.ben, card, "Save")
+    assert "End turn" in seen.public.buttons
+    assert seen.pinged in ({driver.ana.id}, {driver.ben.id})

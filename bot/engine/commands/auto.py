@@ -35,12 +35,15 @@ class SetAutomatic(Command, frozen=True, tag="SetAutomatic"):
     def run(self, editor: FightEditor) -> None:
         """Mark each of them. A word for many, such as `all`, leaves out the players."""
         editor.require_gm(msg("have NPCs play themselves"))
-        named = lookup.find_all(editor, self.target)
         if fold(str(self.target)) == "all":
             # As a target the word leaves out hazards and the hidden, but here it means every NPC.
             named = list(editor.fight.combatants)
+        else:
+            named = lookup.find_all(editor, self.target)
         npcs = [who for who in named if who.belongs_to_gms]
         is_crowd = any(fold(part).split()[:1] == ["all"] for part in str(self.target).split(","))
+        if not named:
+            raise Refusal("There is no NPC here yet. Add one with /init add.")
         if not npcs or (len(npcs) < len(named) and not is_crowd):
             players = series((who for who in named if not who.belongs_to_gms), most=4)
             raise Refusal(msg("Only a GM's NPCs can play themselves, and not {who}.", who=players))

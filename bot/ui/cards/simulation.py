@@ -31,7 +31,7 @@ def forecast_card(combatants: Sequence[CombatantView], forecast: Forecast) -> Ca
         text(f"### Who wins, over {played}\n{fitted(endings, 1000)}{_length(forecast)}"),
         divider(),
         text(f"**Down by the end**\n{fitted(downs, 1300)}"),
-        *([text(f"**Never used**\n{fitted(unused, 700)}")] if unused else []),
+        *([divider(), text(f"**Never used**\n{fitted(unused, 700)}")] if unused else []),
         divider(),
         text("\n".join([*_caveats(combatants, forecast), _TACTIC])),
     ]

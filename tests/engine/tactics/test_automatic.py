@@ -139,3 +139,9 @@ def test_any_state_that_play_can_reach_is_played_on_with_no_override_and_no_deat
             assert {who.id for who in engine.fight.combatants if engine.reader.has(who, DEAD)} <= dead
         else:
             engine.do(Skip(engine.reader.awaited()[0].id) if engine.fight.acting else NextTurn())
+
+
+def test_making_only_hidden_npcs_automatic_tells_players_nothing():
+    engine = AutoDriver().npc("Spy", auto=False, hidden=True)
+    assert engine.do(SetAutomatic("all")) == ""
+    assert engine["Spy"].automatic
