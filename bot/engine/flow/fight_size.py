@@ -64,7 +64,8 @@ def refuse_growth(before: Fight, editor: FightEditor, *, plays_a_turn: bool) -> 
             raise Refusal(message)
 
     # The few bytes that an attack or a move adds must not stop a full fight. The log's limit bounds them.
-    check(_state_bytes, MAX_STATE_BYTES, _TOO_LARGE, _SMALL_GROWTH if plays_a_turn else 0)
+    if not plays_a_turn or editor.added_conditions or editor.fight.questions:
+        check(_state_bytes, MAX_STATE_BYTES, _TOO_LARGE, _SMALL_GROWTH if plays_a_turn else 0)
     if not plays_a_turn:
         check(partial(_aura_effects, hidden_too=editor.by_gm), MAX_AURA_EFFECTS, _TOO_MANY_AURAS)
     if editor.added_conditions:
