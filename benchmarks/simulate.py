@@ -11,7 +11,7 @@ from bot.engine.model.state import Fight
 from bot.engine.parsing.sheets import read_sheet
 from bot.engine.rules.ruleset import Ruleset
 from bot.rulesets.registry import RULESETS
-from bot.services.simulation.forecast import simulate
+from bot.services.simulation.forecast import FIGHTS, simulate
 from bot.services.simulation.simulated_fight import unsealed_dice
 
 
@@ -29,14 +29,14 @@ def four_against_four(rules: Ruleset, *, mirrored: bool) -> Fight:
 
 
 def main() -> None:
-    """Print the time that a full simulation takes in each system, choosing attacks included."""
+    """Print the time that each of the two processes takes over its half of a simulation."""
     print("| System | Presets against | Fights | Median rounds | Processor time | Elapsed |")
     print("|---|---|---|---|---|---|")
     for rules in RULESETS.values():
         for mirrored in (False, True):
             fight = four_against_four(rules, mirrored=mirrored)
             elapsed, spent = perf_counter(), process_time()
-            forecast = simulate(fight, rules, {}, seconds=600, seed=0)
+            forecast = simulate(fight, rules, {}, fights=FIGHTS // 2, seconds=600, seed=0)
             elapsed, spent = perf_counter() - elapsed, process_time() - spent
             foes = "themselves" if mirrored else f"4 × {rules.sheet.foe.name}"
             played = f"{forecast.played} | {forecast.ended_by(0.5)}"
