@@ -29,7 +29,7 @@ class ActCog(Cog):
     )
     @app_commands.autocomplete(
         action=suggestions.actions,
-        target=suggestions.combatants,
+        target=suggestions.action_targets,
         actor=suggestions.one_controlled,
         note=suggestions.notes,
     )
@@ -46,7 +46,15 @@ class ActCog(Cog):
         dice: str = "",
     ) -> Reply:
         """Take any other action, or use an ability or an item."""
-        act = Act(suggestions.without_hint(action), target, actor, amount, distance, note, dice)
+        act = Act(
+            suggestions.without_hint(action),
+            target,
+            actor,
+            amount,
+            distance,
+            suggestions.without_hint(note),
+            dice,
+        )
         if await context.app.fights.is_under_way(context.caller):
             return await play(context, act)
         return Reply(use_card(await outside.use(context.app, context.caller, act)))

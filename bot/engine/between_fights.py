@@ -50,10 +50,30 @@ def _drop_triggers(who: Combatant) -> None:
     who.sheet = replace(who.sheet, attacks=tuple(passives))
 
 
-def helps_only(ability: Attack) -> bool:
-    """Tell whether an ability is one that a command uses, and that can hurt nobody."""
-    parts = replace(ability, also=()).all_parts()
-    return ability.is_active and ability.benign and not any(part.damage or part.inflicts for part in parts)
+def harmless_options(ability: Attack) -> dict[str, Attack]:
+    """List the ways in which a command can use an ability and hurt nobody, by the answer that picks each.
+
+    An ability with no `or` has just one way to be used.
+    """
+    if not ability.is_active:
+        return {}
+    first = replace(ability, alternatives=(), also=())
+    others = (replace(each, parts=(*each.parts, *ability.parts)) for each in ability.alternatives)
+    return {
+        str(number): option
+        for number, option in enumerate((first, *others), 1)
+        if option.benign and not any(part.damage or part.inflicts for part in option.all_parts())
+    }
+
+
+def has_choice(ability: Attack) -> bool:
+    """Tell whether any part of an ability has an `or`."""
+    return any(part.alternatives for part in replace(ability, also=()).all_parts())
+
+
+def heals(ability: Attack) -> bool:
+    """Tell whether any part of an ability gives back HP."""
+    return any(part.heal for part in ability.all_parts())
 
 
 def has_note(ability: Attack) -> bool:

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     true,
 )
 
@@ -79,6 +80,8 @@ characters = Table(
     _number("chosen"),
     Column("approved", Boolean, nullable=False),
     Column("wounds", Text),
+    # The fight whose wounds its owner last kept, until that is reopened.
+    Column("wounds_from", BigInteger),
     # A `CharacterStatus`, and the fight whose ending last recorded its death.
     Column("status", Text, nullable=False, server_default="active"),
     Column("died_in", BigInteger),
@@ -87,6 +90,8 @@ characters = Table(
     # A `Hold`, and the reason that staff gave for sending this version back.
     Column("hold", Text),
     Column("staff_note", Text),
+    # Its owner has yet to be told that staff approved it or sent it back.
+    Column("review_unread", Boolean, nullable=False, server_default=false()),
     # As it was when last approved, to show staff what an edit has changed.
     Column("approved_name", Text),
     Column("approved_sheet", Text),

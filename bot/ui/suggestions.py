@@ -13,7 +13,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.names import fold
 from bot.services.fights import completions
 from bot.services.fights.completions import Candidate, Candidates
-from bot.services.possessions import outside
+from bot.services.possessions import outside, participants
 from bot.storage.database import StorageUnavailable
 from bot.storage.entries import Unreadable
 from bot.ui.components import MAX_CHOICES, clip
@@ -93,13 +93,17 @@ def _whole_groups(everyone: list[Candidate], fits: Callable[[Candidate], object]
     return [f"all {group}" for group, all_fit in whole.items() if all_fit]
 
 
+def _names_of(fight: Candidates, fits: Callable[[Candidate], object], *, several: bool) -> list[str]:
+    names = [who.name for who in fight.everyone if fits(who)]
+    return [*names, *_whole_groups(fight.everyone, fits)] if several else names
+
+
 def _combatants(fits: Callable[[Candidates, Candidate], object], *, several: bool = True) -> Suggester:
     """Suggest the combatants whom a command would accept, with their groups if it takes several."""
 
     async def source(context: InteractionContext) -> list[str]:
         fight = await completions.candidates(context.app, context.caller)
-        names = [who.name for who in fight.everyone if fits(fight, who)]
-        return [*names, *_whole_groups(fight.everyone, partial(fits, fight))] if several else names
+        return _names_of(fight, partial(fits, fight), several=several)
 
     return suggest(source, several=several)
 
@@ -123,8 +127,18 @@ async def _actions(context: InteractionContext) -> dict[str, str]:
     return await completions.actions(context.app, context.caller, filled(context, "actor"))
 
 
-async def _notes(context: InteractionContext) -> list[str]:
+async def _action_targets(context: InteractionContext) -> list[str]:
+    if not await context.app.fights.is_under_way(context.caller):
+        return await participants.suggested_targets(context.app, context.caller, filled(context, "actor"))
+    return _names_of(
+        await completions.candidates(context.app, context.caller), lambda who: True, several=True
+    )
+
+
+async def _notes(context: InteractionContext) -> Iterable[str]:
     actor, action = filled(context, "actor"), filled(context, "action")
+    if not await context.app.fights.is_under_way(context.caller):
+        return await outside.options(context.app, context.caller, actor, without_hint(action))
     return await completions.notes(context.app, context.caller, actor, action)
 
 
@@ -203,6 +217,7 @@ turn_takers = _combatants(_can_be_given_the_turn, several=False)
 awaited = _gm_targets(lambda who: who.acting or who.asked)
 attacks = suggest(_attacks)
 actions = suggest(_actions)
+action_targets = suggest(_action_targets, several=True)
 notes = suggest(_notes, free=True)
 answers = suggest(_answers)
 situations = suggest(_situations, several=True, free=True)

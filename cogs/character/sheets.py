@@ -12,9 +12,11 @@ from bot.services.characters.building.drafts import Draft
 from bot.services.characters.character import Character, choose
 from bot.services.characters.creatures import read_with_creatures
 from bot.services.characters.sheet_changes import outdated_sheets, played_preset
+from bot.services.possessions.catalogue import held_by
 from bot.ui import suggestions
 from bot.ui.cards.abilities import ability_key
 from bot.ui.cards.builder import builder_card
+from bot.ui.cards.items import items_text
 from bot.ui.cards.sheets import character_card, outdated_note, update_button
 from bot.ui.components import (
     Button,
@@ -22,6 +24,7 @@ from bot.ui.components import (
     Colour,
     Reply,
     button,
+    clip,
     fitted,
     notice,
     private_reply,
@@ -178,11 +181,10 @@ class CharacterCog(Cog):
         """Delete a character, after you confirm."""
         character = await context.app.characters.get(context.caller, name)
         confirm = button("Delete", DeleteCharacterButton(character.id), ButtonStyle.danger)
-        return Reply(
-            private=Card(
-                [text(f"Delete **{escape(character.name)}** for good?"), *rows([confirm])], Colour.BAD
-            )
-        )
+        question = f"Delete **{escape(character.name)}** for good?"
+        if held := await held_by(context.app, context.caller.guild, character.id):
+            question += f"\nWhat they hold goes too, and is in no export: {clip(items_text(held), 1000)}"
+        return Reply(private=Card([text(question), *rows([confirm])], Colour.BAD))
 
     @on_component(DeleteCharacterButton)
     async def confirm_delete(self, context: InteractionContext, pressed: DeleteCharacterButton) -> Reply:

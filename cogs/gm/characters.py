@@ -35,6 +35,9 @@ async def _names(context: InteractionContext) -> list[str]:
     return [each.name for each in await context.app.played.ranked(context.caller, member_filled(context))]
 
 
+characters_for_staff = suggest(_names)
+
+
 class SavedCharactersCog(Cog):
     """Edits, retires and restores members' characters."""
 
@@ -49,7 +52,7 @@ class SavedCharactersCog(Cog):
         remove="Attacks, abilities or stats to take off, with commas between",
         rename="Its new name",
     )
-    @app_commands.autocomplete(character=suggest(_names))
+    @app_commands.autocomplete(character=characters_for_staff)
     @slash_handler
     async def edit(
         self,
@@ -78,7 +81,7 @@ class SavedCharactersCog(Cog):
         member="Whose character", character="Which, by its whole name", action="Retire it if left out"
     )
     @app_commands.choices(action=_CHANGES)
-    @app_commands.autocomplete(character=suggest(_names))
+    @app_commands.autocomplete(character=characters_for_staff)
     @slash_handler
     async def retire(
         self,

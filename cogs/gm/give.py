@@ -10,14 +10,7 @@ from bot.ui.components import Reply
 from bot.ui.controls.items import RewardControl
 from bot.ui.dispatch.context import InteractionContext
 from bot.ui.dispatch.dispatcher import Cog, on_component, slash_handler
-from bot.ui.suggestions import suggest
-
-
-async def _their_characters(context: InteractionContext) -> list[str]:
-    member = getattr(context.interaction.namespace.member, "id", None)
-    if not (member and context.caller.staff):
-        return []
-    return [each.name for each in await context.app.played.ranked(context.caller, member)]
+from cogs.gm.characters import characters_for_staff
 
 
 class GiveCog(Cog):
@@ -31,7 +24,7 @@ class GiveCog(Cog):
         what=f"Such as: {LIST_EXAMPLE}. A minus takes away",
         character="Which one, if not the one they play here",
     )
-    @app_commands.autocomplete(character=suggest(_their_characters))
+    @app_commands.autocomplete(character=characters_for_staff)
     @slash_handler
     async def give(
         self,

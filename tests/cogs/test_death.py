@@ -128,3 +128,14 @@ async def test_privacy_covers_grants_reasons_and_former_names(driver):
     assert mira["approved_sheet"] == mira["sheet"]
     await driver.click(ana, (await driver.slash(ana, "privacy delete")).private, "Delete my data")
     assert not await traces(app, ana.id, "Mira", "Quillon", "Overmighty")
+
+
+async def test_renaming_the_dead_before_the_fight_ends_frees_no_name_for_a_copy(driver):
+    await with_mira(driver)
+    await enter(driver, driver.admin)
+    await driver.slash(driver.admin, "gm kill", target="Mira")
+    assert "Saved" in await retype(driver, STATS, name="Husk")
+    await driver.slash(driver.ana, "character create", name="Mira", stats=STATS)
+    await end(driver, driver.admin)
+    assert (await saved(driver, "Husk")).status == "dead"
+    assert (await enter(driver, driver.admin)).refused("Staff must approve Mira")

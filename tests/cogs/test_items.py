@@ -5,24 +5,14 @@ import json
 import pytest
 
 from bot.rulesets.registry import RULESETS
+from tests.cogs.test_reminders import remind, wait
 from tests.cogs.test_wounds import create, end, enter, hurt
+from tests.drivers.campaign import bag, define, give
 
 # One has an action that also answers to “potion”, and the other keeps wounds beside HP.
 two_systems = pytest.mark.parametrize(
     "rules", [RULESETS["vadratha"], RULESETS["raldamain"]], ids=lambda e: e.key
 )
-
-
-async def give(driver, what, member=None):
-    return await driver.slash(driver.admin, "gm give", member=member or driver.ana, what=what)
-
-
-async def define(driver, name, effect, **options):
-    return await driver.slash(driver.admin, "item define", name=name, effect=effect, **options)
-
-
-async def bag(driver, member=None):
-    return (await driver.slash(member or driver.ana, "item list")).private.text
 
 
 async def keep_wounds(driver, rules=RULESETS["vadratha"]):
@@ -162,6 +152,8 @@ async def test_where_staff_decide_on_rests_healing_outside_a_fight_must_use_some
     healing = "Soothe: heal 1, uses 1; Mend: heal 1, uses 1/day"
     await driver.slash(driver.ben, "character create", name="Bo", stats="str 1", attacks=healing)
     assert (await driver.slash(driver.ben, "act", action="Soothe", target="Mira")).refused("must use up")
+    assert (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).refused("have approved")
+    await driver.slash(driver.admin, "gm approve", member=driver.ben, character="Bo")
     assert "healed for 1" in (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).public
 
 
@@ -173,3 +165,48 @@ async def test_a_retired_character_is_neither_healed_nor_handed_items(driver):
     assert (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).refused("retired")
     gift = {"member": driver.ana, "what": "1 gold", "character": "Mira"}
     assert (await driver.slash(driver.ben, "item give", **gift)).refused("retired")
+
+
+async def test_a_friend_cannot_arm_someone_in_the_middle_of_a_duel(driver):
+    await create(driver)
+    for member, name in ((driver.ben, "Bo"), (driver.gm, "Cy")):
+        await driver.slash(member, "character create", name=name, stats="str 1")
+    await define(driver, "Potion", "heal 2")
+    await give(driver, "Potion, 5 gold", driver.gm)
+    challenge = (await driver.slash(driver.ana, "duel", opponent=driver.ben)).public
+    await driver.click(driver.ben, challenge, "Accept", dice=[18, 2])
+    assert (await driver.slash(driver.gm, "item give", member=driver.ana, what="Potion")).refused("in a duel")
+    assert (await driver.slash(driver.gm, "item give", member=driver.ana, what="5 gold")).public
+    assert "5 gold" in await driver.slash(driver.ana, "character delete", name="Mira")
+
+
+async def test_a_timeout_spends_nothing_for_an_absent_player(driver):
+    await remind(driver, "skip")
+    await create(driver)
+    await define(driver, "Charm", "when hit, reaction, self gives defence +1 until used", used_up=True)
+    await give(driver, "Charm")
+    await driver.slash(driver.admin, "init start")
+    await driver.slash(driver.ana, "init join", dice=[2])
+    await driver.slash(driver.admin, "init add", name="Ogre", attacks="Club +9 1d4", initiative=30)
+    await driver.slash(driver.admin, "init next")
+    assert "use Charm?" in await driver.slash(driver.admin, "attack", target="Mira", dice=[15])
+    await wait(driver, 1)
+    assert "does not use Charm" in await wait(driver, 1, dice=[2])
+    assert "1 Charm" in await bag(driver)
+
+
+async def test_a_trigger_that_a_timeout_sets_off_is_paid_for_and_an_undo_refunds_it(driver):
+    await remind(driver, "skip")
+    await create(driver)
+    await define(driver, "Salve", "when turn ends, self temp 2", used_up=True)
+    await give(driver, "2 Salve")
+    await driver.slash(driver.admin, "init start")
+    await driver.slash(driver.ana, "init join", dice=[19])
+    await driver.slash(driver.admin, "init add", name="Ogre", initiative=-9)
+    await driver.slash(driver.admin, "init next")
+    await driver.slash(driver.ana, "defend", method="Salve", always=True)
+    await wait(driver, 1)
+    assert "spends 1 Salve" in await wait(driver, 1)
+    assert "1 Salve" in await bag(driver)
+    await driver.slash(driver.admin, "undo")
+    assert "2 Salve" in await bag(driver)

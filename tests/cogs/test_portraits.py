@@ -164,3 +164,10 @@ async def test_a_members_data_includes_their_portraits_and_erasure_takes_them_of
     await driver.click(driver.ana, confirm, confirm.buttons[0])
     assert await portrait_colour((await driver.slash(driver.gm, "init show")).public) is None
     assert await portrait_colour((await driver.slash(driver.gm, "init next")).public) == BLUE
+
+
+async def test_a_duels_opening_card_has_the_portrait_of_whoever_goes_first(driver, mira):
+    await driver.slash(driver.ben, "character create", name="Bo", stats="str 1")
+    challenge = (await driver.slash(driver.ana, "duel", opponent=driver.ben)).public
+    opening = await driver.click(driver.ben, challenge, "Accept", dice=[18, 2])
+    assert await portrait_colour(opening.public) == RED

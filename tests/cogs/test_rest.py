@@ -75,3 +75,15 @@ async def test_leaving_to_rest_before_a_fight_begins_heals_the_character_in_it(d
     for command in ("init leave", "character rest", "init join"):
         assert (await driver.slash(driver.ana, command)).public
     assert (await driver.combatant("Mira")).hp == FULL_HP
+
+
+async def test_leaving_a_fight_to_rest_refills_no_daily_use_in_it_without_the_gm(driver):
+    await with_mira(driver)
+    await driver.slash(driver.ana, "character ability", name="Pray", effect="self temp 2, uses 1/day")
+    await enter(driver, driver.admin)
+    await driver.slash(driver.admin, "init add", name="Ogre", initiative=-9)
+    await driver.slash(driver.admin, "init next")
+    await driver.slash(driver.ana, "act", action="Pray")
+    await driver.slash(driver.ana, "init leave")
+    assert "has rested" in await driver.slash(driver.ana, "character rest")
+    assert (await driver.slash(driver.ana, "init join")).refused("after a rest")

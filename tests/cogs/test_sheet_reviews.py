@@ -92,3 +92,17 @@ async def test_a_server_can_have_the_gm_check_whatever_a_player_declares(driver,
         else:
             assert tried.public, options
             await driver.slash(gm, "undo")
+
+
+async def test_an_owner_hears_of_a_decision_once_with_their_next_command_even_after_a_restart(driver):
+    await with_mira(driver, approval="on")
+    mira = {"member": driver.ana, "character": "Mira"}
+    await driver.slash(driver.admin, "gm approve", withdraw="Too strong", **mira)
+    await driver.restart()
+    assert "Mira" not in await driver.slash(driver.ben, "roll", text="1d6")
+    rolled = await driver.slash(driver.ana, "roll", text="1d6")
+    assert rolled.public
+    assert "changes to **Mira**: Too strong" in rolled.private
+    assert (await driver.slash(driver.ana, "roll", text="1d6")).private is None
+    await driver.slash(driver.admin, "gm approve", **mira)
+    assert "approved **Mira**" in (await driver.slash(driver.ana, "roll", text="1d6")).private

@@ -35,6 +35,18 @@ async def fight(driver, gm, command, **options):
     return await end(driver, gm)
 
 
+async def give(driver, what, member=None):
+    return await driver.slash(driver.admin, "gm give", member=member or driver.ana, what=what)
+
+
+async def define(driver, name, effect, **options):
+    return await driver.slash(driver.admin, "item define", name=name, effect=effect, **options)
+
+
+async def bag(driver, member=None):
+    return (await driver.slash(member or driver.ana, "item list")).private.text
+
+
 async def delete(driver, name="Mira"):
     asked = await driver.slash(driver.ana, "character delete", name=name)
     await driver.click(driver.ana, asked.private, "Delete")

@@ -249,6 +249,12 @@ def has_borrowed(who: Combatant) -> bool:
     return bool(who.borrowed) or any(who.uses_spent.get(entry.id) for entry in _daily_entries(who))
 
 
+def has_rested(who: Combatant) -> bool:
+    """Tell whether a rest has given back daily uses that a character spent in this fight."""
+    today = (who.inventory or _EMPTY).day
+    return any(day != today for spent in who.spending.values() for day in spent.daily)
+
+
 def spending_in(fight: Fight) -> dict[int, Spending]:
     """Give all that a fight has spent for good, by the character's id."""
     totals: dict[int, Spending] = {}

@@ -75,6 +75,11 @@ def worse_of(rules: SheetRules, sheet: Sheet, kept: Wounds | None, other: Wounds
     return _wounds(rules, sheet, levels, [*_conditions(other), *_conditions(kept)])
 
 
+def is_worse(rules: SheetRules, sheet: Sheet, new: Wounds | None, old: Wounds | None) -> bool:
+    """Tell whether some wounds are worse than others in any way."""
+    return worse_of(rules, sheet, old, new) != worse_of(rules, sheet, old, old)
+
+
 def _conditions(wounds: Wounds | None) -> list[Condition]:
     return wounds.conditions if wounds else []
 

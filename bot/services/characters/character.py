@@ -17,10 +17,6 @@ class CannotPlay(Refusal):
     """A character is dead, retired or unapproved."""
 
 
-class Unapproved(CannotPlay):
-    """A character cannot play until staff approve it."""
-
-
 class CharacterStatus(StrEnum):
     """Whether a character is in play. The values are stored."""
 
@@ -63,6 +59,8 @@ class Character(NamedTuple):
     hold: Hold | None = None
     # Why staff sent this version of the sheet back, if they did.
     staff_note: str = ""
+    # The fight whose wounds its owner last kept.
+    wounds_from: int | None = None
 
     @property
     def is_active(self) -> bool:
@@ -104,7 +102,7 @@ class Character(NamedTuple):
             why = self.hold.reason if self.hold else "A preset needs no approval."
             if self.staff_note:
                 why = f"They asked for changes: “{self.staff_note}”"
-            raise Unapproved(f"Staff must approve {self.name} first, with /gm approve. {why}".strip())
+            raise CannotPlay(f"Staff must approve {self.name} first, with /gm approve. {why}".strip())
 
 
 def choose(owned: Sequence[Character], name: str) -> Character:

@@ -22,7 +22,9 @@ _POINTS = select(possessions.c.amount).where(
 )
 OWNED = (
     select(*characters.c["id", "name", "system", "sheet", "approved", "wounds", "chosen"])
-    .add_columns(*characters.c["status", "granted", "hold", "staff_note"], _POINTS.label("points"))
+    .add_columns(
+        *characters.c["status", "granted", "hold", "staff_note", "wounds_from"], _POINTS.label("points")
+    )
     .where(characters.c.guild_id == bindparam("guild"), characters.c.user_id == bindparam("user"))
     .order_by(characters.c.status != CharacterStatus.ACTIVE.value, characters.c.chosen.desc())
 )
@@ -59,6 +61,7 @@ def read_character(row: Row[Any], server: Server) -> Character:
         msgspec.json.decode(row.granted, type=Grant) if row.granted else None,
         Hold(row.hold) if row.hold else None,
         row.staff_note or "",
+        row.wounds_from,
     )
 
 

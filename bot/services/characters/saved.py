@@ -187,10 +187,6 @@ class Characters:
                     await locked.connection.execute(audit_line(caller, f"deleted {doomed.name}"))
         return doomed
 
-    async def record_wounds(self, *wounded: Character) -> None:
-        """Store the wounds that these characters now have, or lack."""
-        await self._db.commit(*(rows.setting_wounds(each.id, each.wounds) for each in wounded))
-
     async def joining(self, guild: int, user: int, rules: Ruleset, name: str = "") -> Join | None:
         """Make the command that brings a member's character into a fight, if they have one that fits."""
         owned = await self.owned(guild, user)

@@ -33,3 +33,4 @@ async def on_ending(connection: AsyncConnection, ending: Ending) -> None:
 async def on_reopening(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
     """Take back whatever the next ending will write afresh. Deaths and wounds stand until it changes them."""
     await results.withdraw(connection, snapshot)
+    await aftermath.let_wounds_be_kept_again(connection, snapshot)

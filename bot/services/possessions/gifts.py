@@ -12,7 +12,8 @@ from bot.engine.parsing.items import item_key, read_items, write_items
 from bot.engine.parsing.names import close_matches
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.character import choose
+from bot.services.characters.character import Character, choose
+from bot.services.characters.whereabouts import fights_under_way
 from bot.services.possessions import receipts
 from bot.services.possessions.store import LockedHoldings
 from bot.services.profiles.profile import find_character
@@ -125,6 +126,7 @@ async def pass_on(app: App, caller: Caller, member: int, what: str, *, to: str =
     # The dead and the retired can still pass on what they held.
     if not receiver.is_active:
         raise Refusal(f"{receiver.name} is dead or retired, and could not use it.")
+    await _refuse_arming_a_duellist(app, caller.guild, member, receiver, items)
     async with app.possessions.changing(source.id, receiver.id) as locked:
         await receipts.claim_interaction(locked.connection, caller)
         left = await locked.add(source.id, source.name, [ItemCount(e.name, -e.count) for e in items])
@@ -135,6 +137,18 @@ async def pass_on(app: App, caller: Caller, member: int, what: str, *, to: str =
         line = f"gave {write_items(items)} from {source.name} to {receiver.name}"
         await locked.connection.execute(audit_line(caller, line, member))
     return Gift(items, [Receiver(member, receiver.id, receiver.name)], giver=source.name)
+
+
+async def _refuse_arming_a_duellist(
+    app: App, guild: int, member: int, receiver: Character, items: Sequence[ItemCount]
+) -> None:
+    """Keep a friend from changing what someone can do in a duel, where sheets are locked."""
+    useful = {*(await app.servers.get(guild)).settings.items, *map(item_key, receiver.sheet.priced_in)}
+    if useful.isdisjoint(item_key(item.name) for item in items):
+        return
+    for snapshot in await fights_under_way(app, guild, member):
+        if snapshot.fight.duel and any(who.character == receiver.id for who in snapshot.fight.combatants):
+            raise Refusal(f"{receiver.name} is in a duel, and could use that there. Give it once that ends.")
 
 
 async def _pass_on_daily_uses(

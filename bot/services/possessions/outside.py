@@ -1,90 +1,84 @@
 """Healing and items outside a fight, on the wounds that characters have kept."""
 
-import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import select
 
 from bot.engine import between_fights
 from bot.engine.abilities.possessions import spending_in
+from bot.engine.abilities.questions import PickAlternative
 from bot.engine.commands.act import Act, find_action
+from bot.engine.commands.answers import Answer
 from bot.engine.commands.joining import Join
 from bot.engine.flow.decide import Decision
 from bot.engine.flow.editor import CommandInput
 from bot.engine.flow.reader import FightReader, Member
 from bot.engine.flow.sealed_dice import KEY_BYTES
+from bot.engine.flow.steps import unpack_step
 from bot.engine.menus import details
-from bot.engine.model.inventory import Spending, Supplies
+from bot.engine.model.inventory import Inventory, Spending, Supplies
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Fight, QuestionKind, Wounds
 from bot.engine.model.text import clean
 from bot.engine.parsing.items import item_key
-from bot.engine.parsing.names import fold
+from bot.engine.readback import short_label
 from bot.engine.rules.ruleset import Ruleset
-from bot.engine.rules.wounds import wounds_of
+from bot.engine.rules.wounds import is_worse, wounds_of
 from bot.engine.view import EventText, narrate
 from bot.services.app import App
 from bot.services.caller import Caller
-from bot.services.characters.character import Character, Unapproved, choose
+from bot.services.characters.character import Character, choose
 from bot.services.characters.rows import read_wounds, setting_wounds
-from bot.services.characters.sheet_changes import running_fights
-from bot.services.possessions import in_fights, receipts
+from bot.services.possessions import in_fights, participants, receipts
 from bot.services.possessions.in_fights import HoldingsChanged
-from bot.services.profiles.profile import find_character
-from bot.storage.journal import FightSnapshot
+from bot.services.possessions.participants import Participant
 from bot.storage.tables import characters
 
-MAX_TARGETS = 10
-_MENTION = re.compile(r"<@!?([0-9]{1,18}|[1-8][0-9]{18})>(.*)")
 _NO_FIGHT = (
     "There is no fight here. Start one with /init start. Outside a fight, /act takes only a saved "
     "character's healing abilities and items."
 )
 
 
-class _Present(NamedTuple):
-    """A character that takes part."""
-
-    member: int
-    character: Character
-
-
-async def running_fight_of(app: App, guild: int, member: int, character: int) -> FightSnapshot | None:
-    """Find a fight under way that a member's character is in, or has left and could come back to."""
-    snapshots = await running_fights(app, Caller(guild, 0, member, 0, 0))
-    return next((each for each in snapshots if character in in_fights.characters_in(each.fight)), None)
-
-
 async def use(app: App, caller: Caller, act: Act) -> list[EventText]:
     """Use one of a saved character's abilities or items, keep what it heals, and pay for it for good."""
     if not (owned := await app.played.ranked(caller)):
         raise Refusal(_NO_FIGHT)
-    user = _Present(caller.user, choose(owned, str(act.actor or "")))
+    user = Participant(caller.user, choose(owned, str(act.actor or "")))
     rules = user.character.rules
     ability = _find_ability(FightReader((await _stage(app, caller, [user]))[0], rules), act.action)
-    targets = await _targets(app, caller, str(act.target or ""))
+    option, choices = _chosen(rules, ability, act.note)
+    targets = await participants.targets(app, caller, str(act.target or ""))
     present = list({each.character.id: each for each in (user, *targets)}.values())
     for each in present:
-        await _require_free(app, caller, each, rules, acts=each is present[0])
+        await participants.require_free(app, caller, each, rules, acts=each is present[0])
     before, supplies = await _stage(app, caller, present)
     names = {who.character: who.name for who in before.combatants}
     named = ", ".join(names[each.character.id] for each in targets) or None
-    command = replace(act, action=ability.name, actor=before.acting[0], target=named)
-    decision = await _decide(app, caller, FightReader(before, rules), command, supplies)
+    command = replace(
+        act, action=ability.name, actor=before.acting[0], target=named, note="" if choices else act.note
+    )
+    decision = await _decide(app, caller, FightReader(before, rules), command, choices, supplies)
     old, new = _wounds_in(before, rules), _wounds_in(decision.fight, rules)
-    if old == new and not between_fights.has_note(ability):
+    for _, other in present[1:]:
+        if is_worse(rules.sheet, other.sheet, new.get(other.id), old[other.id]):
+            raise Refusal(f"{ability.name} would leave {other.name} worse off, so it works only in a fight.")
+    # Healing that failed by the dice is still paid for, or it could be tried until it worked.
+    patients = [each.character for each in targets or [user]]
+    was_gamble = decision.dice and between_fights.heals(option) and any(map(_lacks_hp, patients))
+    if old == new and not was_gamble and not between_fights.has_note(option):
         raise Refusal(
             f"{ability.name} would change no kept wounds, so it is not used. Anything else that it does "
             "lasts only in a fight."
         )
     spending = spending_in(decision.fight)
-    if old != new and not spending:
-        await _require_free_rest(app, caller, ability)
+    if old != new and (await app.servers.get(caller.guild)).settings.resting == "staff":
+        is_item = ability.id in (before.combatants[0].inventory or Inventory()).entries
+        _require_not_a_rest(user, ability, is_item=is_item, is_paid_for=bool(spending))
     changed = {character: wounds for character, wounds in new.items() if wounds != old[character]}
     await _commit(app, caller, present, changed, spending, supplies)
     return narrate(decision.events, decision.names, secrets=False)
@@ -92,13 +86,52 @@ async def use(app: App, caller: Caller, act: Act) -> list[EventText]:
 
 async def usable(app: App, caller: Caller, actor: str) -> dict[str, str]:
     """List what a character could use outside a fight, each with its price."""
-    user = _Present(caller.user, choose(await app.played.ranked(caller), actor))
-    reader = FightReader((await _stage(app, caller, [user]))[0], user.character.rules)
+    reader = await _stage_alone(app, caller, actor)
     who = reader.fight.combatants[0]
-    return {e.name: details(reader, who, e) for e in who.sheet.attacks if between_fights.helps_only(e)}
+    return {e.name: details(reader, who, e) for e in who.sheet.attacks if between_fights.harmless_options(e)}
 
 
-async def _stage(app: App, caller: Caller, present: Sequence[_Present]) -> tuple[Fight, Supplies]:
+async def options(app: App, caller: Caller, actor: str, action: str) -> dict[str, str]:
+    """List the notes that pick between the parts that an ability joins with `or`, each with what it does."""
+    reader = await _stage_alone(app, caller, actor)
+    ability = _find_ability(reader, action)
+    return _labels(reader.rules, ability) if ability.alternatives else {}
+
+
+def _labels(rules: Ruleset, ability: Attack) -> dict[str, str]:
+    return {key: short_label(rules, each) for key, each in between_fights.harmless_options(ability).items()}
+
+
+def _chosen(rules: Ruleset, ability: Attack, note: str) -> tuple[Attack, list[str]]:
+    """Give the way in which an ability is to be used, and the answer to each `or` in turn."""
+    possible = between_fights.harmless_options(ability)
+    choices = note.replace(",", " ").split() if between_fights.has_choice(ability) else []
+    if not ability.alternatives:
+        return possible["1"], choices
+    if not choices and len(possible) == 1:
+        choices = list(possible)
+    if not choices or choices[0] not in possible:
+        raise _ask_to_choose(ability.name, [f"{key}. {e}" for key, e in _labels(rules, ability).items()])
+    return possible[choices[0]], choices
+
+
+def _ask_to_choose(ability: str, labels: Iterable[str], earlier: Sequence[str] = ()) -> Refusal:
+    where = f"after {', '.join(earlier)} in “note”" if earlier else "as the “note”"
+    return Refusal(f"{ability} has a choice. Give its number {where}: {'; '.join(labels)}")
+
+
+def _lacks_hp(character: Character) -> bool:
+    return character.wounds is not None and character.wounds.hp < character.rules.sheet.max_hp(
+        character.sheet
+    )
+
+
+async def _stage_alone(app: App, caller: Caller, actor: str) -> FightReader:
+    user = Participant(caller.user, choose(await app.played.ranked(caller), actor))
+    return FightReader((await _stage(app, caller, [user]))[0], user.character.rules)
+
+
+async def _stage(app: App, caller: Caller, present: Sequence[Participant]) -> tuple[Fight, Supplies]:
     settings, rules = (await app.servers.get(caller.guild)).settings, present[0].character.rules
     ids = [each.character.id for each in present]
     supplies = await in_fights.supplies_for(app.possessions, settings, rules, ids)
@@ -112,54 +145,36 @@ def _find_ability(reader: FightReader, name: str) -> Attack:
         raise Refusal(problem)
     with suppress(Refusal):
         found = find_action(reader, who, name)
-        if isinstance(found, Attack) and between_fights.helps_only(found):
+        if isinstance(found, Attack) and between_fights.harmless_options(found):
             return found
     raise Refusal(f"{_NO_FIGHT} “{clean(name)[:64]}” is not one that {who.name} can use now.")
 
 
-async def _targets(app: App, caller: Caller, typed: str) -> list[_Present]:
-    names = list(filter(None, map(str.strip, typed.split(","))))
-    if len(names) > MAX_TARGETS:
-        raise Refusal(f"Outside a fight, name at most {MAX_TARGETS} characters.")
-    return [await _target(app, caller, name) for name in names]
-
-
-async def _target(app: App, caller: Caller, typed: str) -> _Present:
-    """Find a character by its player's mention, or by its whole name, as a profile is found."""
-    if mention := _MENTION.fullmatch(typed):
-        member, typed = int(mention[1]), mention[2].strip()
-    else:
-        named = select(characters.c.user_id).filter_by(guild_id=caller.guild, folded=fold(typed))
-        members = {row.user_id for row in await app.db.rows(named)}
-        if caller.user not in members and len(members) != 1:
-            problem = "Several characters are" if members else "No character here is"
-            raise Refusal(f"{problem} called “{clean(typed)[:64]}”. Type a whole name, or @ its player.")
-        member = caller.user if caller.user in members else members.pop()
-    return _Present(member, await find_character(app, caller, member, typed))
-
-
-async def _require_free(app: App, caller: Caller, who: _Present, rules: Ruleset, *, acts: bool) -> None:
-    """Require that a character could join a fight of this system, and is in none."""
-    character = who.character
-    if character.rules is not rules:
-        raise Refusal(f"{character.name} is a {character.rules.title} character, and not {rules.title}.")
-    try:
-        await app.characters.joining(caller.guild, who.member, rules, character.name)
-    except Unapproved:
-        if acts:
-            raise
-    if await running_fight_of(app, caller.guild, who.member, character.id):
-        raise Refusal(f"{character.name} is in a fight in another channel. Use it there, or once that ends.")
-
-
-async def _decide(app: App, caller: Caller, staged: FightReader, act: Act, supplies: Supplies) -> Decision:
+async def _decide(
+    app: App, caller: Caller, staged: FightReader, act: Act, choices: Sequence[str], supplies: Supplies
+) -> Decision:
+    """Use an ability, and answer each of its choices. The events and dice are those of all the steps."""
+    decider, rules = app.fights.decider, staged.rules
     defined = (await app.servers.get(caller.guild)).settings.conditions
-    dice = app.fights.decider.dice_for(secrets.token_bytes(KEY_BYTES))
+    dice = decider.dice_for(secrets.token_bytes(KEY_BYTES))
     # Nobody is a GM here, staff included.
     inputs = CommandInput(Member(caller.user), dice, now=caller.now, defined=defined, supplies=supplies)
-    decision = await app.fights.decider.decide(staged.fight, staged.rules, act, inputs)
-    if any(each.prompt.kind is not QuestionKind.OFFER for each in decision.fight.questions):
-        raise Refusal(f"{act.action} stops to ask a question, so it works only in a fight.")
+    decision, answered = await decider.decide(staged.fight, rules, act, inputs), 0
+    while owed := [each for each in decision.fight.questions if each.prompt.kind is not QuestionKind.OFFER]:
+        if not isinstance(unpack_step(owed[0].steps[0]), PickAlternative):
+            raise Refusal(f"{act.action} stops to ask a question, so it works only in a fight.")
+        labels = {each.key: str(each.label) for each in owed[0].prompt.options}
+        if answered == len(choices) or choices[answered] not in labels:
+            raise _ask_to_choose(act.action, labels.values(), choices[:answered])
+        later = await decider.decide(decision.fight, rules, Answer(owed[0].token, choices[answered]), inputs)
+        decision = later._replace(
+            events=decision.events + later.events,
+            names=decision.names | later.names,
+            dice=decision.dice + later.dice,
+        )
+        answered += 1
+    if choices[answered:] and not decision.dice:
+        raise Refusal(f"{act.action} has no use for “{clean(choices[answered])[:64]}” in the note.")
     return decision
 
 
@@ -168,19 +183,19 @@ def _wounds_in(fight: Fight, rules: Ruleset) -> dict[int, Wounds | None]:
     return {who.character: wounds_of(reader, who) for who in fight.combatants if who.character}
 
 
-async def _require_free_rest(app: App, caller: Caller, ability: Attack) -> None:
-    """Refuse healing that could be repeated for ever, unless the member could simply rest instead."""
-    if (await app.servers.get(caller.guild)).settings.resting == "staff":
-        raise Refusal(
-            f"Staff decide on rests here, so healing outside a fight must use up an item or a daily use. "
-            f"{ability.name} does neither."
-        )
+def _require_not_a_rest(user: Participant, ability: Attack, *, is_item: bool, is_paid_for: bool) -> None:
+    """Refuse healing that a member could have as much of as they liked, where only staff give rests."""
+    lead = "Staff decide on rests here, so healing outside a fight must"
+    if not is_paid_for:
+        raise Refusal(f"{lead} use up an item or a daily use. {ability.name} does neither.")
+    if not (is_item or user.character.approved):
+        raise Refusal(f"{lead} come from an item, or from a sheet that they have approved with /gm approve.")
 
 
 async def _commit(
     app: App,
     caller: Caller,
-    present: Sequence[_Present],
+    present: Sequence[Participant],
     wounds: dict[int, Wounds | None],
     spending: dict[int, Spending],
     supplies: Supplies,

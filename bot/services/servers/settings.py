@@ -15,7 +15,7 @@ from bot.services.caller import Caller
 from bot.services.locks import Locks
 from bot.services.servers.systems import BUILT_IN, DEFAULT_SYSTEM, Systems
 from bot.storage.database import Database
-from bot.storage.tables import audit, bans, servers
+from bot.storage.tables import audit, bans, characters, servers
 
 MAX_CHARACTERS = 25
 _CACHED_SERVERS = 5000
@@ -70,6 +70,8 @@ class Server(NamedTuple):
     settings: ServerSettings
     bans: dict[int, str]
     systems: Systems = BUILT_IN
+    # The members who have yet to hear what staff made of a sheet. Every interaction checks this.
+    awaiting_news: frozenset[int] = frozenset()
 
     def system(self, key: str) -> Ruleset:
         """Find one of its systems by the key that a fight, a sheet or an option names."""
@@ -132,7 +134,12 @@ class Servers:
                 select(bans.c.user_id, bans.c.reason).where(bans.c.guild_id == guild)
             )
             settings = read_settings(stored.settings if stored else None)
-            server = self._cache[guild] = Server(settings, {row.user_id: row.reason for row in banned})
+            unread = select(characters.c.user_id).filter_by(guild_id=guild, review_unread=True)
+            server = self._cache[guild] = Server(
+                settings,
+                {row.user_id: row.reason for row in banned},
+                awaiting_news=frozenset(row.user_id for row in await self._db.rows(unread)),
+            )
         return server
 
     async def change(
@@ -146,7 +153,7 @@ class Servers:
         self.on_change()
 
     async def apply(self, guild: int, *statements: Executable) -> None:
-        """Commit statements that change a server's settings or bans."""
+        """Commit statements that change anything that a `Server` holds."""
         async with self._locks[guild]:
             await self._commit(guild, *statements)
 

@@ -130,6 +130,7 @@ To spend mana, put `pool mana 10` in your stats and `cost 2 mana` in the ability
 
 def _characters(rules: Ruleset) -> str:
     return f"""### Characters
+- `/character create` makes one that lasts from fight to fight. A ready-made one keeps nothing.
 - `/say` posts as your character or NPC. Markdown works, and `[[1d20+{rules.sheet.stats[0].name}]]` is \
 rolled in place. Leave out `text` for a long post.
 - `/character portrait` puts a face on their cards and their token. With `npc`, it does so for an NPC.
@@ -138,7 +139,8 @@ rolled in place. Leave out `text` for a long post.
 - `/item list` has what you hold, and `/item give` hands it over. `/act action:Potion` uses one, \
 outside a fight too.
 - Staff hand out XP, gold and items with `/gm give` or **Reward**, and `/item define` says what an item does.
-- Spend a point from staff in `/character edit`. `/character rest` heals kept wounds and returns daily uses.
+- Spend a point from staff in `/character edit`.
+- **Keep wounds** takes yours into the next fight. `/character rest` heals them and returns daily uses.
 - A death lasts if you confirmed it or staff ran the fight.
 - Each channel remembers whom you play there, and `/character use` switches."""
 

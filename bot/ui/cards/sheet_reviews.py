@@ -1,6 +1,6 @@
 """A sheet as staff review it: what has changed, the whole of it, and the buttons that decide."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from discord import ButtonStyle
@@ -14,7 +14,7 @@ from bot.services.characters.character import Character
 from bot.services.characters.review.approval import SheetReview, edition
 from bot.services.characters.review.differences import Differences
 from bot.ui.cards.sheets import ability_lines, hold_lines, sheet_lines, text_page
-from bot.ui.components import Button, Card, Colour, Form, FormField, button, clip, rows, text
+from bot.ui.components import MAX_TEXT, Button, Card, Colour, Form, FormField, button, clip, rows, text
 from bot.ui.controls.servers import (
     ApproveSheetButton,
     PendingSheetsPage,
@@ -86,6 +86,16 @@ def review_card(
     buttons = [*_decisions(member, character), button("What is waiting", PendingSheetsPage(0, 0))]
     blocks = [text(top), *rows(shown.buttons), text("\n".join(_footer(review, usernames))), *rows(buttons)]
     return Card(blocks, Colour.GOOD if character.approved else Colour.WAITING)
+
+
+def review_news_card(reviewed: Sequence[Character]) -> Card:
+    """Tell a member which of their sheets staff have approved, and which they have sent back."""
+    sent_back = [each for each in reviewed if not each.approved]
+    lines = [f"Staff ask for changes to **{escape(e.name)}**: {escape(e.staff_note)}" for e in sent_back]
+    if sent_back:
+        lines.append("-# Saving a change in /character edit sends the sheet to staff again.")
+    lines += [f"Staff have approved **{escape(each.name)}**." for each in reviewed if each.approved]
+    return Card([text(clip("\n".join(lines), MAX_TEXT))], Colour.WAITING if sent_back else Colour.GOOD)
 
 
 def reason_form(control: SendSheetBackControl, name: str) -> Form:

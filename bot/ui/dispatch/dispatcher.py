@@ -17,9 +17,11 @@ from discord.ext import commands
 from bot.dice import DiceError
 from bot.engine.model.refusals import Refusal
 from bot.services.app import App
+from bot.services.characters.review import approval
 from bot.storage.database import StorageUnavailable
 from bot.storage.entries import Unreadable
 from bot.storage.journal import CorruptFight, TooNew
+from bot.ui.cards.sheet_reviews import review_news_card
 from bot.ui.components import Card, Colour, Reply, button, private_reply, rows, text
 from bot.ui.controls.base import Control
 from bot.ui.controls.fights import RecoverButton
@@ -135,6 +137,8 @@ class Dispatcher:
                 context = await InteractionContext.of(interaction, self.app)
                 if not hasattr(handler, "allow_banned"):
                     _refuse_if_banned(context)
+                if context.caller.user in context.server.awaiting_news:
+                    await self._queue_review_news(context)
                 return await work(context)
         except (Refusal, DiceError) as refusal:
             return _refuse(str(refusal))
@@ -151,6 +155,11 @@ class Dispatcher:
             return _refuse(
                 "Something went wrong on my side, and it is logged. /init show has the fight as it stands."
             )
+
+    async def _queue_review_news(self, context: InteractionContext) -> None:
+        """Follow this reply with what staff decided, since players may not see the approval channel."""
+        if reviewed := await approval.collect_news(self.app, context.caller):
+            self.mailbox.keep_for_member(context.interaction, review_news_card(reviewed))
 
     def _check_rate_limit(self, user: int) -> None:
         if self._closing:

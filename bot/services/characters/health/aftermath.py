@@ -55,10 +55,19 @@ async def write(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
                 await _hold_namesake(connection, snapshot.guild, member, who)
             continue
         changes = _life_or_death(snapshot, who, row)
+        is_renamed = appearance(row.name) != appearance(_name_on_joining(who))
+        if is_renamed and changes.get("status") == CharacterStatus.DEAD:
+            await _hold_namesake(connection, snapshot.guild, member, who)
         if carries:
             changes["wounds"] = _wounds_after(settings, snapshot, who, row)
         if changes:
             await connection.execute(update(characters).filter_by(id=row.id).values(changes))
+
+
+async def let_wounds_be_kept_again(connection: AsyncConnection, snapshot: FightSnapshot) -> None:
+    """Forget who has kept their wounds from a fight that has been reopened."""
+    kept = update(characters).filter_by(guild_id=snapshot.guild, wounds_from=snapshot.id)
+    await connection.execute(kept.values(wounds_from=None))
 
 
 def _life_or_death(snapshot: FightSnapshot, who: Combatant, row: Row[Any]) -> dict[str, object]:
@@ -84,9 +93,13 @@ def _wounds_after(
     return to_json(new) if new else None
 
 
+def _name_on_joining(who: Combatant) -> str:
+    return who.entrance.folded_name if who.entrance else who.name
+
+
 async def _hold_namesake(connection: AsyncConnection, guild: int, member: int, who: Combatant) -> None:
-    """Treat a character that was deleted during the fight as if it had been deleted afterwards."""
-    name = who.entrance.folded_name if who.entrance else who.name
+    """Treat a character that was deleted or renamed during the fight as if it had been deleted afterwards."""
+    name = _name_on_joining(who)
     await former_names.record(connection, guild, member, name)
     theirs = select(characters.c.id, characters.c.name).filter_by(guild_id=guild, user_id=member)
     for row in (await connection.execute(theirs)).all():

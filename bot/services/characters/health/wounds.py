@@ -12,6 +12,7 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.character import Character, CharacterStatus
 from bot.services.characters.health.aftermath import carries_wounds, may_heal, opener_of
+from bot.services.characters.rows import setting_wounds
 from bot.services.servers.settings import ServerSettings, audit_line
 from bot.storage.journal import NEWEST_SEQ, FightSnapshot
 from bot.storage.tables import characters, fights, journal, participants
@@ -83,19 +84,22 @@ async def keep(app: App, caller: Caller, fight: int | None = None) -> KeptWounds
     opener = await app.db.first(opener_of(snapshot.id))
     opened_by_owner = opener is not None and opener.user_id == caller.user
     if not carries_wounds(settings, snapshot.fight, opened_by_owner=opened_by_owner):
-        kept = [_wounded(settings, snapshot, each, fought[each.id]) for each in kept]
-        await app.characters.record_wounds(*kept)
+        kept = [await _keep_once(app, settings, snapshot, each, fought[each.id]) for each in kept]
     return KeptWounds(
         snapshot.id, kept, [each for each in kept if each.is_active and is_dead(fought[each.id])]
     )
 
 
-def _wounded(
-    settings: ServerSettings, snapshot: FightSnapshot, character: Character, who: Combatant
+async def _keep_once(
+    app: App, settings: ServerSettings, snapshot: FightSnapshot, character: Character, who: Combatant
 ) -> Character:
+    """Store a fight's wounds, unless that has been done: a second time would undo a rest or a potion."""
+    if character.wounds_from == snapshot.id:
+        return character
     wounds = wounds_of(snapshot.reader, who)
     if not may_heal(settings, snapshot.fight, who):
         wounds = worse_of(character.rules.sheet, character.sheet, character.wounds, wounds)
+    await app.db.write(setting_wounds(character.id, wounds).values(wounds_from=snapshot.id))
     return character._replace(wounds=wounds)
 
 

@@ -102,8 +102,10 @@ async def approve(app: App, caller: Caller, member: int, character: int, shown: 
             staff_note=None,
             approved_name=characters.c.name,
             approved_sheet=characters.c.sheet,
+            review_unread=member != caller.user,
         )
-        await app.db.commit(
+        await app.servers.apply(
+            caller.guild,
             approved.filter_by(id=character),
             former_names.forgetting(caller.guild, member, found.name),
             audit_line(caller, f"approved {found.name}, a sheet of", member),
@@ -123,9 +125,24 @@ async def send_back(
             return found
         done = "withdrew the approval of" if found.approved else "asked for changes to"
         hold = found.hold or Hold.BY_STAFF
-        held = update(characters).values(approved=False, hold=hold.value, staff_note=reason)
-        await app.db.commit(
+        held = update(characters).values(
+            approved=False, hold=hold.value, staff_note=reason, review_unread=member != caller.user
+        )
+        await app.servers.apply(
+            caller.guild,
             held.filter_by(id=character),
             audit_line(caller, f"{done} {found.name}, for “{reason}”, a sheet of", member),
         )
     return await sheet_of(app, caller, member, character)
+
+
+async def collect_news(app: App, caller: Caller) -> list[Character]:
+    """List the caller's characters that staff have approved or sent back since they were last told."""
+    unread = {"guild_id": caller.guild, "user_id": caller.user, "review_unread": True}
+    async with app.characters.locks[caller.user]:
+        ids = {row.id for row in await app.db.rows(select(characters.c.id).filter_by(**unread))}
+        owned = await app.characters.owned(caller.guild, caller.user)
+        await app.servers.apply(
+            caller.guild, update(characters).filter_by(**unread).values(review_unread=False)
+        )
+    return [each for each in owned if each.id in ids and (each.approved or each.staff_note)]
