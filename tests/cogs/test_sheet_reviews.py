@@ -102,7 +102,7 @@ async def test_an_owner_hears_of_a_decision_once_with_their_next_command_even_af
     assert "Mira" not in await driver.slash(driver.ben, "roll", text="1d6")
     rolled = await driver.slash(driver.ana, "roll", text="1d6")
     assert rolled.public
-    assert "changes to **Mira**: Too strong" in rolled.private
-    assert (await driver.slash(driver.ana, "roll", text="1d6")).private is None
+    assert "changes to **Mira**: Too strong" in rolled.news
+    assert (await driver.slash(driver.ana, "roll", text="1d6")).news is None
     await driver.slash(driver.admin, "gm approve", **mira)
-    assert "approved **Mira**" in (await driver.slash(driver.ana, "roll", text="1d6")).private
+    assert "approved **Mira**" in (await driver.slash(driver.ana, "roll", text="1d6")).news

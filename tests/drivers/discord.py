@@ -11,6 +11,8 @@ from bot.client import create_bot
 from tests.drivers import discord_limits
 from tests.drivers.engine import ScriptedDice
 
+NEWS_OF_A_REVIEW = ("Staff have approved **", "Staff ask for changes to **")
+
 
 class SeenMessage:
     """One message as a member sees it."""
@@ -45,7 +47,10 @@ class Response:
         self.messages = messages
         self.requests = requests
         self.public = next((each for each in reversed(messages) if not each.private), None)
-        self.private = next((each for each in reversed(messages) if each.private), None)
+        # Staff's decision on a sheet follows the reply to whatever its owner does next.
+        self.news = next((each for each in messages if each.text.startswith(NEWS_OF_A_REVIEW)), None)
+        replies = [each for each in messages if each is not self.news]
+        self.private = next((each for each in reversed(replies) if each.private), None)
         bodies = [request.json.get("data", request.json) for request in requests if request.json]
         self.pinged = {
             int(user) for body in bodies for user in body.get("allowed_mentions", {}).get("users", ())
