@@ -12,7 +12,7 @@ from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Step
-from bot.engine.model.attacks import AbilityProgress, AttackUse, DamageDealt
+from bot.engine.model.attacks import AbilityProgress, AttackUse, DamageDealt, DiceShown
 from bot.engine.model.condition_rules import TurnPhase
 from bot.engine.model.parts import Joiner
 from bot.engine.model.state import Combatant, RepeatedSave
@@ -44,7 +44,7 @@ class AbilityEvents:
         happened = _occurrences(editor, attack)
         lasting.end_with_temp_hp(editor, editor[use.target])
         for each in happened:
-            lasting.end_on(editor, each.subject, each.event, each.tags)
+            lasting.end_on(editor, each.subject, each.event, each.all_tags, each.other_party)
         knowing_damage = _with_own_damage(editor, attack)
         editor.rules.attacks.finish(editor, knowing_damage)
         following = (
@@ -56,9 +56,11 @@ class AbilityEvents:
             following += _fired_afterwards(editor, attack, happened)
         return following
 
-    def damaged(self, editor: FightEditor, who: Combatant, blow: DamageDealt, lost: int) -> None:
+    def damaged(
+        self, editor: FightEditor, who: Combatant, blow: DamageDealt, lost: int, hp_lost: int
+    ) -> None:
         """Follow up damage that came from no attack."""
-        _run(editor, Occurrence(TriggerEvent.DAMAGED, who, tags=(blow.type,), dealt=lost))
+        _run(editor, Occurrence(TriggerEvent.DAMAGED, who, tags=(blow.type,), dealt=lost, hp_lost=hp_lost))
 
     def go_down(self, editor: FightEditor, who: Combatant) -> None:
         """Take down someone who has run out of HP other than by an attack, unless a trigger saves them."""
@@ -71,13 +73,15 @@ class AbilityEvents:
 
     def healed(self, editor: FightEditor, who: Combatant, use: AttackUse | None) -> None:
         """Follow up healing, from this ability if any."""
-        if use and use.progress and use.progress.is_triggered:
-            lasting.end_on(editor, who, TriggerEvent.HEALED)
-        else:
-            _run(
-                editor,
-                Occurrence(TriggerEvent.HEALED, who, editor.present.get(use.attacker) if use else None),
-            )
+        healer = editor.present.get(use.attacker) if use else None
+        happened = [Occurrence(TriggerEvent.HEALED, who, healer)]
+        if healer:
+            happened.append(Occurrence(TriggerEvent.I_HEAL, healer, who))
+        for each in happened:
+            if use and use.progress and use.progress.is_triggered:
+                lasting.end_on(editor, each.subject, each.event, each.all_tags, each.other_party)
+            else:
+                _run(editor, each)
 
     def failed(self, editor: FightEditor, who: Combatant, stat: str, dc: int, kind: Tag) -> None:
         """Follow up failing a check or save that was called for."""
@@ -90,7 +94,7 @@ class AbilityEvents:
             for each in editor.fight.combatants:
                 each.free_move = 0
             if who.conditions and not editor.is_out(who):
-                lasting.repeat_saves(editor, who)
+                failed_checks.repeat_saves(editor, who)
         elif who.extra_actions:
             effects.hand_out_extra_actions(editor, who.id)
         event = TriggerEvent.TURN_STARTS if phase is TurnPhase.START else TriggerEvent.TURN_ENDS
@@ -129,7 +133,7 @@ class GoDown(Step, frozen=True, tag="go down"):
 
 
 def _run(editor: FightEditor, occurrence: Occurrence) -> None:
-    lasting.end_on(editor, occurrence.subject, occurrence.event, occurrence.tags)
+    lasting.end_on(editor, occurrence.subject, occurrence.event, occurrence.all_tags, occurrence.other_party)
     steps.run(editor, *(step for _, step in triggers.fired_by(editor, occurrence)))
 
 
@@ -139,9 +143,9 @@ def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurren
     can_end_something = reader[use.attacker].conditions or reader[use.target].conditions
     if not can_end_something and reader.abilities_in_play.events.isdisjoint(_AFTERWARDS):
         return []
-    events = []
+    events: list[TriggerEvent] = []
     if triggers.is_attack(reader, use):
-        events.append(TriggerEvent.ATTACKED)
+        events += (TriggerEvent.ATTACKED, TriggerEvent.I_ATTACK)
         events += (
             (TriggerEvent.HIT, TriggerEvent.I_HIT) if roll.hit else (TriggerEvent.MISSED, TriggerEvent.I_MISS)
         )
@@ -163,8 +167,7 @@ def _fired_afterwards(
     fired: list[Step] = []
     for each in happened:
         is_own_hit = each.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
-        is_new_damage = each.event is TriggerEvent.DAMAGED and not attack.use.is_rider
-        if is_own_hit or is_new_damage or each.event is TriggerEvent.I_KILL:
+        if each.event in _AFTERWARDS:
             ready = triggers.fired_by(editor, each)
             fired += [step for _, step in ready if not (is_own_hit and triggers.changes_the_blow(step.part))]
     return fired
@@ -188,7 +191,9 @@ def _cancelled(use: AttackUse) -> AbilityProgress:
     targets, opponents = (
         tuple(each for each in ids if each != use.target) for ids in (progress.targets, progress.opponents)
     )
-    return replace(progress, targets=targets, opponents=opponents, hit=None, outcome=None, natural=0)
+    return replace(
+        progress, targets=targets, opponents=opponents, hit=None, outcome=None, natural=0, shown=DiceShown()
+    )
 
 
 def _progress_after(reader: FightReader, attack: AttackInProgress) -> AbilityProgress:
@@ -207,13 +212,16 @@ def _progress_after(reader: FightReader, attack: AttackInProgress) -> AbilityPro
             natural=natural,
             dealt=attack.dealt,
             dealt_in_all=in_all,
+            shown=attack.shown,
+            felled=attack.felled,
         )
     progress = replace(progress, dealt=progress.dealt + attack.dealt, dealt_in_all=in_all)
+    if part.damage and not use.is_rider:
+        progress = replace(progress, shown=replace(progress.shown, doubles=attack.doubles), felled=False)
+    progress = replace(progress, felled=progress.felled or attack.felled)
     if part.save:
         outcome = roll.outcome if part.joiner is Joiner.THEN else progress.outcome or roll.outcome
         return replace(progress, hit=roll.hit, outcome=outcome, save=RepeatedSave(part.save, part.dc))
-    return (
-        replace(progress, hit=True)
-        if progress.hit is None and part.harms_target and part.joiner is Joiner.THEN
-        else progress
-    )
+    # Harm that needs no roll counts as a hit.
+    is_first_harm = progress.hit is None and part.harms_target and part.joiner is Joiner.THEN
+    return replace(progress, hit=True) if is_first_harm else progress

@@ -1,20 +1,22 @@
-"""Called checks and saves, which `when I fail` can have rolled again."""
+"""Called checks and saves, and the saves that end an effect, which `when I fail` can have rolled again."""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from bot.engine.abilities import lasting, triggers
+from bot.engine.flow import steps
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.steps import Step
-from bot.engine.model.state import Interruption
+from bot.engine.model.messages import msg
+from bot.engine.model.state import Combatant, Condition, Interruption
 from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
-from bot.engine.rules import checks
+from bot.engine.rules import checks, conditions
 
 
 class FailedCheck(Step, frozen=True, tag="failed check"):
-    """A called check or save that has just been failed, on its way past its roller's triggers."""
+    """A check or save that has just been failed, on its way past its roller's triggers."""
 
     who: int
     stat: str
@@ -23,6 +25,8 @@ class FailedCheck(Step, frozen=True, tag="failed check"):
     # The keys of the triggers that it has fired, and the token under which the latest records what it does.
     fired: tuple[str, ...] = ()
     token: int = 0
+    # The name of the condition that passing would have ended, if any.
+    against: str = ""
 
     def run(self, editor: FightEditor) -> Iterable[Step]:
         """Roll again if the latest trigger said to, and otherwise fire the next."""
@@ -30,7 +34,7 @@ class FailedCheck(Step, frozen=True, tag="failed check"):
         if (who := editor.present.get(self.who)) is None:
             return ()
         if done.rerolls:
-            checks.roll_check(editor, who, self.stat, self.dc, self.kind)
+            self._roll_again(editor, who)
             return ()
         for key, step in triggers.fired_by(editor, triggers.Occurrence(TriggerEvent.I_FAIL, who)):
             if key not in self.fired:
@@ -40,3 +44,28 @@ class FailedCheck(Step, frozen=True, tag="failed check"):
                 return [replace(step, progress=replace(step.progress, interruption=token)), waiting]
         lasting.end_on(editor, who, TriggerEvent.I_FAIL)
         return ()
+
+    def _roll_again(self, editor: FightEditor, who: Combatant) -> None:
+        if not self.against:
+            checks.roll_check(editor, who, self.stat, self.dc, self.kind)
+        elif condition := next((each for each in who.conditions if each.name == self.against), None):
+            _shakes_off(editor, who, condition)
+
+
+def repeat_saves(editor: FightEditor, who: Combatant) -> None:
+    """Roll against each condition that lasts until it is saved against."""
+    for condition in list(who.conditions):
+        if (save := condition.save) and not _shakes_off(editor, who, condition):
+            steps.run(editor, FailedCheck(who.id, save.stat, save.dc, Tag.SAVE, against=condition.name))
+
+
+def _shakes_off(editor: FightEditor, who: Combatant, condition: Condition) -> bool:
+    """Roll a condition's save, and take it off on a pass."""
+    if condition.save is None:
+        return False
+    title = msg("save against {condition}", condition=editor.in_force(condition))
+    with editor.rolling_from(conditions.dice_stream_for(who, condition)):
+        passed = checks.roll_check(editor, who, condition.save.stat, condition.save.dc, Tag.SAVE, title)
+    if passed:
+        conditions.remove(editor, who, condition.name)
+    return passed

@@ -11,11 +11,11 @@ from bot.engine.model.condition_rules import DEAD, ConditionModifier, ConditionR
 from bot.engine.model.effects import Cleanse, Gives
 from bot.engine.model.messages import Words, joined, msg
 from bot.engine.model.state import Combatant, Condition
-from bot.engine.model.tags import ROLLED_EACH_TIME, Tag
+from bot.engine.model.tags import ROLLED_EACH_TIME, CauseTag
 from bot.engine.model.timing import Ending, TriggerEvent
 from bot.engine.parsing.names import fold
 from bot.engine.readback import summarise
-from bot.engine.rules import abilities, checks, conditions
+from bot.engine.rules import abilities, conditions
 
 
 def give(editor: FightEditor, use: AttackUse, effect: Gives) -> None:
@@ -74,26 +74,24 @@ def _is_same_effect(old: Condition, new: Condition) -> bool:
         return False
     if (old.source, old.attack) == (new.source, new.attack):
         return True
-    # Two users of one ability do not double it.
+    if new.rules and any(CauseTag.ME in each.tags for each in new.rules.modifiers):
+        return False
+    # Two users of one ability do not double it, unless it is about each of them.
     return new.effect_number >= 0 and old.rules == new.rules and fold(old.name) == fold(new.name)
 
 
-def end_on(editor: FightEditor, who: Combatant, event: TriggerEvent, tags: Collection[str] = ()) -> None:
+def end_on(
+    editor: FightEditor,
+    who: Combatant,
+    event: TriggerEvent,
+    tags: Collection[str] = (),
+    other_party: Combatant | None = None,
+) -> None:
     """Take off whatever lasts until something that has just happened to its bearer."""
     for condition in [each for each in who.conditions if each.ending]:
         until = condition.ending and condition.ending.until
-        if until and until.event is event and until.fits(tags):
-            conditions.remove(editor, who, condition.name)
-
-
-def repeat_saves(editor: FightEditor, who: Combatant) -> None:
-    """Roll against each condition that lasts until it is saved against."""
-    for condition in [each for each in who.conditions if each.save]:
-        assert condition.save is not None
-        title = msg("save against {condition}", condition=editor.in_force(condition))
-        with editor.rolling_from(conditions.dice_stream_for(who, condition)):
-            passed = checks.roll_check(editor, who, condition.save.stat, condition.save.dc, Tag.SAVE, title)
-        if passed:
+        is_with_source = other_party is not None and other_party.id == condition.source
+        if until and until.event is event and until.fits((*tags, CauseTag.ME) if is_with_source else tags):
             conditions.remove(editor, who, condition.name)
 
 

@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from bot.engine.abilities import prices, strikes, targets
-from bot.engine.abilities.values import Scope, scope_for
+from bot.engine.abilities import prices, requirements, strikes, targets
+from bot.engine.abilities.values import Scope, scope_for, would_read_secret
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.amounts import has_dice
 from bot.engine.model.attacks import BLOCKED, AbilityProgress, AttackUse
@@ -29,17 +29,18 @@ def uses_of(
     uses = []
     for target in chosen:
         scope = scope_for(reader, user, target, progress)
+        against_target = _with_numbers(scope, _with_plus_settled(scope, attack))
         use = AttackUse(
             user.id,
             target.id,
-            _with_numbers(scope, attack),
+            against_target,
             progress=_progress_for(reader, attack, target, chosen, progress),
             is_rider=not (rolls_to_hit or attack.save) and target.id in progress.opponents,
         )
         if target.id in progress.named:
             use = replace(use, distance=progress.distance, situation=progress.situation)
         if rolls_to_hit:
-            use = replace(use, modifiers=(*progress.modifiers, *_plus_to_hit(scope, attack)))
+            use = replace(use, modifiers=(*progress.modifiers, *_to_hit_bonuses(scope, against_target)))
         if rolls_to_hit or attack.damage:
             use = replace(use, extra_damage=progress.extra_damage)
         uses.append(_measured_to_centre(reader, use, progress) if targets.of(part).burst else use)
@@ -63,8 +64,21 @@ def _with_numbers(scope: Scope, attack: Attack) -> Attack:
     return attack
 
 
-def _plus_to_hit(scope: Scope, attack: Attack) -> list[RollModifier]:
-    return [
+def _with_plus_settled(scope: Scope, attack: Attack) -> Attack:
+    """Drop each `plus` whose `if` does not hold against this target, or would read a secret of theirs."""
+    kept = [each for each in attack.effects if not isinstance(each, Plus) or _counts(scope, each)]
+    return replace(attack, effects=tuple(kept))
+
+
+def _counts(scope: Scope, plus: Plus) -> bool:
+    if not scope.may_read_secrets and would_read_secret(scope, Attack("", tests=plus.tests)):
+        return False
+    return all(requirements.holds(scope, test) for test in plus.tests)
+
+
+def _to_hit_bonuses(scope: Scope, attack: Attack) -> list[RollModifier]:
+    advantage = [RollModifier(attack.as_text(), advantage=attack.advantage)] if attack.advantage else []
+    return advantage + [
         RollModifier(attack.as_text(), scope.number(effect.amount))
         for effect in attack.effects
         if isinstance(effect, Plus)

@@ -71,7 +71,9 @@ class RunPart(Step, frozen=True, tag="ability part"):
             return self.skipped()
         if test := self._uncertain_test():
             return self._try(editor, user, test, reached[0])
-        if targets.must_be_picked(editor, user, part):
+        if targets.of(part).random:
+            reached = _picked_at_random(editor, user, part, reached)
+        elif targets.must_be_picked(editor, user, part):
             if not self.picked:
                 return [questions.PickTargets(self.user, self)]
             reached = [each for each in reached if each.id in self.picked]
@@ -84,7 +86,7 @@ class RunPart(Step, frozen=True, tag="ability part"):
         progress = self.progress
         if self.part.joiner is Joiner.THEN and self.part.harms_target:
             # What is joined to it with `on` must not take the result of an earlier attack for its own.
-            progress = replace(progress, hit=None, outcome=None, natural=0)
+            progress = replace(progress, hit=None, outcome=None, natural=0, felled=False)
         elif self.part.save or self.part.rolls_to_hit:
             progress = replace(progress, hit=None)
         return following(self.user, self.part, progress)
@@ -107,6 +109,7 @@ class RunPart(Step, frozen=True, tag="ability part"):
             Joiner.ON_HIT: bool(progress.hit),
             Joiner.ON_MISS: progress.outcome is Outcome.MISS,
             Joiner.ON_CRIT: progress.outcome is Outcome.CRITICAL,
+            Joiner.ON_KILL: progress.felled,
             Joiner.ON_ROLL: (progress.natural or 0) >= part.least_roll,
         }[part.joiner]
         step = replace(self, is_new=False, progress=progress)
@@ -178,6 +181,23 @@ class RunPart(Step, frozen=True, tag="ability part"):
             if fight_size.has_room_for_ability(editor):
                 steps.run(editor, AttackInProgress(use))
         return ()
+
+
+def _picked_at_random(
+    editor: FightEditor, user: Combatant, part: Attack, candidates: list[Combatant]
+) -> list[Combatant]:
+    """Roll for each target that a part takes, counting the candidates in the order of their turns."""
+    most = targets.of(part).most or 1
+    if len(candidates) <= most:
+        return candidates
+    left, picked = list(candidates), []
+    for _ in range(most):
+        with editor.rolling_from(DiceStream.ABILITIES):
+            face = editor.roll_die(user, len(left))
+        breakdown = msg("d{sides} [{face}]", sides=len(left), face=face)
+        picked.append(left.pop(face - 1))
+        editor.say(msg("{ability} picks {who} at random", ability=part, who=picked[-1]), breakdown)
+    return picked
 
 
 def _roll_test(editor: FightEditor, scope: values.Scope, test: PartTest) -> tuple[bool, Text]:

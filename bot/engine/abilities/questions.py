@@ -33,6 +33,8 @@ _OCCASIONS = {
     TriggerEvent.DAMAGED: "{subject} is damaged",
     TriggerEvent.DOWNED: "{subject} is about to go down",
     TriggerEvent.HEALED: "{subject} is healed",
+    TriggerEvent.I_ATTACK: "{subject} attacks",
+    TriggerEvent.I_HEAL: "{subject} has healed someone",
     TriggerEvent.I_HIT: "{subject} has hit",
     TriggerEvent.I_MISS: "{subject} has missed",
     TriggerEvent.I_CRIT: "{subject} has hit critically",

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from bot.engine.abilities.values import Scope
 from bot.engine.model.amounts import OF_TARGET, has_dice
-from bot.engine.model.parts import Comparison, ConditionTest, PartTest
+from bot.engine.model.attacks import DiceShown
+from bot.engine.model.parts import Comparison, ConditionTest, DiceShow, PartTest, RollTest
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
 from bot.engine.parsing.names import fold
@@ -30,7 +31,7 @@ def is_certain(test: PartTest) -> bool:
     """Tell whether a test needs neither dice nor an answer."""
     if isinstance(test, Comparison):
         return not (has_dice(test.left) or has_dice(test.right))
-    return isinstance(test, ConditionTest)
+    return isinstance(test, ConditionTest | RollTest)
 
 
 def concerns_target(test: PartTest) -> bool:
@@ -46,7 +47,16 @@ def holds(scope: Scope, test: PartTest) -> bool:
         return _has(scope, scope.user if test.of_self else scope.target, test.name) != test.negated
     if isinstance(test, Comparison) and is_certain(test):
         return COMPARE[test.operator](scope.number(test.left), scope.number(test.right))
-    return False
+    return isinstance(test, RollTest) and _is_shown(scope.shown, test)
+
+
+def _is_shown(shown: DiceShown, test: RollTest) -> bool:
+    return {
+        DiceShow.EVEN: shown.face > 0 and shown.face % 2 == 0,
+        DiceShow.ODD: shown.face % 2 == 1,
+        DiceShow.AT_LEAST: shown.face >= test.least,
+        DiceShow.DOUBLES: shown.doubles,
+    }[test.shows]
 
 
 def could_pass(scope: Scope, part: Attack) -> bool:

@@ -66,6 +66,7 @@ def with_weapon(reader: FightReader, user: Combatant, part: Attack) -> Attack:
         stat=aim.stat,
         to_hit_formula=aim.to_hit_formula,
         damage=damage,
+        advantage=part.advantage + weapon.advantage,
         heal=weapon.heal,
         inflicts=inflicts.inflicts,
         rounds=inflicts.rounds,

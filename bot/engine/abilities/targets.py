@@ -36,6 +36,8 @@ def takes_named_target(ability: Attack) -> bool:
         return True
     for part in (ability, *ability.parts):
         targets = of(part)
+        if targets.random:
+            return False
         if targets.burst:
             return not _RANGED.isdisjoint(part.traits)
         if targets.who is not Recipient.SELF:
@@ -215,7 +217,8 @@ def options_of(reader: FightReader, user: Combatant, part: Attack, progress: Abi
     options = []
     for option in (replace(part, alternatives=()), *map(part.lend_name, part.alternatives)):
         targets, for_allies = of(option), is_for_allies(option)
-        if targets.who in (Recipient.TARGET, *_PICKED) and not targets.burst and not progress.opponents:
+        can_be_named = targets.who in (Recipient.TARGET, *_PICKED) and not (targets.burst or targets.random)
+        if can_be_named and not progress.opponents:
             suits = all((each.side == user.side) == for_allies for each in named)
             if named and suits and len(named) <= most_named(reader, option):
                 option = for_those_named(option)

@@ -22,8 +22,8 @@ from bot.engine.model.messages import joined, msg
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, Interruption
-from bot.engine.model.tags import Tag
-from bot.engine.model.timing import TriggerEvent
+from bot.engine.model.tags import CauseTag, Tag
+from bot.engine.model.timing import HALF_HP, TriggerEvent, When
 from bot.engine.rules import modifiers
 
 _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
@@ -37,7 +37,15 @@ class Occurrence(NamedTuple):
     other_party: Combatant | None = None
     tags: Collection[str] = ()
     dealt: int = 0
-    use: AttackUse | None = None
+    attack: AttackInProgress | None = None
+    hp_lost: int = 0
+
+    @property
+    def all_tags(self) -> Collection[str]:
+        """Its tags, and whose side the other party is on."""
+        if self.other_party is None or self.other_party is self.subject:
+            return self.tags
+        return (*self.tags, CauseTag.ALLY if self.other_party.side == self.subject.side else CauseTag.ENEMY)
 
 
 def fired_by(
@@ -59,7 +67,7 @@ def fired_by(
             if (
                 when.event is occurrence.event
                 and when.ally != (holder is subject)
-                and when.fits(occurrence.tags)
+                and _fits(editor, holder, when, occurrence)
                 and (key := f"{holder.id} {index}") not in but
             ):
                 if room <= 0:
@@ -73,8 +81,21 @@ def fired_by(
                     yield key, RunPart(holder.id, trigger, progress, own_parts=len(trigger.parts))
 
 
+def _fits(reader: FightReader, holder: Combatant, when: When, occurrence: Occurrence) -> bool:
+    if not when.fits(occurrence.all_tags):
+        return False
+    if when.threshold is None:
+        # A later part's damage belongs to a blow that has fired its triggers already.
+        is_rider = occurrence.attack is not None and occurrence.attack.use.is_rider
+        return not (is_rider and when.event is TriggerEvent.DAMAGED)
+    if when.threshold != HALF_HP and values.Scope(reader, holder, occurrence.subject).target_is_secret:
+        return False
+    hp, most = occurrence.subject.hp, reader.max_hp(occurrence.subject)
+    return when.threshold.is_passed(hp, most) and not when.threshold.is_passed(hp + occurrence.hp_lost, most)
+
+
 def _progress(occurrence: Occurrence, holder: Combatant) -> AbilityProgress:
-    subject, other, use = occurrence.subject, occurrence.other_party, occurrence.use
+    subject, other, attack = occurrence.subject, occurrence.other_party, occurrence.attack
     # Someone hidden, such as the source of a poison, is not given away by what a trigger does.
     other_id = other.id if other and other is not holder and other.hidden == holder.hidden else 0
     progress = AbilityProgress(
@@ -84,9 +105,12 @@ def _progress(occurrence: Occurrence, holder: Combatant) -> AbilityProgress:
         dealt=occurrence.dealt,
         dealt_in_all=occurrence.dealt,
     )
-    if use and holder is subject and other_id and (use.distance or 0) > 0:
+    if attack is None:
+        return progress
+    progress, distance = replace(progress, shown=attack.shown), attack.use.distance
+    if holder is subject and other_id and (distance or 0) > 0:
         # With no map, the distance that was declared for the attack is all that is known.
-        return replace(progress, named=(other_id,), distance=use.distance)
+        return replace(progress, named=(other_id,), distance=distance)
     return progress
 
 
@@ -115,11 +139,11 @@ def occurrences(reader: FightReader, attack: AttackInProgress, *events: TriggerE
     """Describe some events of an attack, each as it happens to the attacker or to the target."""
     use = attack.use
     attacker, target, tags = reader[use.attacker], reader[use.target], reader.attack_tags(use)
+    if not use.is_unlimited or use.ability_id != use.attack.id:
+        tags.append(CauseTag.ABILITY)
     for event in events:
-        if event in (*_OWN_HITS, TriggerEvent.I_MISS, TriggerEvent.I_KILL):
-            yield Occurrence(event, attacker, target, tags, attack.dealt, use)
-        else:
-            yield Occurrence(event, target, attacker, tags, attack.dealt, use)
+        subject, other = (attacker, target) if event.is_done_to_other else (target, attacker)
+        yield Occurrence(event, subject, other, tags, attack.dealt, attack, attack.hp_lost)
 
 
 def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> Sequence[TriggerEvent]:
@@ -128,7 +152,7 @@ def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> 
     if attack.stage in (Stage.ROLLED, Stage.DAMAGED) or not is_attack(reader, attack.use):
         return ()
     if attack.stage is Stage.DECLARED:
-        return (TriggerEvent.ATTACKED,)
+        return TriggerEvent.I_ATTACK, TriggerEvent.ATTACKED
     if attack.stage is Stage.MISSED:
         return TriggerEvent.I_MISS, TriggerEvent.MISSED
     if attack.stage is Stage.HIT and attack.result.hit and attack.use.attack.save:
@@ -226,11 +250,8 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
         attack = replace(attack, use=replace(use, damage_bonuses=(*use.damage_bonuses, *done.bonuses)))
         if editor.rules.attacks.rolls_to_hit(use.attack):
             attack = self._with_new_modifiers(editor, attack, rerolls=done.rerolls)
-        if (
-            done.rerolls
-            and attack.roll
-            and (use.attack.save or editor.rules.attacks.rolls_to_hit(use.attack))
-        ):
+        is_rolled = use.attack.save or editor.rules.attacks.rolls_to_hit(use.attack)
+        if done.rerolls and attack.roll and is_rolled:
             editor.say(msg("The {attack} of {who} is rolled again", attack=use.attack, who=attacker))
             return editor.rules.abilities.reroll(
                 editor, attack, by_attacker=done.rerolled_for == use.attacker
@@ -259,13 +280,11 @@ class ResumeAttack(Step, frozen=True, tag="resume attack"):
         modifiers.use_up(attacker, penalties)
         modifiers.use_up(target, changes)
         if changed.result.outcome is attack.roll.outcome:
-            text, kind = (
-                msg("The {attack} of {who} still hits", attack=use.attack, who=attacker),
-                EventKind.HIT,
-            )
+            text = msg("The {attack} of {who} still hits", attack=use.attack, who=attacker)
         elif changed.result.hit:
-            text, kind = msg("The hit on {target} is no longer critical", target=target), EventKind.HIT
+            text = msg("The hit on {target} is no longer critical", target=target)
         else:
-            text, kind = msg("{target} turns the hit into a miss", target=target), EventKind.MISS
+            text = msg("{target} turns the hit into a miss", target=target)
+        kind = EventKind.HIT if changed.result.hit else EventKind.MISS
         editor.say(text, msg("Defence {changes}", changes=joined(changes, " ")), kind)
         return changed

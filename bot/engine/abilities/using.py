@@ -79,6 +79,12 @@ def _first_targets(
 ) -> list[Combatant] | None:
     """Check those named against the first part, and list whom it is for. None leaves that until later."""
     aim = targets.of(ability)
+    if aim.random:
+        if named != [user]:
+            raise Refusal(msg("{ability} picks at random. Use /act, with no target.", ability=ability))
+        if not targets.reached(editor, user, ability, progress):
+            raise Refusal(msg("{ability} would reach nobody.", ability=ability))
+        return None
     if len(named) > (most := targets.most_named(editor, _first_for_others(ability))):
         _break_limit_on_targets(editor, ability, most)
     if aim.who is Recipient.SELF:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bot.dice.errors import DiceError
 from bot.dice.formulas import formula
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, filled_in, names_in
-from bot.engine.model.attacks import AbilityProgress, AttackUse
+from bot.engine.model.attacks import AbilityProgress, AttackUse, DiceShown
 from bot.engine.model.messages import Secret, Text, Words, joined, msg
 from bot.engine.model.rolls import Roll
 from bot.engine.model.sheet import Attack
@@ -28,6 +28,7 @@ class Scope(NamedTuple):
     target: Combatant
     dealt: int = 0
     may_read_secrets: bool = False
+    shown: DiceShown = NO_PROGRESS.shown
 
     def value_of(self, name: str) -> int | str:
         """Give a name's number, or for `weapon` its dice."""
@@ -120,7 +121,7 @@ def scope_for(reader: FightReader, user: Combatant, recipient: Combatant, progre
         others = (*progress.opponents, *progress.targets, progress.other_party)
         present = (reader[each] for each in others if each in reader.present and each != user.id)
         recipient = next(present, user)
-    return Scope(reader, user, recipient, progress.dealt, progress.may_read_secrets)
+    return Scope(reader, user, recipient, progress.dealt, progress.may_read_secrets, progress.shown)
 
 
 def scope_of(reader: FightReader, use: AttackUse) -> Scope:
@@ -152,9 +153,11 @@ def would_read_secret(scope: Scope, part: Attack) -> bool:
 
 
 def names_used(entry: Attack) -> set[str]:
-    """List every name in an entry's formulas and prices."""
+    """List every name in an entry's formulas and prices, and `hp` if it waits for a level of that."""
     names: set[str] = set()
     for part in entry.all_parts():
+        if part.when and part.when.threshold:
+            names.add(HP)
         prices = [part.uses.amount] if part.uses else []
         prices += [each for cost in part.costs for each in (cost.amount, cost.pool)]
         names.update(name for amount in (*part.formulas(), *prices) for name in names_in(amount))

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.engine.flow.editor import FightEditor
-from bot.engine.flow.sealed_dice import DiceStream
+from bot.engine.flow.sealed_dice import DiceStream, Die
 from bot.engine.flow.steps import Question, Step
-from bot.engine.model.attacks import AttackRoll, AttackUse
+from bot.engine.model.attacks import AttackRoll, AttackUse, DiceShown
 from bot.engine.rules import health, modifiers
 
 
@@ -57,6 +57,13 @@ class AttackInProgress(Step, frozen=True, tag="attack"):
     dealt: int = 0
     # It took its target out of the fight.
     felled: bool = False
+    # Two of its damage dice matched.
+    doubles: bool = False
+
+    @property
+    def shown(self) -> DiceShown:
+        """What its dice have shown so far."""
+        return DiceShown((self.roll and self.roll.natural) or 0, self.doubles)
 
     @property
     def result(self) -> AttackRoll:
@@ -145,13 +152,23 @@ def _after_miss(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]
 def _deal_damage(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:
     target = editor[attack.use.target]
     taken_before, hp_before, health_before = target.taken, target.hp, health.left(editor, target)
+    dice_before = len(editor.dice)
     out_of_hp = editor.rules.attacks.deal_damage(editor, attack.use, attack.result)
+    if len(editor.dice) > dice_before + 1:
+        attack = replace(attack, doubles=_has_doubles(editor.dice[dice_before:], attack.use))
     taken, hp_lost = target.taken - taken_before, hp_before - target.hp
     dealt = max(health_before - health.left(editor, target), 0)
     attack = replace(attack, damage_taken=taken, hp_lost=hp_lost, out_of_hp=out_of_hp, dealt=dealt)
     if attack.damage_taken or out_of_hp:
         return [attack.at(Stage.DAMAGED)]
     return _finish(editor, attack)
+
+
+def _has_doubles(dice: Iterable[Die], use: AttackUse) -> bool:
+    """Tell whether two of the dice that were rolled for an attack's own damage match."""
+    roller = DiceStream.for_use(use).roller(use.attacker)
+    faces = [(die.sides, die.face) for die in dice if abs(die.roller) == roller]
+    return len(set(faces)) < len(faces)
 
 
 def _after_damage(editor: FightEditor, attack: AttackInProgress) -> Iterable[Step]:

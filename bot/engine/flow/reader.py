@@ -19,7 +19,7 @@ from bot.engine.model.parts import GROUPS
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
-from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.tags import AttackTag, CauseTag, Tag
 from bot.engine.model.timing import TriggerEvent
 
 if TYPE_CHECKING:
@@ -210,8 +210,10 @@ class FightReader:
         """List what conditions and passives add to a roll with these tags, made at or by `against`."""
         modifiers = []
         for active in self.conditions_and_passives(who, tags, against):
+            is_with_source = against is not None and against.id == active.condition.source
+            facts = (*tags, CauseTag.ME) if is_with_source else tags
             modifiers += [
-                active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(tags)
+                active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(facts)
             ]
             if active.rules.taunts and against and Tag.ATTACK in tags:
                 source = self.source_of(active.condition)

@@ -34,6 +34,13 @@ class Outcome(StrEnum):
     CRITICAL = "critical"
 
 
+class DiceShown(Struct, frozen=True, omit_defaults=True):
+    """What an attack's dice showed. The face is 0 if no d20 was rolled."""
+
+    face: int = 0
+    doubles: bool = False
+
+
 class AbilityProgress(Struct, frozen=True, omit_defaults=True):
     """What the parts of an ability that are still to come need to know of those before them."""
 
@@ -61,6 +68,10 @@ class AbilityProgress(Struct, frozen=True, omit_defaults=True):
     outcome: Outcome | None = None
     natural: int | None = None
     save: RepeatedSave | None = None
+    # Of the latest attack, or of the one that fired the trigger. A part that is skipped leaves it alone.
+    shown: DiceShown = DiceShown()
+    # The target has been taken out of the fight since the latest attack roll or save.
+    felled: bool = False
     # What the target has lost since the latest attack roll, and since the ability began.
     dealt: int = 0
     dealt_in_all: int = 0

@@ -8,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.model.condition_rules import ConditionRules
+from bot.engine.model.parts import Comparison, ConditionTest
 from bot.engine.model.timing import Ending
 
 
@@ -28,6 +29,8 @@ class Plus(Struct, frozen=True, omit_defaults=True, tag="plus"):
     damage_type: str = ""
     # Set where the amount of a `strike` becomes one of these, and never by typing.
     damage_only: bool = False
+    # From `if prone plus 2d8`: it counts only if these hold as the attack is made. None needs dice.
+    tests: tuple[ConditionTest | Comparison, ...] = ()
 
 
 class TempHp(Struct, frozen=True, tag="temp"):

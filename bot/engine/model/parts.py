@@ -16,6 +16,13 @@ class Joiner(StrEnum):
     ON_CRIT = "on crit"
     # The die showed at least `Attack.least_roll`. With no attack roll so far, a d20 is rolled once for this.
     ON_ROLL = "on roll"
+    # The ability has just taken its target out of the fight.
+    ON_KILL = "on kill"
+
+    @property
+    def as_trigger(self) -> str:
+        """The trigger that follows any of its holder's attacks as this follows one."""
+        return "when I hit" if self is Joiner.ON_ROLL else self.replace("on", "when I")
 
 
 class Period(StrEnum):
@@ -68,6 +75,8 @@ class Targets(Struct, frozen=True, omit_defaults=True):
     burst: int = 0
     # From `other allies` and `another enemy`: not the user, nor whom the ability has just attacked.
     others: bool = False
+    # The dice pick, in place of the user.
+    random: bool = False
 
     @property
     def is_friendly(self) -> bool:
@@ -123,4 +132,21 @@ class TableQuestion(Struct, frozen=True, tag="question"):
     words: str
 
 
-PartTest = Chance | ConditionTest | Comparison | TableQuestion
+class DiceShow(StrEnum):
+    """What a `RollTest` looks for. The first three are of the attack's d20."""
+
+    EVEN = "even"
+    ODD = "odd"
+    AT_LEAST = "at least"
+    # Two of its damage dice match.
+    DOUBLES = "doubles"
+
+
+class RollTest(Struct, frozen=True, omit_defaults=True, tag="roll"):
+    """Passes if the dice of the latest attack, or of the one that fired the trigger, show something."""
+
+    shows: DiceShow
+    least: int = 0
+
+
+PartTest = Chance | ConditionTest | Comparison | TableQuestion | RollTest

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.model.amounts import OF_TARGET, WEAPON, names_in
-from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Strike, Summon, is_harmful
+from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Plus, Strike, Summon, is_harmful
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Comparison, Joiner, PartTest, PoolCost, Protection, Targets, Uses
 from bot.engine.model.tags import FREE, WEAPON_TRAITS
@@ -57,8 +57,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     passive: bool = False
     when: When | None = None
 
-    # The price, beside the cooldown and the system's traits. One entry states at most one `uses` and one
-    # cooldown in all its parts, since both are counted by its id.
+    # The price, beside the cooldown and the system's traits. One entry has at most one `uses` and one
+    # cooldown for all its parts, since both are counted by its id.
     uses: Uses | None = None
     costs: tuple[PoolCost, ...] = ()
     # Its effects end when its user goes down or sustains another. A system with that trait uses its own.
@@ -75,6 +75,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     to_hit_formula: str = ""
     dc_formula: str = ""
     hits: int = 1
+    # Its attack roll has advantage if this is 1, and disadvantage if it is -1.
+    advantage: int = 0
     # It makes no attack roll.
     auto: bool = False
     ignores: tuple[Protection, ...] = ()
@@ -147,6 +149,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
             return False
         if OF_TARGET in self.heal + self.value or any(OF_TARGET in part.dice for part in self.damage):
             return False
+        if self.advantage:
+            return False
         return not (self.auto or self.uses or self.costs or self.to_hit_formula or self.dc_formula)
 
     @property
@@ -181,6 +185,12 @@ class Attack(Struct, frozen=True, omit_defaults=True):
             return not self.harms
         return bool(self.heal or self.duration) and not (self.damage or self.save or self.inflicts)
 
+    @property
+    def repeats_limit(self) -> bool:
+        """Whether several of its parts state the uses or the cooldown, which they then share."""
+        parts = list(self.all_parts())
+        return sum(bool(each.uses) for each in parts) > 1 or sum(bool(each.cooldown) for each in parts) > 1
+
     def lend_name(self, part: Attack) -> Attack:
         """Give another of its parts this one's name, id and author, which it needs to be used."""
         return part if part.name else replace(part, name=self.name, id=self.id, author=self.author)
@@ -190,12 +200,19 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         of_effects = (getattr(effect, "ending", None) for effect in self.effects)
         return filter(None, (self.ending, *of_effects))
 
+    def all_tests(self) -> Iterator[PartTest]:
+        """Give the tests of this one part, and those on which any `plus` in it depends."""
+        yield from self.tests
+        for effect in self.effects:
+            if isinstance(effect, Plus):
+                yield from effect.tests
+
     def formulas(self) -> Iterator[str]:
         """List the formulas of this one part, leaving out the parts that follow it."""
         yield from (each.dice for each in self.damage)
         yield from (self.heal, self.value, self.to_hit_formula, self.dc_formula)
         yield from (ending.dc for ending in self.endings())
-        for test in self.tests:
+        for test in self.all_tests():
             if isinstance(test, Comparison):
                 yield from (test.left, test.right)
         for effect in self.effects:

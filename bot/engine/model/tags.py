@@ -35,6 +35,20 @@ class AttackTag(StrEnum):
     AREA = "area"
 
 
+class CauseTag(StrEnum):
+    """Who or what is behind an event. Of these, a modifier can filter only by `me`."""
+
+    # Whoever put the effect on.
+    ME = "me"
+    # The other party's side, as the one whose event it is sees it.
+    ALLY = "ally"
+    ENEMY = "enemy"
+    # Anything but a plain attack, which has no price and borrows no weapon.
+    ABILITY = "ability"
+
+
+PARTY_TAGS = (CauseTag.ME, CauseTag.ALLY, CauseTag.ENEMY)
+
 # The trait of an ability that takes no action, which every system has.
 FREE = "free"
 # Dice added to these are rolled each time they apply. The others are read by rules that roll nothing.

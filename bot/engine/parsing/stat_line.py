@@ -36,7 +36,7 @@ _LONGEST_KEY = 3
 
 UNITS = {"ft": "feet", "feet": "feet", "foot": "feet", "block": "blocks", "blocks": "blocks"}
 UNITS |= {"hex": "hexes", "hexes": "hexes"}
-# The usual size of a cell, used only to suggest a number.
+# The usual size of a cell.
 FEET_IN_CELL = 5
 _FURTHEST = 9999
 

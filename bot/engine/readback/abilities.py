@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from bot.engine.model.parts import Chance, Comparison, ConditionTest, Joiner, PartTest, Period
+from bot.engine.model.effects import Plus
+from bot.engine.model.parts import (
+    Chance,
+    Comparison,
+    ConditionTest,
+    DiceShow,
+    Joiner,
+    PartTest,
+    Period,
+    RollTest,
+)
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.timing import DEFAULT_DC, TriggerEvent, When
 from bot.engine.readback import prices
@@ -31,6 +41,7 @@ _OPERATORS = {
 }
 _MOMENTS = {
     TriggerEvent.ATTACKED: " (before the roll)",
+    TriggerEvent.I_ATTACK: " (before the roll)",
     TriggerEvent.HIT: " (before the damage)",
 }
 
@@ -40,7 +51,8 @@ def read_back(rules: Ruleset, sheet: Sheet, attack: Attack) -> str:
     amount = Averages(rules, sheet)
     pieces = (_AbilityWording(rules, sheet, amount, each).sentences() for each in (attack, *attack.also))
     text = " Also: ".join(" ".join(map(sentence, sentences)) for sentences in pieces)
-    return " ".join([text, *map(sentence, _creatures(attack))])
+    shared = ["they all share one count of uses and one cooldown"] if attack.repeats_limit else []
+    return " ".join([text, *map(sentence, [*shared, *_creatures(attack)])])
 
 
 def _creatures(attack: Attack) -> Iterator[str]:
@@ -131,6 +143,10 @@ class _AbilityWording:
         first_words, *rest = wording.sentences()
         yield _after(opening, _after(tests, first_words))
         yield from rest
+        for plus in part.effects:
+            if isinstance(plus, Plus) and plus.tests:
+                needs = " and ".join(self._test(test, whom, earlier) for test in plus.tests)
+                yield f"{needs} beforehand, a hit also {wording.plus(plus)}"
         yield from self.rules.abilities.explain_traits(self.sheet, played)
         if part.save or rolls:
             so_far.latest_was_save = bool(part.save)
@@ -148,16 +164,15 @@ class _AbilityWording:
                 return "if that save is failed" if so_far.latest_was_save else "if this attack hits"
             case Joiner.ON_MISS:
                 return "if this attack misses" if so_far.has_attacked else "if that save is passed"
+            case Joiner.ON_KILL:
+                return "if that takes its target out of the fight"
             case Joiner.ON_CRIT:
                 return "if this attack is a critical hit"
+            case Joiner.ON_ROLL if part.least_roll == 1 and so_far.has_attacked:
+                return "hit or miss"
             case Joiner.ON_ROLL:
-                die = (
-                    "this attack's die"
-                    if so_far.has_attacked
-                    else "that d20"
-                    if so_far.has_rolled_d20
-                    else "a d20"
-                )
+                own_d20 = "that d20" if so_far.has_rolled_d20 else "a d20"
+                die = "this attack's die" if so_far.has_attacked else own_d20
                 so_far.has_rolled_d20 = True
                 return f"if {die} shows {part.least_roll} or more"
         return "then"
@@ -166,6 +181,10 @@ class _AbilityWording:
         match test:
             case Chance():
                 return f"{test.percent}% of the time"
+            case RollTest(shows=DiceShow.DOUBLES):
+                return "if two of that attack's damage dice match"
+            case RollTest():
+                return f"if that attack's d20 is {f'{test.least} or more' if test.least else test.shows}"
             case ConditionTest():
                 # In a part that is for the user, a test is about whoever else the ability concerns.
                 other = "the opponent" if self.first.passive else earlier or USER

@@ -42,9 +42,10 @@ ABILITY_WORDS = (
     AbilityWord(
         "on hit",
         "Starts a part that follows only if this ability's own attack hit, or its save was failed. “on "
-        "miss”, “on crit” and “on roll 16+” work alike. To answer other attacks, see “when”.",
+        "miss”, “on crit”, “on kill” and “on roll 16+” work alike. "
+        "To answer other attacks, see “when”.",
         "Bash: +5 1d6, on hit push {near}",
-        ("on miss", "on crit", "on roll"),
+        ("on miss", "on crit", "on kill", "on roll"),
     ),
     AbilityWord(
         "or",
@@ -61,9 +62,10 @@ ABILITY_WORDS = (
     AbilityWord(
         "when",
         "Fires on an event. “when hit” is an attack hitting the user, and “when I hit” is the user hitting "
-        "someone. The events are attacked, hit, missed, damaged, downed and healed, each with or without "
-        "“ally”; I hit, I miss, I crit and I kill; turn starts, turn ends and fight starts. With an "
-        "action, such as “reaction”, it asks first; with none it is automatic. A trigger fires no other.",
+        "someone. The events are attacked, hit, missed, damaged, bloodied, downed and healed; I attack, "
+        "hit, miss, crit, kill, heal and fail; turn starts, turn ends and fight starts. “ally hit” and "
+        "“ally hits” are an ally's, and “or” joins several. With an action, such as “reaction”, it asks "
+        "first; with none it is automatic. A trigger fires no other.",
         "Parry: when hit by melee, reaction, self gives defence +3 until used",
         ("trigger", "when hit", "when i hit", "when attacked", "when missed", "when damaged", "when downed"),
     ),
@@ -89,7 +91,8 @@ ABILITY_WORDS = (
     AbilityWord(
         "targets",
         "A part is for self, an ally, an enemy, all allies, all enemies, or a trigger's attacker. “targets "
-        "3” lets the user pick up to three. The user counts as their own ally.",
+        "3” lets the user pick up to three, and in “a random enemy” the dice pick. The user counts as "
+        "their own ally.",
         "Group mend: ally, targets 3, heal 1d4",
         ("self", "ally", "allies", "enemy", "enemies", "attacker"),
     ),
@@ -108,7 +111,8 @@ ABILITY_WORDS = (
     AbilityWord(
         "if",
         "Skips its own part unless a condition is present, a comparison holds, or the user answers yes to "
-        "a question in quotes. “chance 50” passes half of the time.",
+        "a question in quotes. “chance 50” passes half of the time. “if even”, “if odd” and "
+        "“if roll 19+” look at the latest attack's d20, and “if doubles” at its damage dice.",
         "Finisher: +5 1d8, on hit if hp < maxhp/2, 1d6",
         ("chance",),
     ),
@@ -156,8 +160,8 @@ ABILITY_WORDS = (
         "gives",
         "Puts on an effect of your own. Name attack, defence, save, check, attackers, deals, takes, "
         "healing, speed or a stat, then a signed amount, half, double, none, advantage or disadvantage, "
-        "then any filter such as “from fire”. It also takes “taunted”, and all that /condition define "
-        "does.",
+        "then any filter such as “from fire” or “from me”. It also takes “taunted”, and all that "
+        "/condition define does.",
         "Battle shout: bonus, uses 1, allies gives attack +2 for 3",
         ("buff", "deals", "takes", "taunted", "resist"),
     ),

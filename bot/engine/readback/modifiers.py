@@ -10,7 +10,7 @@ from bot.engine.model.text import listed
 from bot.engine.parsing.stat_line import stat_label
 from bot.engine.parsing.stat_mistakes import ABILITIES
 from bot.engine.readback.amounts import AmountWriter, as_typed
-from bot.engine.readback.phrases import attack_kind, sentence
+from bot.engine.readback.phrases import attack_kind, other_end, sentence
 
 # By tag: what is changed, and the same with a place for the attacks that a filter picks out.
 _CHANGED: dict[str, tuple[str, str]] = {
@@ -81,6 +81,15 @@ def _sizes(modifier: ConditionModifier, write: AmountWriter) -> Iterator[str]:
 
 
 def _changed(modifier: ConditionModifier) -> str:
+    return _rolls_changed(modifier) + _other_end(modifier)
+
+
+def _other_end(modifier: ConditionModifier) -> str:
+    preposition = "against" if modifier.tags[0] in (Tag.ATTACK, Tag.DAMAGE) else "by"
+    return other_end(preposition, modifier.tags, modifier.unless)
+
+
+def _rolls_changed(modifier: ConditionModifier) -> str:
     tag, *filters = modifier.tags
     is_of_stat = tag == Tag.CHECK or (tag in (Tag.ATTACK, Tag.SAVE) and set(filters) <= set(ABILITIES))
     if is_of_stat and len(filters) == 1 and not modifier.unless:
@@ -113,4 +122,4 @@ def _scaled(modifier: ConditionModifier, scale: Scale) -> str:
     words = change.format("no" if scale is Scale.NONE else scale)
     if filters or modifier.unless:
         words += f" {preposition} {attack_kind(filters, modifier.unless)}"
-    return words
+    return words + _other_end(modifier)

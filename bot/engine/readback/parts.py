@@ -97,6 +97,8 @@ class PartWording:
         attack = f"{kind} attack".strip()
         attacks = f"{part.hits} {attack}s" if part.hits > 1 else with_article(attack)
         words = f"makes {attacks} on {self.whom()}{' with the weapon in hand' if strikes else ''}"
+        if part.advantage:
+            words += f", with {'advantage' if part.advantage > 0 else 'disadvantage'}"
         if part.to_hit_formula:
             return f"{words}, at {self.amount('+' + part.to_hit_formula.removeprefix('+'), 'to hit')}"
         if part.to_hit is not None:
@@ -161,7 +163,7 @@ class PartWording:
             case effects.Strike():
                 return self._strike(effect)
             case effects.Plus():
-                return self._plus(effect)
+                return "" if effect.tests else self.plus(effect)
             case effects.TempHp():
                 return f"gives {self.whom()} {self.amount(effect.amount, 'temporary HP')}"
             case effects.Revive():
@@ -212,7 +214,8 @@ class PartWording:
         added = f" plus {self._damage(strike.amount, strike.damage_type)}" if strike.amount else ""
         return f"deals {self.amount(WEAPON)}{added}{whom}"
 
-    def _plus(self, plus: effects.Plus) -> str:
+    def plus(self, plus: effects.Plus) -> str:
+        """Say what a `plus` adds."""
         damage = self._damage(plus.amount, plus.damage_type)
         if self.when and not (self.part.damage or makes_attack_roll(self.rules, self.part)):
             return f"adds {damage} to that attack"

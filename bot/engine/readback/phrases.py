@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bot.engine.model.tags import PARTY_TAGS, CauseTag
 from bot.engine.model.text import counted, listed
 from bot.engine.model.timing import Ending, TriggerEvent, When
 
@@ -20,6 +21,8 @@ _EVENTS = {
     TriggerEvent.DAMAGED: "{who} takes damage{source}",
     TriggerEvent.DOWNED: "{who} drops to 0 HP{source}",
     TriggerEvent.HEALED: "{who} is healed",
+    TriggerEvent.I_ATTACK: "{who} targets someone with {attack}",
+    TriggerEvent.I_HEAL: "{who} heals someone",
     TriggerEvent.I_HIT: "{who} hits someone with {attack}",
     TriggerEvent.I_MISS: "{who} misses someone with {attack}",
     TriggerEvent.I_CRIT: "{who} lands a critical hit with {attack}",
@@ -28,6 +31,11 @@ _EVENTS = {
     TriggerEvent.TURN_STARTS: "{who} starts a turn",
     TriggerEvent.TURN_ENDS: "{who} ends a turn",
     TriggerEvent.FIGHT_STARTS: "the fight starts",
+}
+_PARTIES = {
+    CauseTag.ME: "whoever put this on",
+    CauseTag.ALLY: "an ally of theirs",
+    CauseTag.ENEMY: "an enemy of theirs",
 }
 
 
@@ -55,18 +63,35 @@ def distance(rules: Ruleset, length: int) -> str:
 
 def attack_kind(tags: Sequence[str], unless: Sequence[str], *, plural: bool = True) -> str:
     """Name the attacks that pass a filter, as in `melee attacks that are not fire`."""
-    noun = " ".join([*tags, "attacks" if plural else "attack"])
-    if unless:
-        noun += f" that {'are' if plural else 'is'} not {listed(unless, 'or', most=len(unless))}"
+    wanted, unwanted = ([tag for tag in each if tag not in PARTY_TAGS] for each in (tags, unless))
+    noun = " ".join([*wanted, "attacks" if plural else "attack"])
+    if unwanted:
+        unwanted = ["from an ability" if tag == CauseTag.ABILITY else tag for tag in unwanted]
+        noun += f" that {'are' if plural else 'is'} not {listed(unwanted, 'or', most=len(unwanted))}"
     return noun if plural else with_article(noun)
+
+
+def other_end(preposition: str, tags: Sequence[str], unless: Sequence[str]) -> str:
+    """Say who a filter needs the other party to be, after a space."""
+    for tag, words in _PARTIES.items():
+        if tag in (*tags, *unless):
+            return f" {preposition} {words}" if tag in tags else f" {preposition} anyone but {words}"
+    return ""
 
 
 def event(when: When, who: str) -> str:
     """Say what has to happen to someone, as in `the user is hit by a melee attack`."""
+    if low := when.threshold:
+        level = f"{low.amount}% of their max HP" if low.is_percent else f"{low.amount} HP"
+        return f"damage takes {who} {f'to {level} or less' if low.inclusive else f'below {level}'}"
     attack = attack_kind(when.tags, when.unless, plural=False)
-    source = f" from {attack}" if when.tags or when.unless else ""
-    called = "" if source else ", or a check or save that a GM calls for"
-    return _EVENTS[when.event].format(who=who, attack=attack, source=source, called=called)
+    source = f" from {attack}" if {*when.tags, *when.unless} - {*PARTY_TAGS} else ""
+    called = "" if source else ", or a save to end an effect, or a roll that a GM calls for"
+    words = _EVENTS[when.event].format(who=who, attack=attack, source=source, called=called)
+    preposition = "by" if when.event is TriggerEvent.HEALED else "from"
+    return words + other_end(
+        "aimed at" if when.event.is_done_to_other else preposition, when.tags, when.unless
+    )
 
 
 def lasting(rounds: int, ending: Ending | None, bearer: str, save: str, otherwise: str = "") -> str:

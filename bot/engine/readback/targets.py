@@ -23,13 +23,6 @@ _PICKED = {
     Recipient.ALLY: ("an ally", "allies"),
     Recipient.ENEMY: ("an enemy", "enemies"),
 }
-_NOBODY_ELSE = (
-    TriggerEvent.I_FAIL,
-    TriggerEvent.TURN_STARTS,
-    TriggerEvent.TURN_ENDS,
-    TriggerEvent.FIGHT_STARTS,
-)
-_OWN_ATTACKS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
 
 @dataclass
@@ -70,6 +63,8 @@ def recipient_of(rules: Ruleset, sheet: Sheet, part: Attack, when: When | None, 
     one, several = _PICKED[targets.who]
     if targets.others:
         one, several = f"another {targets.who}", f"other {several}"
+    if targets.random:
+        reach += " (picked at random)"
     if targets.most > 1:
         return Mention(f"each of up to {targets.most} {several}{reach}", EACH)
     if AttackTag.AREA in part.traits:
@@ -103,10 +98,10 @@ def _already_known(targets: Targets, when: When | None, earlier: str) -> str:
 
 def other_party(when: When | None) -> str:
     """Name whoever brought a trigger's event about, or was on the receiving end. Some events have nobody."""
-    if when is None or when.event in _NOBODY_ELSE:
+    if when is None or not when.event.has_other_party:
         return ""
-    if when.event in _OWN_ATTACKS:
-        return "the one attacked"
+    if when.event.is_done_to_other:
+        return "the one healed" if when.event is TriggerEvent.I_HEAL else "the one attacked"
     return "the healer" if when.event is TriggerEvent.HEALED else "the attacker"
 
 

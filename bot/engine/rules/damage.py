@@ -93,8 +93,9 @@ def as_taken(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) 
     if not (who.conditions or first.scales or who.sheet.passives or editor.abilities_in_play.aura_holders):
         return reduce(editor, who, parts)
     kinds = editor.kinds_of(first.attack) if first.attack else []
+    parts = [*parts, *_added_by_type(editor, who, parts, kinds)]
     by_type = {
-        part.type: editor.modifiers(who, Tag.TAKES, part.type, *kinds, against=part.source)
+        part.type: [each for each in _on_taking(editor, who, part, kinds) if not each.type]
         for part in parts
         if part.amount
     }
@@ -103,6 +104,30 @@ def as_taken(editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt]) 
     modifiers.use_up(who, [modifier for each in by_type.values() for modifier in each])
     parts = reduce(editor, who, _with_flat_changes(editor, who, parts, by_type))
     return [_scaled(part, by_type.get(part.type, ())) for part in parts]
+
+
+def _on_taking(
+    reader: FightReader, who: Combatant, part: DamageDealt, kinds: list[str]
+) -> list[RollModifier]:
+    return reader.modifiers(who, Tag.TAKES, part.type, *kinds, against=part.source)
+
+
+def _added_by_type(
+    editor: FightEditor, who: Combatant, parts: Sequence[DamageDealt], kinds: list[str]
+) -> list[DamageDealt]:
+    """Roll the damage of another type that a mark such as `takes +1d6 dark from me` adds to a blow."""
+    first = next((part for part in parts if part.amount), None)
+    if first is None or not (typed := [each for each in _on_taking(editor, who, first, kinds) if each.type]):
+        return []
+    modifiers.use_up(who, typed)
+    with editor.rolling_from(DiceStream.CONDITIONS):
+        rolled = modifiers.rolled(editor, who, typed)
+    return [
+        first._replace(
+            amount=max(each.flat, 0), type=each.type, breakdown=joined([each.flat, each.label], " ")
+        )
+        for each in rolled
+    ]
 
 
 def _is_armour(modifier: RollModifier) -> bool:

@@ -38,13 +38,13 @@ def apply_damage(editor: FightEditor, who: Combatant, parts: Sequence[DamageDeal
 
 def deal_direct_damage(editor: FightEditor, who: Combatant, *parts: DamageDealt) -> None:
     """Hurt a combatant other than by an attack, and take it down if that leaves it no HP."""
-    taken_before, health_before = who.taken, left(editor, who)
+    taken_before, hp_before, health_before = who.taken, who.hp, left(editor, who)
     out_of_hp = apply_damage(editor, who, parts)
     hurt, lost = who.taken > taken_before, max(health_before - left(editor, who), 0)
     if out_of_hp:
         go_down(editor, who)
     if hurt:
-        editor.rules.abilities.events.damaged(editor, who, parts[0], lost)
+        editor.rules.abilities.events.damaged(editor, who, parts[0], lost, hp_before - who.hp)
 
 
 def go_down(editor: FightEditor, who: Combatant) -> None:

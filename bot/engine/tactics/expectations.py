@@ -21,7 +21,15 @@ from bot.engine.model.attacks import AttackUse, DamageDealt
 from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.effects import Become, Gives, Plus, Revive, Summon, TempHp
 from bot.engine.model.messages import Words
-from bot.engine.model.parts import GROUPS, Chance, Comparison, Joiner, Recipient, TableQuestion, Targets
+from bot.engine.model.parts import (
+    GROUPS,
+    Chance,
+    Joiner,
+    Recipient,
+    RollTest,
+    TableQuestion,
+    Targets,
+)
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import NOBODY, Combatant, Condition, Fight
@@ -214,7 +222,7 @@ def _chance_of_tests(part: Attack) -> float:
         elif isinstance(test, TableQuestion):
             # Only a person can say yes.
             chance = 0
-        elif isinstance(test, Comparison) and not requirements.is_certain(test):
+        elif isinstance(test, RollTest) or not requirements.is_certain(test):
             chance /= 2
     return chance
 

@@ -25,7 +25,7 @@ USELESS = {
     "attacker auto 2": "Write “enemy”",
     "when turn starts, attacker auto 2": "Write “enemy”",
     "self +5 1d4": "write “self auto 1d4”",
-    "when I kill, strike": "Write “enemy”",
+    "when I kill, target strike": "Write “enemy”",
     "self revive 5": "Begin with “when downed”",
     "self push 5": "move someone else",
     "when turn starts by melee, heal 1": "“melee” cannot narrow it",

@@ -195,7 +195,7 @@ def test_a_name_ends_at_a_colon_a_quote_or_a_keyword_of_the_short_form(system, l
         ("Bash: +5 1d8 for 3", "has nothing to end"),
         ("Bash: +5, gives no singing", "no action called “singing”"),
         ("Bash: chance 50 heal 2, self temp 1", "covers only its own part"),
-        ("Bash: when hit by fire or cold, heal 2", "its own “when”"),
+        ("Bash: gives takes half until hit by fire or cold", "An ending takes one"),
         ('Call: summon "A" {hp 1 | B: summon "C" {hp 1}}', "one pair of braces"),
         ("Dead: gives attack -1", "never a mere condition"),
         (f"Bash: uses 1, {'(' * 900}1{')' * 900}", "the limit is"),

@@ -6,12 +6,12 @@ from bot.engine.model import effects as fx
 from bot.engine.model.parts import Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.timing import TriggerEvent, When
-from bot.engine.parsing.abilities.drafts import Draft, has_other_party
+from bot.engine.parsing.abilities.drafts import Draft
 
 # Nobody means these for the enemy whom they are attacking.
 _FOR_USER = (fx.TempHp, fx.Restore, fx.Extra, fx.FreeMove, fx.Summon, fx.Become)
+_PICKED = (Recipient.ALLY, Recipient.ENEMY)
 _GROUPS = (Recipient.ALLY, Recipient.ALLIES, Recipient.ENEMY, Recipient.ENEMIES)
-OWN_DOINGS = (TriggerEvent.I_HIT, TriggerEvent.I_MISS, TriggerEvent.I_CRIT, TriggerEvent.I_KILL)
 
 
 class EarlierTargets(NamedTuple):
@@ -40,11 +40,13 @@ def aim(draft: Draft, earlier: EarlierTargets, when: When | None) -> Draft | Non
     was_named = draft.who is not None
     if "most" in draft.targets and draft.who in (Recipient.ALLIES, Recipient.ENEMIES):
         draft.targets["who"] = Recipient.ALLY if draft.who is Recipient.ALLIES else Recipient.ENEMY
+    if "random" in draft.targets and (draft.who not in _PICKED or "burst" in draft.targets):
+        raise Refusal("Say whom “random” picks, as in “a random enemy” or “2 random allies”.")
     harms = _harms(draft, when)
     if not draft.targets and (who := _assumed(draft, earlier, when, harms)):
         draft.targets["who"] = who
     elif when and draft.targets == {"who": Recipient.TARGET} and not earlier.were_named:
-        is_for_subject = not harms and when.event not in OWN_DOINGS
+        is_for_subject = not harms and not when.event.is_done_to_other
         draft.targets["who"] = Recipient.SUBJECT if is_for_subject else _other_party(when)
     if draft.is_friendly:
         return None
@@ -61,7 +63,7 @@ def _harms(draft: Draft, when: When | None) -> bool:
 
 
 def _other_party(when: When) -> Recipient:
-    return Recipient.OTHER_PARTY if has_other_party(when) else Recipient.ENEMY
+    return Recipient.OTHER_PARTY if when.event.has_other_party else Recipient.ENEMY
 
 
 def _has(draft: Draft, *kinds: type) -> bool:
@@ -74,7 +76,8 @@ def _assumed(draft: Draft, earlier: EarlierTargets, when: When | None, harms: bo
         return Recipient.SELF
     if harms:
         if when and not (earlier.were_named and earlier.are_hostile):
-            return _other_party(when)
+            # Whoever has just been downed needs no more harm.
+            return Recipient.ENEMY if when.event is TriggerEvent.I_KILL else _other_party(when)
         return Recipient.TARGET if earlier.is_self else None
     has_named_friends = earlier.were_named and not earlier.are_hostile
     if (

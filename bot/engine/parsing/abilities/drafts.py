@@ -18,7 +18,7 @@ from bot.engine.model.parts import (
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack, Damage, SheetKey
 from bot.engine.model.tags import WEAPON_TRAITS
-from bot.engine.model.timing import TriggerEvent, When
+from bot.engine.model.timing import When
 from bot.engine.parsing.abilities.phrases import Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 from bot.engine.parsing.abilities.vocabulary import PRICE_TRAITS, Vocabulary
@@ -26,12 +26,6 @@ from bot.engine.parsing.names import fold, valid_name
 
 MAX_DAMAGE_PARTS = 5
 MAX_STACKS = 99
-_NO_ATTACK = (
-    TriggerEvent.I_FAIL,
-    TriggerEvent.TURN_STARTS,
-    TriggerEvent.TURN_ENDS,
-    TriggerEvent.FIGHT_STARTS,
-)
 
 # Takes a creature's name and what was typed in braces after it.
 CreatureReader = Callable[[str, str], fx.Creature]
@@ -50,11 +44,6 @@ def limit_damage_parts(parts: list[Damage]) -> tuple[Damage, ...]:
     if len(parts) > MAX_DAMAGE_PARTS:
         raise Refusal(f"Damage has at most {MAX_DAMAGE_PARTS} parts, each being dice and a type.")
     return tuple(parts)
-
-
-def has_other_party(when: When) -> bool:
-    """Tell whether an event is someone's doing, as an attack is and the start of a turn is not."""
-    return when.event not in _NO_ATTACK
 
 
 @dataclass(eq=False)
@@ -94,6 +83,13 @@ class Draft:
     # The place in `effects` of what an ending would be for, or None for the condition that it inflicts.
     lasting: int | None = None
     latest: Kind | None = None
+    # No comma came after the latest phrase.
+    is_mid_clause: bool = False
+    # The events after the first in “when hit or missed”, each of which becomes a trigger of its own.
+    other_events: list[When] = field(default_factory=list)
+    # How many of `damage` were typed after “plus”.
+    added_damage: int = 0
+    shares_price: bool = False
 
     @property
     def is_aimed(self) -> bool:
@@ -186,7 +182,15 @@ def trait_in(phrase: Phrase) -> str:
 
 def is_price(phrase: Phrase) -> bool:
     """Tell whether a phrase is a part of a price."""
-    prices = (Kind.COOLDOWN, Kind.SUSTAIN, Kind.MAIN_ACTION, Kind.USES, Kind.ONCE_A_TURN, Kind.COST)
+    prices = (
+        Kind.COOLDOWN,
+        Kind.SUSTAIN,
+        Kind.MAIN_ACTION,
+        Kind.USES,
+        Kind.ONCE_A_TURN,
+        Kind.COST,
+        Kind.POOL_FIRST,
+    )
     return phrase.kind in prices or trait_in(phrase) in PRICE_TRAITS
 
 

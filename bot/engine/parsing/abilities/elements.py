@@ -184,3 +184,8 @@ def meaning(choices: Mapping[Any, str]) -> AnyWord:
 def optional(element: pp.ParserElement, default: object = "") -> pp.ParserElement:
     """Match an element, or give a default in its place."""
     return pp.Opt(element, default)
+
+
+def implied(value: object) -> pp.ParserElement:
+    """Match nothing, and give a value that goes without saying."""
+    return pp.Opt(pp.NoMatch(), value)

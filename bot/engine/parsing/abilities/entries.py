@@ -11,6 +11,7 @@ from bot.engine.parsing.abilities import filling, naming
 from bot.engine.parsing.abilities.drafts import CreatureReader, Draft, read_condition
 from bot.engine.parsing.abilities.grammar import grammar_for
 from bot.engine.parsing.abilities.phrases import Phrase
+from bot.engine.parsing.abilities.rewording import reworded
 from bot.engine.parsing.abilities.scanning import Unreadable, explain, scan
 from bot.engine.parsing.abilities.settling import settle
 from bot.engine.parsing.abilities.splitting import split
@@ -52,7 +53,7 @@ def phrases_in(text: str, vocabulary: Vocabulary) -> tuple[Phrase, ...]:
 
 def read_ability(named: naming.NamedText, vocabulary: Vocabulary, read_creature: CreatureReader) -> Attack:
     """Read what follows a name in the whole language."""
-    drafts = split(phrases_in(named.rest, vocabulary), Draft(vocabulary, read_creature))
+    drafts = split(reworded(phrases_in(named.rest, vocabulary)), Draft(vocabulary, read_creature))
     return _with_usable_name(settle(named.name, drafts))
 
 

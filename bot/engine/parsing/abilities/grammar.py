@@ -15,7 +15,7 @@ from pyparsing import FollowedBy, Opt, ParserElement, ZeroOrMore
 from bot.engine.model.amounts import MAX_HP
 from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.effects import ExtraKind
-from bot.engine.model.parts import Joiner, Period
+from bot.engine.model.parts import DiceShow, Joiner, Period
 from bot.engine.model.sheet import SheetKey, ValueKind
 from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
@@ -27,6 +27,7 @@ from bot.engine.parsing.abilities.elements import (
     FirstOf,
     Pattern,
     Rule,
+    implied,
     maybe,
     meaning,
     optional,
@@ -34,33 +35,47 @@ from bot.engine.parsing.abilities.elements import (
 )
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 from bot.engine.parsing.abilities.synonyms import (
+    ABILITY,
     ADVANTAGE,
+    ALLYS_EVENT,
     ATTACK_TAG,
     BANNED,
     COMPARED,
     CONDITION_VERB,
     CREATURE_VERB,
+    DICE_SHOW,
     GIVE,
     HEAL,
+    IF_OUTCOME,
+    ME,
+    ONGOING_HEALS,
     OUTCOME,
     OWN_EVENT,
+    OWN_VERB,
     PERIOD,
     PROTECTION,
+    PROVOKES_NOTHING,
     PULLS,
     RECIPIENT,
+    REDUCES,
     RESISTANCE,
     RESTORE,
     ROLL,
     SCALE,
     SEVERAL,
+    SIDE,
+    SMALL_NUMBER,
+    SUCCEEDS,
     SUFFERED,
     TICK_HEALS,
     WHOSE,
 )
-from bot.engine.parsing.abilities.vocabulary import Vocabulary
+from bot.engine.parsing.abilities.vocabulary import USUAL_POOLS, Vocabulary
 from bot.engine.parsing.stat_line import MP, UNITS
 
-COUNT = Pattern(r"(\d++)(?!d[\d%]|\.\d|[%/*]|[+-]\w)", DIGITS)
+COUNT = FirstOf(Pattern(r"(\d++)(?:-(?=foot|ft\b)|(?!d[\d%]|\.\d|[%/*]|[+-]\w))", DIGITS), SMALL_NUMBER)
+# The face of a d20, and all above it.
+LEAST_FACE = Pattern(r"(\d+)(?:\+(?!\w)| or (?:more|higher)\b|-20\b|(?<=20)\b)", DIGITS)
 SIGNED_COUNT = Pattern(r"=?([+-]?\d++)(?!\S)", "=+-" + DIGITS)
 UNIT = optional(AnyWord(UNITS | dict.fromkeys(("space", "spaces", "square", "squares"), "cells")))
 ROUNDS = maybe("round", "rounds", "turn", "turns")
@@ -74,6 +89,8 @@ PER = FirstOf(Pattern("/", "/"), say("per", "a", "an", "each", "every"))
 PER_PERIOD = PER + PERIOD
 WHO = Rule(Kind.WHO, RECIPIENT)
 FILTERED = say("by", "from", "with", "against", "vs") + maybe("a", "an")
+NOT = FirstOf(meaning({True: "not|non|except|anything but|anyone but"}), Pattern("(non)-?"))
+AT_OPENING = ~Pattern("(?<=..)")
 PHASE = FirstOf(
     maybe("at", "at the")
     + meaning({TurnPhase.START: "start", TurnPhase.END: "end"})
@@ -119,6 +136,7 @@ class Grammar:
             *self._endings(),
             *self._targets(),
             *self._attack(),
+            Rule(Kind.CONDITION, ~QUOTED + self.condition),
             GAP,
         )
 
@@ -176,40 +194,73 @@ class Grammar:
     def _joiners(self) -> list[Rule]:
         on = say("on", "on a")
         roll = meaning({Joiner.ON_ROLL: "roll|roll of|natural|nat"})
-        least = Pattern(r"(\d+)(?:\+| or (?:more|higher)\b|-20\b|(?<=20)\b)")
         return [
             Rule(Kind.JOINER, meaning({Joiner.THEN: "then"})),
-            Rule(Kind.JOINER, on + FirstOf(OUTCOME, roll + least), "on hit”, “on miss”, “on roll 16+"),
+            Rule(Kind.JOINER, on + FirstOf(OUTCOME, roll + LEAST_FACE), "on hit”, “on miss”, “on roll 16+"),
+            Rule(Kind.JOINER, on + implied(Joiner.ON_ROLL) + LEAST_FACE),
+            Rule(Kind.JOINER, say("if") + IF_OUTCOME),
+            Rule(Kind.SUCCESS, on + SUCCEEDS),
             Rule(Kind.OR, say("or")),
         ]
 
     def _tags(self, other: ParserElement) -> ParserElement:
         """Read the tags of a filter: `melee`, `fire or cold`, `not magic, not radiant`."""
-        negated = FirstOf(meaning({True: "not|non|except|anything but"}), Pattern("(non)-?"))
         size = FirstOf(Pattern("[+-]"), ADVANTAGE, SCALE)
         noun = Opt(say("attack", "attacks", "damage", "weapon", "weapons") + ~size)
         # The number in “ranged 10” makes it a range.
         tag = FirstOf(self.kind, other + ~Pattern(r"(?<=ranged )\d+\b"))
-        after_comma = Pattern("(,)", ",") + maybe("or", "and") + FollowedBy(self.kind | negated)
+        after_comma = Pattern("(,)", ",") + maybe("or", "and") + FollowedBy(self.kind | NOT)
         link = FirstOf(meaning({"": "by|from|with", "or": "or|and"}), after_comma)
         # These begin the next modifier: “str +1”, “fire damage +2”.
         next_modifier = self.stat + size | tag + say("damage", "attack", "attacks", "saves") + size
-        first = Rule(Kind.FILTER, optional(meaning({"": "by|from|with"})) + optional(negated) + tag + noun)
-        later = Rule(Kind.FILTER, optional(link) + ~next_modifier + optional(negated) + tag + noun)
+        first = Rule(Kind.FILTER, optional(meaning({"": "by|from|with"})) + optional(NOT) + tag + noun)
+        later = Rule(Kind.FILTER, optional(link) + ~next_modifier + optional(NOT) + tag + noun)
         return first + ZeroOrMore(later)
 
     def _event(self) -> ParserElement:
-        ally = meaning({True: "ally|an ally"}) + maybe("is", "gets")
-        holder = maybe("i am", "i'm", "im", "i get", "you are", "you're", "you get")
+        """Read an event, any filter, and who is behind it: `ally hit by melee from an enemy`."""
+        ally = meaning({True: "ally|an ally"})
+        holder = maybe("i am", "i'm", "im", "am", "i get", "you are", "you're", "you get")
         own = maybe("my", "your", "their", "the", "a") + OWN_EVENT + maybe("an enemy", "a foe", "someone")
-        return FirstOf(own, FirstOf(ally, holder) + SUFFERED) + Opt(FILTERED + self._tags(ATTACK_TAG))
+        taken = say("i take", "you take", "taking") + implied(TriggerEvent.DAMAGED)
+        event = FirstOf(
+            own,
+            ally + ALLYS_EVENT + maybe("an enemy", "a foe", "someone"),
+            FirstOf(ally + maybe("is", "gets"), holder) + SUFFERED,
+            taken + Rule(Kind.FILTER, self.kind) + say("damage"),
+        )
+        attack = FirstOf(FILTERED, say("in")) + self._tags(FirstOf(ATTACK_TAG, ABILITY))
+        return event + Opt(attack) + Opt(self._party(FirstOf(SIDE, ME)))
+
+    def _party(self, who: ParserElement) -> ParserElement:
+        """Read who is on the other end: `from me`, `by an ally`."""
+        return FILTERED + Rule(Kind.FILTER, implied("") + optional(NOT) + who)
 
     def _triggers(self) -> list[Rule]:
+        when, event = say("when", "whenever"), self._event()
+        # In “when I hit or miss” the second verb is the holder's too.
+        own_verb = Rule(Kind.OR_EVENT, OWN_VERB + Opt(FILTERED + self._tags(FirstOf(ATTACK_TAG, ABILITY))))
+        other = say("or") + maybe("when") + Rule(Kind.OR_EVENT, event)
+        own_events = FollowedBy(say("i", "you")) + ~say("i am", "i get", "you are", "you get") + event
+        events = FirstOf(
+            own_events + ZeroOrMore(FirstOf(say("or") + own_verb, other)), event + ZeroOrMore(other)
+        )
+        whose = optional(meaning({True: "ally|an ally|an ally's"}), False) + maybe(
+            "i am", "my", "is", "first"
+        )
+        below = FirstOf(Pattern("(<=?)", "<"), meaning({"<": "below|under", "<=": "at or below"}))
+        level = FirstOf(Pattern(r"(\d+) ?(%)?(?![\w/*])", DIGITS), meaning({"50": "half"}) + implied("%"))
+        low_hp = FirstOf(
+            meaning({"<=": "bloodied"}) + implied("50") + implied("%"),
+            POINTS + maybe("is", "drops", "falls", "i drop", "i fall") + below + level + POINTS,
+        )
         return [
             Rule(Kind.PASSIVE, say("passive", "passively", "always")),
-            Rule(Kind.WHEN, say("when", "whenever") + self._event(), "when hit by melee”, “when I hit"),
+            Rule(Kind.WHEN, when + events, "when hit by melee”, “when I hit"),
+            Rule(Kind.WHEN_HP, when + whose + low_hp),
             Rule(Kind.WHEN, meaning({TriggerEvent.DOWNED: "at 0 hp|on death"})),
             Rule(Kind.WHEN, say("at", "at the") + ~say("i", "you") + OWN_EVENT),
+            Rule(Kind.WHEN, AT_OPENING + meaning({TriggerEvent.TURN_STARTS: "each turn|every turn"})),
         ]
 
     def _prices(self) -> list[ParserElement]:
@@ -218,10 +269,15 @@ class Grammar:
         pool = FirstOf(self.name, QUOTED)
         own_pool = AnyWord({name: name for name in (MP, *self.vocabulary.pools)})
         last_word = ~self.stat + ~say("hp", "weapon") + self.name + FollowedBy(Pattern("[,.)]|$"))
+        usual_pool = AnyWord({name: name for name in USUAL_POOLS if name != MP})
+        second_cost = say("and") + COUNT + FirstOf(own_pool, usual_pool, meaning({"hp": "hp"}))
+        # With no “each” to come, “3 darts” is a price.
+        missiles = say("darts", "missiles", "rays", "bolts", "beams", "shots", "arrows", "blows")
         actions: dict[str, SheetKey] = {}
         if key := self.vocabulary.trait_words.get("actions"):
             actions = {"action": key, "actions": key}
         return [
+            Rule(Kind.HITS, COUNT + missiles + FollowedBy(Pattern(r".* each(?:,|$)"))),
             Rule(Kind.COOLDOWN, say("cooldown", "cooldown of", "cd") + COUNT + ROUNDS, "cooldown 3"),
             Rule(Kind.COOLDOWN, COUNT + Pattern("-?(?:round|turn)s? cooldown") + NO_NUMBER),
             Rule(Kind.ONCE_A_TURN, say("once", "uses 1") + PER + say("turn")),
@@ -232,24 +288,41 @@ class Grammar:
             Rule(Kind.USES, say("uses") + self.quantity + Opt(PER_PERIOD), "uses 2”, “uses 1/day"),
             Rule(Kind.USES, meaning({"1": "once|only once|one time"}) + ~PER),
             Rule(Kind.USES, meaning({Period.DAY: "daily"})),
-            Rule(Kind.COST, say("cost", "costs", "spend") + self.quantity + pool, "cost 3 mana"),
+            Rule(
+                Kind.COST,
+                say("cost", "costs", "spend") + self.quantity + pool + Opt(second_cost),
+                "cost 3 mana",
+            ),
+            Rule(
+                Kind.POOL_FIRST, FirstOf(own_pool, self.name) + say("cost") + COUNT + ~self.name + ~own_pool
+            ),
+            Rule(Kind.POOL_FIRST, usual_pool + COUNT + FollowedBy(Pattern("[,.)]|$"))),
+            Rule(Kind.SHARED, say("shared")),
             Rule(Kind.COST, COUNT + FirstOf(own_pool + NO_NUMBER, last_word)),
             Rule(Kind.COST, FollowedBy(say(MP)) + Pattern(MP) + COUNT, "mp 2"),
             Rule(Kind.SUSTAIN, say("sustain", "sustained", "concentration")),
             Rule(Kind.TRAIT, COUNT + AnyWord(actions) + NO_NUMBER),
             Rule(Kind.MAIN_ACTION, say("action", "main action", "standard action", "1 action", "one action")),
-            say("as a", "as an", "makes a", "must make a"),
+            say("at will", "at-will", "as a", "as an", "makes a", "must make a"),
         ]
 
     def _targets(self) -> list[ParserElement]:
         return [
             Rule(Kind.MOST, say("targets") + maybe("up to") + COUNT + Opt(SEVERAL), "targets 3"),
-            Rule(Kind.MOST, maybe("up to") + COUNT + FirstOf(SEVERAL, say("targets", "target")) + NO_NUMBER),
+            Rule(
+                Kind.MOST,
+                maybe("up to", "to", "to up to")
+                + COUNT
+                + FirstOf(SEVERAL, say("targets", "target"))
+                + NO_NUMBER,
+            ),
             Rule(Kind.BURST, say("burst", "radius") + COUNT + UNIT, "burst 2"),
             Rule(Kind.BURST, maybe("in a", "in an") + COUNT + UNIT + say("burst", "radius") + NO_NUMBER),
             Rule(Kind.RANGE, COUNT + UNIT + say("range") + NO_NUMBER),
+            Rule(Kind.CONE, maybe("in a", "in an") + COUNT + UNIT + say("cone", "line")),
             Rule(Kind.WITHIN, say("within") + COUNT + UNIT, "allies within 5"),
             maybe("to", "on") + WHO,
+            Rule(Kind.RANDOM, say("random", "at random", "randomly")),
         ]
 
     def _tests(self) -> list[Rule]:
@@ -258,26 +331,36 @@ class Grammar:
         operator = Pattern("(<=|>=|!=|==?|[<>≤≥≠])")
         comparison = self.amount + maybe("is") + FirstOf(operator, COMPARED) + self.quantity
         negated = optional(meaning({True: "not|isn't"}), False)
-        state = optional(WHOSE, None) + maybe("is", "has") + negated + FirstOf(self.condition, self.name)
+        name = FirstOf(self.condition, self.name)
+        state = optional(WHOSE, None) + maybe("is", "has") + negated + name
         half_hp = say("half hp", "half health", "50% hp", "50% health")
         ignores = say("ignores", "ignore", "ignoring", "bypasses")
         share = optional(WHOSE, None) + maybe("hp", "health") + maybe("is") + FirstOf(operator, COMPARED)
+        the_roll = maybe("the") + say("roll", "die", "natural", "nat") + maybe("is")
+        at_least = FirstOf(LEAST_FACE, Pattern(">=") + COUNT)
         on_save = ("on save", "on a save", "on success", "on a success", "on a successful save", "if saved")
         return [
             Rule(Kind.HALF, say("half") + DAMAGE + say(*on_save)),
-            Rule(Kind.HALF, say("for half") + DAMAGE),
+            Rule(Kind.HALF, say("for half", "save for half") + DAMAGE),
+            Rule(Kind.DOUBLE_DAMAGE, say("double damage", "for double damage")),
             Rule(Kind.SAVE, self.stat + save + NO_SIGN + ~self.stat),
             Rule(Kind.SAVE, save + NO_SIGN + ~ADVANTAGE + optional(maybe("vs") + self.stat)),
             Rule(Kind.DC, say("dc") + self.quantity, "save agi dc 13"),
             Rule(Kind.HITS, say("hits") + COUNT + maybe("times"), "hits 2"),
             Rule(Kind.HITS, COUNT + say("hits", "attacks") + NO_NUMBER),
             Rule(Kind.HITS, say("hits") + meaning({"2": "twice"})),
-            Rule(Kind.HITS, meaning({"2": "twice"}) + ~PER),
+            Rule(Kind.HITS, meaning({"2": "twice|attack twice|attacks twice"}) + ~PER),
+            Rule(Kind.ADVANTAGE, say("with", "at") + ADVANTAGE),
             Rule(Kind.IGNORES, ignores + PROTECTION, "ignores armour”, “ignores temp"),
             Rule(Kind.AUTO, say("auto", "auto hit", "auto-hit", "autohit", "automatic", "always hits")),
             Rule(Kind.CHANCE, say("chance") + FirstOf(percent, COUNT), "chance 50"),
             Rule(Kind.CHANCE, percent + say("chance") + Opt(say("to", "of") + ~say("hit"))),
             Rule(Kind.IF_QUESTION, say("if") + QUOTED),
+            Rule(
+                Kind.IF_ROLL,
+                say("if", "on", "on a", "on an") + Opt(the_roll) + DICE_SHOW + maybe("roll", "hit"),
+            ),
+            Rule(Kind.IF_ROLL, say("if") + the_roll + implied(DiceShow.AT_LEAST) + at_least),
             Rule(
                 Kind.IF_HALF_HP, say("if", "while") + optional(WHOSE, None) + maybe("is") + COMPARED + half_hp
             ),
@@ -285,7 +368,13 @@ class Grammar:
                 Kind.IF_SHARE_OF_HP,
                 say("if", "while") + share + percent + POINTS + ~say("of", "max", "maxhp"),
             ),
+            Rule(Kind.IF_SHARE_OF_HP, say("if", "while") + share + meaning({"50": "half"}) + ~self.amount),
+            Rule(Kind.IF_SHARE_OF_HP, FollowedBy(say("hp", "target hp")) + share + percent + ~say("of")),
             Rule(Kind.IF_COMPARISON, say("if", "while") + comparison),
+            Rule(Kind.IF_COMPARISON, FollowedBy(Pattern("hp ?[<>]", ["hp"])) + comparison),
+            Rule(
+                Kind.IF_CONDITION, say("unless") + optional(WHOSE, None) + maybe("is") + implied(True) + name
+            ),
             Rule(Kind.IF_CONDITION, say("if", "while") + state, 'if prone”, “if hp < 5”, “if "from behind"'),
         ]
 
@@ -295,7 +384,7 @@ class Grammar:
         # An unknown word is a pool's name only if it has a sign or is part of a sum.
         added = FirstOf(self.signed + ~say("to hit"), self._damage_start() + amount)
         label = FirstOf(self.condition, Pattern(r"([^\W\d][\w'-]*)"))
-        rounds = optional(COUNT + ~say("uses", "use", "mp") + ~self.kind + ROUNDS)
+        rounds = optional(COUNT + ~(say("uses", "use", "mp") + NO_NUMBER + ~self.stat) + ~self.kind + ROUNDS)
         creature = FirstOf(QUOTED, self.words) + optional(Pattern(r'(\{(?:"[^"]*"|[^"{}])*+\})', "{"))
         modifiers = self.modifier + ZeroOrMore(Opt(COMMA) + maybe("and") + self.modifier)
         extra = meaning({ExtraKind.ATTACK: "attack", ExtraKind.ACTION: "action"})
@@ -318,7 +407,7 @@ class Grammar:
             Rule(Kind.INFLICTS, Pattern("(?<=chance to )") + meaning({"poisoned": "poison"}) + rounds),
             Rule(Kind.INFLICTS, CONDITION_VERB + Opt(WHO) + rounds),
             Rule(Kind.INFLICTS, say("is", "are", "be") + self.condition + rounds),
-            Rule(Kind.INFLICTS, ~QUOTED + self.condition + FollowedBy(say("for", "until")) + rounds),
+            Rule(Kind.CONDITION, ~QUOTED + self.condition + FollowedBy(say("for", "until"))),
             Rule(Kind.GIVES, GIVE + Opt(WHO) + modifiers, "gives attack +2 for 3”, “gives takes half"),
             Rule(Kind.BARE_GIVES, self._modifier(bare=True) + ZeroOrMore(Opt(COMMA) + self.modifier)),
             Rule(Kind.RESTORE, RESTORE + whom + amount + FirstOf(self.name, QUOTED), "restore 2 mana"),
@@ -334,9 +423,13 @@ class Grammar:
             Rule(
                 Kind.CLEANSE,
                 say("cleanse", "cleanses", "cure", "cures", "dispel", "dispels")
-                + Opt(say("all") | self.condition | self.name),
+                + Opt(
+                    say("all", "all conditions", "conditions", "debuffs", "all debuffs")
+                    | self.condition
+                    | self.name
+                ),
             ),
-            Rule(Kind.CLEANSE, say("removes") + FirstOf(self.condition, self.name)),
+            Rule(Kind.CLEANSE, say("removes", "remove") + FirstOf(self.condition, self.name)),
             Rule(Kind.INFLICTS, say("knocks", "knocks them") + meaning({"prone": "prone"}) + rounds),
             Rule(Kind.FORCED_MOVE, PULLS + Opt(WHO) + maybe("back") + COUNT + UNIT, "push 2"),
             Rule(Kind.REROLL, say("reroll", "re-roll") + maybe("it", "the attack")),
@@ -354,6 +447,10 @@ class Grammar:
             Rule(Kind.ROUNDS, say("rounds") + COUNT, "rounds 3"),
             Rule(Kind.FOR, lasts + FirstOf(COUNT + ROUNDS, meaning({"1": "a round|a turn"})), "for 3"),
             Rule(Kind.FOR, lasts + say("the fight", "the rest of the fight", "the encounter")),
+            Rule(
+                Kind.FOR,
+                say("until") + maybe("the") + say("end of the fight", "end of fight", "end of combat"),
+            ),
             Rule(Kind.FOR, COUNT + say("round", "rounds", "turn", "turns") + NO_NUMBER),
             Rule(
                 Kind.UNTIL_SAVED,
@@ -371,13 +468,14 @@ class Grammar:
     def _damage_start(self) -> ParserElement:
         known = AnyWord(self.vocabulary.known_names)
         other = r"[(\d]|d[\d%]|target(?:\.|'s)|my |half |max|damage dealt|[\w.]+(?:[-+*/×]| [-+*/×x] )[ \w(]"
-        return FollowedBy(FirstOf(known, Pattern(other)))
+        pool = Pattern(r"(?<=auto )|(?<=plus )|(?<=strike )") + say(*USUAL_POOLS) + NO_NUMBER + ~say("cost")
+        return FollowedBy(FirstOf(known, Pattern(other)) | pool)
 
     def _attack(self) -> list[Rule]:
         """Read what can be told apart only by its shape: a to-hit, a stat, a trait and damage."""
         # In “2d6 fire + int” the stat adds to the damage.
         trailing = optional(FollowedBy(Pattern(r"[+-] ?(?!d\d)[^\W\d]")) + self.bonus + ~say("to hit"))
-        typed = optional(self.kind) + DAMAGE + trailing
+        typed = optional(self.kind) + DAMAGE + trailing + Opt(Pattern("each(?=,|$)"))
         deals = say("deals", "deal", "damage", "dmg", "inflicts", "takes", "take")
         is_a_sum = FollowedBy(Pattern(r"[(\d]|d[\d%]|weapon damage|[\w.]+(?:[-+*/×]| [-+*/×x] )[ \w(]"))
         aim = say("to hit", "to attack")
@@ -402,7 +500,7 @@ class Grammar:
         """
         stat = AnyWord({word: (stat,) for word, stat in self.vocabulary.stat_words.items()})
         tag = FirstOf(ATTACK_TAG, self.stat)
-        narrowed = Opt(FILTERED + self._tags(tag))
+        narrowed = Opt(FILTERED + self._tags(tag)) + Opt(self._party(ME))
         # The word in front in “melee attacks” and “agi saves” narrows the roll, as a filter does.
         in_front = Rule(Kind.FILTER, FirstOf(self.kind, tag))
         roll = ROLL if bare else FirstOf(in_front + ROLL, ROLL, stat)
@@ -418,6 +516,7 @@ class Grammar:
             size_first = FirstOf(
                 signed + ~say("to hit") + FirstOf(say("to") + rolled, say("on") + ROLL, noun),
                 signed + FollowedBy(say("to hit for", "to hit until")) + ROLL,
+                signed + stat + FollowedBy(say("for", "until") + ~say("half") + ~Pattern(r"\d*d\d")),
                 ADVANTAGE + say("to", "on") + rolled,
             )
         else:
@@ -431,6 +530,7 @@ class Grammar:
         actions = dict(self.vocabulary.actions)
         action = FirstOf(AnyWord({word: word for word in actions if word not in BANNED.choices}), BANNED)
         is_dice = FollowedBy(Pattern(r"\d|d\d", [*DIGITS, ANY_DICE]))
+        each_turn = optional(PHASE, TurnPhase.START)
         rules = [
             Rule(Kind.TICK, TICK_HEALS + self.amount + POINTS + any_type + DAMAGE + PHASE),
             Rule(Kind.MODIFIER, roll + maybe("have", "has") + size + narrowed),
@@ -439,7 +539,15 @@ class Grammar:
             Rule(Kind.RESISTANCE, RESISTANCE + resisted, "resist fire"),
             Rule(Kind.RESISTANCE, Rule(Kind.FILTER, self.kind) + RESISTANCE + ~say("to") + ~self.kind),
             Rule(Kind.TICK, is_dice + self.amount + self.kind + DAMAGE + PHASE),
-            Rule(Kind.SAFE_MOVES, say("provokes nothing", "moving provokes nothing", "provokes no attacks")),
+            Rule(
+                Kind.TICK,
+                ONGOING_HEALS + DAMAGE + self.amount + POINTS + optional(self.kind) + DAMAGE + each_turn,
+            ),
+            Rule(
+                Kind.TICK, is_dice + self.amount + say("ongoing") + optional(self.kind) + DAMAGE + each_turn
+            ),
+            Rule(Kind.REDUCTION, REDUCES + self.amount + narrowed),
+            Rule(Kind.SAFE_MOVES, PROVOKES_NOTHING),
             Rule(
                 Kind.MODIFIER, meaning({Scale.HALF: "halve|halves"}) + meaning({(Tag.TAKES,): "the damage"})
             ),

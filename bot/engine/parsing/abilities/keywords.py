@@ -25,5 +25,6 @@ KEYWORDS = frozenset(
         *("swift", "aoe", "touch", "spell", "cd", "always", "while", "till", "lasts", "stacking", "applies"),
         *("take", "taunt", "cannot", "vulnerable", "resistance", "resistant", "regains", "thp", "as"),
         *("in", "has", "have", "below", "under", "above", "over", "removes", "knocks"),
+        *("random", "shared", "ongoing", "reduce", "reduces", "reduction"),
     }
 )

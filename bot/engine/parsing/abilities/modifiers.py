@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import names_in, sample
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules, Scale, Tick, TurnPhase
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.tags import Tag
+from bot.engine.model.tags import CauseTag, Tag
 from bot.engine.model.text import listed
 from bot.engine.parsing.abilities.formulas import limit_value, read_amount
 from bot.engine.parsing.abilities.phrases import Phrase, PhraseKind
@@ -61,7 +61,7 @@ def read_rules(
     """Gather modifiers into rules with no summary. No number may be further from 0 than `most`."""
     rules = ConditionRules("")
     said = set()
-    for phrase in phrases:
+    for phrase in map(_reduction_as_modifier, phrases):
         match phrase.kind:
             case PhraseKind.TICK:
                 rules = replace(rules, ticks=(*rules.ticks, _tick(phrase, vocabulary)))
@@ -89,6 +89,15 @@ def read_rules(
                     said.add(key)
                 rules = replace(rules, modifiers=(*rules.modifiers, *added))
     return rules
+
+
+def _reduction_as_modifier(phrase: Phrase) -> Phrase:
+    """Make `reduce damage by 2` into `takes -2`."""
+    if phrase.kind is not PhraseKind.REDUCTION:
+        return phrase
+    amount, *filters = phrase.values
+    less = f"-{amount}" if amount.isalnum() else f"-({amount})"
+    return phrase._replace(kind=PhraseKind.MODIFIER, values=((Tag.TAKES,), less, *filters))
 
 
 def quoted_words(quoted: str, keyword: str) -> str:
@@ -126,6 +135,9 @@ def _modifiers(phrase: Phrase, vocabulary: Vocabulary) -> Iterator[ConditionModi
             f"In “{phrase.text}”, only damage has a type. For some attacks only, write “with {kind}”."
         )
     adds_damage = rolls[0] == Tag.DAMAGE and not isinstance(size, Scale | int)
+    # “takes +1d6 dark from me” adds dark damage, where “takes +2 fire” is a weakness to fire.
+    is_mark = kind and str(size).startswith("+") and any(CauseTag.ME in each.values for each in filters)
+    adds_damage = adds_damage or bool(is_mark)
     if kind and not adds_damage:
         filters, kind = [phrase._replace(values=(kind,)), *filters], ""
     choices, unless = read_filter(filters, vocabulary)

@@ -8,8 +8,11 @@ class PhraseKind(Enum):
     """What a phrase says."""
 
     JOINER = auto()
+    # “on a success” or “on a failure”, which is a joiner once it is known whose.
+    SUCCESS = auto()
     OR = auto()
     WHEN = auto()
+    WHEN_HP = auto()
     PASSIVE = auto()
 
     TRAIT = auto()
@@ -19,6 +22,10 @@ class PhraseKind(Enum):
     USES = auto()
     ONCE_A_TURN = auto()
     COST = auto()
+    # A cost that names its pool first: “mana cost 2”.
+    POOL_FIRST = auto()
+    # The uses or the cooldown that each trigger repeats are one count.
+    SHARED = auto()
 
     WHO = auto()
     MOST = auto()
@@ -26,6 +33,8 @@ class PhraseKind(Enum):
     # A burst for a group, and otherwise a range.
     WITHIN = auto()
     RANGE = auto()
+    CONE = auto()
+    RANDOM = auto()
 
     TO_HIT = auto()
     STAT = auto()
@@ -34,6 +43,7 @@ class PhraseKind(Enum):
     HALF = auto()
     HITS = auto()
     AUTO = auto()
+    ADVANTAGE = auto()
     IGNORES = auto()
     CHANCE = auto()
     IF_CONDITION = auto()
@@ -41,15 +51,20 @@ class PhraseKind(Enum):
     IF_SHARE_OF_HP = auto()
     IF_HALF_HP = auto()
     IF_QUESTION = auto()
+    IF_ROLL = auto()
 
     DAMAGE = auto()
     # Damage after a plus sign, which needs other damage before it.
     MORE_DAMAGE = auto()
+    DOUBLE_DAMAGE = auto()
     HEAL = auto()
+    # A condition's name with no verb.
+    CONDITION = auto()
     INFLICTS = auto()
     DURATION = auto()
     STRIKE = auto()
     PLUS = auto()
+    PLUS_IF = auto()
     TEMP = auto()
     REVIVE = auto()
     RESTORE = auto()
@@ -78,12 +93,14 @@ class PhraseKind(Enum):
     # These are found only inside other phrases.
     MODIFIER = auto()
     RESISTANCE = auto()
+    REDUCTION = auto()
     TICK = auto()
     BAN = auto()
     TAUNTED = auto()
     SAFE_MOVES = auto()
     REMINDER = auto()
     FILTER = auto()
+    OR_EVENT = auto()
 
 
 class Phrase(NamedTuple):
@@ -110,6 +127,8 @@ EFFECT_KINDS = frozenset(
         PhraseKind.INFLICTS,
         PhraseKind.STRIKE,
         PhraseKind.PLUS,
+        PhraseKind.PLUS_IF,
+        PhraseKind.DOUBLE_DAMAGE,
         PhraseKind.TEMP,
         PhraseKind.REVIVE,
         PhraseKind.RESTORE,
@@ -134,5 +153,7 @@ TEST_KINDS = frozenset(
         PhraseKind.IF_SHARE_OF_HP,
         PhraseKind.IF_HALF_HP,
         PhraseKind.IF_QUESTION,
+        PhraseKind.IF_ROLL,
     }
 )
+ENDING_KINDS = frozenset({PhraseKind.FOR, PhraseKind.UNTIL, PhraseKind.UNTIL_SAVED})

@@ -9,6 +9,7 @@ import pyparsing as pp
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.text import listed
 from bot.engine.parsing.abilities.elements import FirstOf, Rule, openings_of
+from bot.engine.parsing.abilities.hints import hint_for
 from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.abilities.phrases import Phrase
 from bot.engine.parsing.abilities.vocabulary import Vocabulary
@@ -72,9 +73,9 @@ def nearest(word: str, vocabulary: Vocabulary, cutoff: float = 0.75) -> str:
     return str(matches[0]) if matches else ""
 
 
-def did_you_mean(word: str, vocabulary: Vocabulary) -> str:
+def did_you_mean(word: str, vocabulary: Vocabulary, cutoff: float = 0.75) -> str:
     """Suggest the nearest keyword, in a sentence with a space before it."""
-    return f" Did you mean “{near}”?" if (near := nearest(word, vocabulary)) else ""
+    return f" Did you mean “{near}”?" if (near := nearest(word, vocabulary, cutoff)) else ""
 
 
 def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabulary) -> Refusal:
@@ -84,6 +85,9 @@ def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabul
         return Refusal(
             "A creature's sheet goes in one pair of braces after its name, which must be in quotes."
         )
+    clause = text[: failure.place].rpartition(",")[2] + text[failure.place :].partition(",")[0]
+    if not did_you_mean(word, vocabulary, cutoff=0.85) and (hint := hint_for(clause)):
+        return Refusal(f"I could not read “{clause.strip()[:_MOST_SHOWN]}”. {hint}")
     if example := _example(word, choice.candidates(text, failure.place)):
         clause = text[failure.place :].partition(",")[0].strip()
         misspelt = (did_you_mean(each, vocabulary) for each in re.findall(r"[^\W\d]{3,}", clause)[1:3])
@@ -103,6 +107,10 @@ def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabul
         return Refusal(f"“{word}” is not a keyword.{suggestion}{another}")
     if fold(word) in KEYWORDS or not word[:1].isalpha():
         return Refusal(f"“{word}” does not fit there. /help has examples of abilities to copy.")
+    if re.search(r"\b(?:save|dc \d+) or $", text[: failure.place], re.IGNORECASE):
+        return Refusal(
+            f"“{word}” is not a condition here. For a label with no effect, write “inflicts {word}”."
+        )
     if price := re.search(r"\b(?<![+-])(\d+) $", text[: failure.place]):
         return Refusal(
             f"“{word}” is not a damage type. Choose from {listed(vocabulary.damage_types, most=30)}. "

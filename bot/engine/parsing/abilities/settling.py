@@ -2,21 +2,29 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 from msgspec.structs import replace
 
 from bot.engine.model import effects as fx
 from bot.engine.model.amounts import DEALT, names_in
 from bot.engine.model.condition_rules import ConditionModifier
-from bot.engine.model.parts import ConditionTest, Joiner, PoolCost, Recipient
+from bot.engine.model.parts import ConditionTest, DiceShow, Joiner, PoolCost, Recipient, RollTest
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
-from bot.engine.parsing.abilities.drafts import Draft, has_other_party, is_price, trait_in
-from bot.engine.parsing.abilities.vocabulary import ACTION_TRAITS, MAGIC_TRAITS, RANGE_TRAITS, SUSTAIN
+from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
+from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
+from bot.engine.parsing.abilities.vocabulary import (
+    ACTION_TRAITS,
+    MAGIC_TRAITS,
+    PRICE_TRAITS,
+    RANGE_TRAITS,
+    SUSTAIN,
+)
 from bot.engine.parsing.stat_line import MP
 
 AIM_FIELDS = ("to_hit", "stat", "to_hit_formula")
@@ -26,21 +34,41 @@ _CONDITION_FIELDS = ("inflicts", "rounds", "value", "ending")
 
 def settle(name: str, drafts: Sequence[Draft]) -> Attack:
     """Make an entry of its parts."""
-    for counted in ("uses", "cooldown"):
-        if sum(phrase.kind.name.lower() == counted for each in drafts for phrase, _ in each.undecided) > 1:
-            raise Refusal(f"“{counted}” is given twice. An entry has one, for all its parts.")
+    for counted in (Kind.USES, Kind.COOLDOWN):
+        stated = [phrase.values for each in drafts for phrase, _ in each.undecided if phrase.kind is counted]
+        is_shared = any(each.shares_price for each in drafts) and len(set(stated)) == 1
+        if len(stated) > 1 and not is_shared:
+            raise Refusal(f"“{counted.name.lower()}” is given twice. An entry has one, for all its parts.")
+    number, entries = 0, list[Attack]()
+    for head, *rest in _for_each_event(_groups(drafts)):
+        _arrange(head, rest)
+        _pass_down(head, head, None)
+        number = _number_gives(head, number, entries)
+        entries.append(_with_event_settled(head.finished("" if entries else name)))
+    return replace(entries[0], also=tuple(entries[1:]))
+
+
+def _groups(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """Gather the parts of the active ability, of each passive and of each trigger."""
     groups: list[list[Draft]] = []
     for draft in drafts:
         if not groups or draft.fields.keys() & {"when", "passive"}:
             groups.append([])
         groups[-1].append(draft)
-    number, entries = 0, list[Attack]()
-    for head, *rest in groups:
-        _arrange(head, rest)
-        _pass_down(head, head, None)
-        number = _number_gives(head, number)
-        entries.append(_with_event_settled(head.finished("" if entries else name)))
-    return replace(entries[0], also=tuple(entries[1:]))
+    return groups
+
+
+def _for_each_event(groups: list[list[Draft]]) -> list[list[Draft]]:
+    """Repeat a trigger for each event after its first."""
+    repeated = []
+    for group in groups:
+        repeated.append(group)
+        head = group[0]
+        for when in head.other_events:
+            not_copied = {id(each): each for each in (head.vocabulary, head.read_creature)}
+            repeated.append(deepcopy(group, not_copied))
+            repeated[-1][0].fields["when"] = when
+    return repeated
 
 
 def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
@@ -109,6 +137,8 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
             draft.effects[place] = replace(draft.effects[place], rounds=rounds)
     if "passive" not in head.fields:
         _read_bare_modifiers(draft, head.fields.get("when"))
+    # A `plus` with an `if` is written last, wherever it was typed.
+    draft.effects.sort(key=lambda each: isinstance(each, fx.Plus) and bool(each.tests))
 
 
 def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
@@ -134,7 +164,11 @@ def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
         elif (
             draft.damage
             or draft.is_aimed
-            or (when and not gives.rules.tags.isdisjoint({Tag.DAMAGE, Tag.TAKES}) and has_other_party(when))
+            or (
+                when
+                and not gives.rules.tags.isdisjoint({Tag.DAMAGE, Tag.TAKES})
+                and when.event.has_other_party
+            )
         ):
             raise Refusal(
                 f"“{phrase.text}” would last for the whole fight. For that, put “gives” before it. "
@@ -146,6 +180,7 @@ def _inherit(draft: Draft, other: Draft) -> None:
     """Give an alternative the test and targets of the part that it replaces, where they suit it."""
     if draft.targets:
         return
+    _inherit_attack(draft, other)
     is_label = "inflicts" in draft.fields.keys() & other.fields.keys() and not (
         draft.damage or draft.effects or draft.states_roll
     )
@@ -154,6 +189,16 @@ def _inherit(draft: Draft, other: Draft) -> None:
     if draft.harms and not (draft.states_roll or draft.is_friendly or "auto" in draft.fields):
         shared = (*AIM_FIELDS, *_SAVE_FIELDS, *(("half", "auto") if draft.damage else ()))
         draft.fields |= {name: other.fields[name] for name in shared if name in other.fields}
+
+
+def _inherit_attack(draft: Draft, other: Draft) -> None:
+    """In `strike, plus 1 or plus 1d4`, the choice is of what to add to the same attack."""
+    is_only_plus = draft.effects and all(isinstance(each, fx.Plus) for each in draft.effects)
+    if is_only_plus and other.rolls and not (draft.damage or draft.states_roll):
+        draft.damage = other.damage[: len(other.damage) - other.added_damage]
+        draft.effects[:0] = [each for each in other.effects if isinstance(each, fx.Strike)]
+        draft.traits = {name: rating for name, rating in other.traits.items() if name not in PRICE_TRAITS}
+        draft.fields |= {name: other.fields[name] for name in (*AIM_FIELDS, "hits") if name in other.fields}
 
 
 def _keep_own_target(alternative: Draft, head: Draft) -> None:
@@ -270,21 +315,29 @@ def _fold_conditions(draft: Draft) -> None:
         before = part
 
 
-def _number_gives(draft: Draft, first: int) -> int:
-    """Number each `gives`, and return the next free number. Alternatives begin from the same one."""
+def _number_gives(draft: Draft, first: int, earlier: Sequence[Attack]) -> int:
+    """Number each `gives`, and return the next free number.
+
+    Alternatives begin from the same one. What an earlier trigger also gives keeps its number, to refresh it.
+    """
     number = first
+    given = [each for entry in earlier for part in entry.all_parts() for each in part.effects]
     for place, effect in enumerate(draft.effects):
         if isinstance(effect, fx.Gives):
-            draft.effects[place] = replace(effect, number=number)
+            alike = (
+                each for each in given if isinstance(each, fx.Gives) and replace(each, number=0) == effect
+            )
+            draft.effects[place] = next(alike, replace(effect, number=number))
             number += 1
     for part in draft.parts:
-        number = _number_gives(part, number)
-    return max([number, *(_number_gives(each, first) for each in draft.alternatives)])
+        number = _number_gives(part, number, earlier)
+    return max([number, *(_number_gives(each, first, earlier) for each in draft.alternatives)])
 
 
 def _with_event_settled(entry: Attack) -> Attack:
-    """`when hit` comes before the damage, so one that reads the damage waits for it."""
-    if entry.when and entry.when.event is TriggerEvent.HIT and DEALT in _names_read_first(entry):
+    """`when hit` comes before the damage, so one that reads the damage or its dice waits for it."""
+    reads_damage = DEALT in _names_read_first(entry) or RollTest(DiceShow.DOUBLES) in entry.tests
+    if entry.when and entry.when.event is TriggerEvent.HIT and reads_damage:
         return replace(entry, when=replace(entry.when, event=TriggerEvent.DAMAGED))
     return entry
 

@@ -57,7 +57,7 @@ def _join(drafts: list[Draft], phrase: Phrase) -> None:
     elif len(drafts) == 1 and joiner is not Joiner.THEN:
         raise Refusal(
             f"“{phrase.text}” follows this ability's own attack roll or save, and none comes before it. "
-            "To react to any attack, write “when I hit”, “when hit” or the like."
+            f"To react to any attack, write “{joiner.as_trigger}”, “when hit” or the like."
         )
     elif (
         len(drafts) == 1 or phrase.kind is Kind.OR or draft.is_alternative or draft.joiner is not Joiner.THEN
@@ -89,11 +89,14 @@ def _begins_part(draft: Draft, phrase: Phrase, rest: Iterator[Phrase]) -> bool:
         # “+5 1d8, dc 13 inflicts poisoned” is a save that follows the hit.
         is_attack = does_something and (draft.is_aimed or draft.uses_weapon) and not draft.has_save
         return is_attack and _effect_follows(rest)
+    if phrase.kind is Kind.MOST and phrase.values[1:] and draft.has_effect:
+        # In “+5 1d8, 2 allies heal 3” the healing has targets of its own.
+        return not phrase.ends_clause and _effect_follows(rest)
     if phrase.kind is not Kind.WHO:
         return False
     who: Recipient = phrase.values[0]
     is_friendly = Targets(who).is_friendly
-    if not (does_something or (draft.states_roll and is_friendly)):
+    if not (does_something or (draft.states_roll and is_friendly and not phrase.ends_clause)):
         return False
     if draft.who is not None:
         return draft.who is not who or _effect_follows(rest, Kind.WHO)

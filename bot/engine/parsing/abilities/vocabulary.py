@@ -13,6 +13,7 @@ from bot.engine.parsing.stat_mistakes import ABILITIES
 from bot.engine.rules.ruleset import Ruleset
 
 SUSTAIN = "sustain"
+USUAL_POOLS = (MP, "mana", "ki", "stamina", "energy", "rage", "focus")
 # The traits that the language has to tell apart, in whichever systems have them.
 ACTION_TRAITS = frozenset({"free", "reaction", "bonus", "minor", "move", "ritual", "actions"})
 PRICE_TRAITS = ACTION_TRAITS | {MP, SUSTAIN}

@@ -17,12 +17,12 @@ from bot.engine.model.parts import (
     PartTest,
     Period,
     Recipient,
+    RollTest,
     Targets,
 )
 from bot.engine.model.sheet import Attack, ValueKind
-from bot.engine.model.tags import WEAPON_TRAITS, AttackTag, Tag
+from bot.engine.model.tags import PARTY_TAGS, WEAPON_TRAITS, AttackTag, Tag
 from bot.engine.model.timing import Ending, When
-from bot.engine.parsing.abilities.aiming import OWN_DOINGS
 from bot.engine.parsing.abilities.drafts import MAX_STACKS
 from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.abilities.vocabulary import MAGIC_TRAITS, PRICE_TRAITS, Vocabulary
@@ -53,7 +53,9 @@ def write_keywords(attack: Attack, vocabulary: Vocabulary) -> str:
     """Write all of an entry but its name."""
     if is_short_form(attack, vocabulary):
         return _short_form(attack, vocabulary)
-    return ", then ".join(_PartWriter(each, vocabulary).whole() for each in (attack, *attack.also))
+    entries = (attack, *attack.also)
+    text = ", then ".join(_PartWriter(each, vocabulary).whole() for each in entries)
+    return f"{text}, shared" if attack.repeats_limit else text
 
 
 def is_short_form(attack: Attack, vocabulary: Vocabulary) -> bool:
@@ -96,13 +98,20 @@ def _signed(amount: str) -> str:
 
 
 def _filter(preposition: str, tags: tuple[str, ...], unless: tuple[str, ...]) -> str:
-    words = ", ".join(filter(None, (" ".join(tags), *(f"not {tag}" for tag in unless))))
-    return f"{preposition} {words}" if words else ""
+    wanted = " ".join(tag for tag in tags if tag not in PARTY_TAGS)
+    kinds = ", ".join(filter(None, (wanted, *(f"not {tag}" for tag in unless if tag not in PARTY_TAGS))))
+    party = [tag if tag in tags else f"not {tag}" for tag in PARTY_TAGS if tag in (*tags, *unless)]
+    return _spaced(*(f"{preposition} {words}" for words in (kinds, *party) if words))
 
 
 def _event(when: When) -> str:
-    preposition = "with" if when.event in OWN_DOINGS else "by"
-    return _spaced(when.ally and "ally", when.event, _filter(preposition, when.tags, when.unless))
+    preposition = "with" if when.event.is_done_to_other else "by"
+    event = str(when.event)
+    if low := when.threshold:
+        event = f"hp {'<=' if low.inclusive else '<'} {low.amount}{'%' if low.is_percent else ''}"
+    elif when.ally and event.startswith("I "):
+        event = event.removeprefix("I ") + ("es" if event.endswith("s") else "s")
+    return _spaced(when.ally and "ally", event, _filter(preposition, when.tags, when.unless))
 
 
 def _endings(rounds: int, ending: Ending | None) -> str:
@@ -157,7 +166,8 @@ class _PartWriter:
         return ", or ".join(map(self._branch, (self.head, *self.head.alternatives)))
 
     def _branch(self, first: Attack) -> str:
-        self.is_after_self = False
+        # An alternative would otherwise take the first part's `self`.
+        self.is_after_self = first is not self.head and self.head.targets == Targets(Recipient.SELF)
         texts = [self._part(first)]
         for part in first.parts:
             least = f"{part.least_roll}+" if part.joiner is Joiner.ON_ROLL else ""
@@ -180,11 +190,17 @@ class _PartWriter:
         price = [*_traits(actions, self.vocabulary), *self._price(part)]
         manner = " ".join(_traits(traits, self.vocabulary))
         first, *others = [*self._effects(part)] or [""]
+        others += [self._plus_if(each) for each in part.effects if isinstance(each, fx.Plus) and each.tests]
+        if part.advantage:
+            others.append("with advantage" if part.advantage > 0 else "with disadvantage")
         others += [f"ignores {protection}" for protection in part.ignores]
         steps = [*map(self._test, part.tests), _spaced(self._attack_test(part), first).strip(","), *others]
         # With a comma after it, a target could be taken for that of the part before.
         pieces = [trigger, *price, manner, _spaced(self._targets(part), steps[0]), *steps[1:]]
         return ", ".join(piece for piece in pieces if piece)
+
+    def _plus_if(self, plus: fx.Plus) -> str:
+        return _spaced(*map(self._test, plus.tests), self._effect(plus))
 
     def _name(self, name: str) -> str:
         """Quote the name of a condition or a pool if it could be read as something else."""
@@ -212,18 +228,21 @@ class _PartWriter:
             is_own = any(isinstance(each, fx.Extra | fx.Summon | fx.Become) for each in part.effects)
             return (
                 "target"
-                if (is_own or follows_self) and self.head.when and self.head.when.event not in OWN_DOINGS
+                if (is_own or follows_self) and self.head.when and not self.head.when.event.is_done_to_other
                 else ""
             )
         who = "" if targets.who is Recipient.TARGET and targets != Targets() else str(targets.who)
-        if (targets == Targets(Recipient.OTHER_PARTY) and part.when and part.when.event in OWN_DOINGS) or (
+        if (targets == Targets(Recipient.OTHER_PARTY) and part.when and part.when.event.is_done_to_other) or (
             not who and any(isinstance(each, fx.Gives) for each in part.effects) and part.harms
         ):
             who = "target"
         if targets.others:
             who = f"other {targets.who}" if targets.who in GROUPS else f"another {targets.who}"
         return _spaced(
-            who, targets.most and f"targets {targets.most}", targets.burst and f"burst {targets.burst}"
+            who,
+            targets.random and "at random",
+            targets.most and f"targets {targets.most}",
+            targets.burst and f"burst {targets.burst}",
         )
 
     def _test(self, test: PartTest) -> str:
@@ -232,6 +251,8 @@ class _PartWriter:
                 return f"chance {test.percent}"
             case Comparison():
                 return f"if {test.left} {test.operator} {test.right}"
+            case RollTest():
+                return f"if roll {test.least}+" if test.least else f"if roll {test.shows}"
             case ConditionTest():
                 whose = "self" if test.of_self else "target"
                 return _spaced("if", whose, test.negated and "not", self._name(test.name))
@@ -257,9 +278,9 @@ class _PartWriter:
 
     def _effects(self, part: Attack) -> Iterator[str]:
         # After damage, “plus 1d4 fire” would be read as more of it.
+        effects = [each for each in part.effects if not (isinstance(each, fx.Plus) and each.tests)]
         enchants = any(
-            isinstance(each, fx.Plus) and (each.damage_type or has_dice(each.amount))
-            for each in part.effects[:1]
+            isinstance(each, fx.Plus) and (each.damage_type or has_dice(each.amount)) for each in effects[:1]
         )
         damage = [
             _spaced(not re.match(r"\d", each.dice) and "deals", each.dice, each.type) for each in part.damage
@@ -276,7 +297,7 @@ class _PartWriter:
             yield _spaced(
                 "inflicts", label, part.value and f"value {part.value}", _endings(part.rounds, part.ending)
             )
-        yield from map(self._effect, part.effects)
+        yield from map(self._effect, effects)
         yield from damage if enchants else ()
         if part.duration:
             yield f"duration {part.duration}"

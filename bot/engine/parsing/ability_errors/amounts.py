@@ -10,12 +10,12 @@ from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, fille
 from bot.engine.model.parts import Comparison, PoolCost
 from bot.engine.model.sheet import Attack, Sheet
 from bot.engine.model.text import listed
+from bot.engine.parsing.abilities.vocabulary import USUAL_POOLS
 from bot.engine.parsing.attack_mistakes import can_be_positive
 from bot.engine.rules.ruleset import Ruleset
 
 # More than any stat or pool is likely to hold.
 _PLENTY = 9999
-_USUAL_POOLS = ("mp", "mana", "ki", "stamina", "energy", "rage", "focus")
 
 
 def damage_amounts(part: Attack) -> Iterator[str]:
@@ -31,7 +31,7 @@ def opening_amounts(part: Attack) -> Iterator[str]:
     yield from damage_amounts(part)
     yield from _prices(part)
     yield from filter(None, (part.to_hit_formula, part.dc_formula))
-    for test in part.tests:
+    for test in part.all_tests():
         if isinstance(test, Comparison):
             yield from (test.left, test.right)
 
@@ -113,7 +113,7 @@ def _missing_pool(pools: dict[str, int], name: str) -> str:
 
 def _could_be_item(pools: Collection[str], name: str) -> bool:
     """Tell whether a price may be in an item. A misspelt pool is likelier than an item so like it."""
-    return name not in _USUAL_POOLS and not get_close_matches(name, pools, 1, cutoff=0.75)
+    return name not in USUAL_POOLS and not get_close_matches(name, pools, 1, cutoff=0.75)
 
 
 def _cost_errors(pools: dict[str, int], cost: PoolCost) -> Iterator[str]:

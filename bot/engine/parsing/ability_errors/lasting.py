@@ -9,12 +9,13 @@ from bot.engine.model.amounts import has_dice
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
 from bot.engine.model.parts import Chance, Comparison, Joiner, Recipient, TableQuestion
 from bot.engine.model.sheet import Attack
-from bot.engine.model.tags import ROLLED_EACH_TIME, Tag
+from bot.engine.model.tags import PARTY_TAGS, ROLLED_EACH_TIME, Tag
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.rules.ruleset import Ruleset
 
 EVENTS_WITH_NO_ATTACK = (
     TriggerEvent.HEALED,
+    TriggerEvent.I_HEAL,
     TriggerEvent.TURN_STARTS,
     TriggerEvent.TURN_ENDS,
     TriggerEvent.FIGHT_STARTS,
@@ -25,7 +26,10 @@ _AS_A_TRIGGER = "Or use a trigger in place of “passive”, such as “when tur
 
 def filter_errors(when: When | None) -> Iterator[str]:
     """Refuse a filter on an event that no attack brings."""
-    if when and when.event in EVENTS_WITH_NO_ATTACK and (filters := (*when.tags, *when.unless)):
+    if when is None or when.event not in EVENTS_WITH_NO_ATTACK:
+        return
+    allowed = PARTY_TAGS if when.event.has_other_party else ()
+    if filters := [tag for tag in (*when.tags, *when.unless) if tag not in allowed]:
         yield f"“{when.event}” comes with no attack, so “{filters[0]}” cannot narrow it. Leave that out."
 
 

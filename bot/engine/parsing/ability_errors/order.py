@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from bot.engine.model import effects
 from bot.engine.model.amounts import DEALT, names_in
-from bot.engine.model.parts import Joiner, Recipient, Targets
+from bot.engine.model.parts import DiceShow, Joiner, Recipient, RollTest, Targets
 from bot.engine.model.sheet import Attack
-from bot.engine.model.tags import AttackTag
+from bot.engine.model.tags import AttackTag, CauseTag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.parsing.ability_errors.amounts import closing_amounts, opening_amounts
 from bot.engine.parsing.ability_errors.lasting import filter_errors
@@ -21,15 +21,9 @@ _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
 _REROLLABLE = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, TriggerEvent.I_FAIL, *_OWN_HITS)
 _CANCELLABLE = (TriggerEvent.ATTACKED, TriggerEvent.HIT, TriggerEvent.MISSED)
 _AFTER_DAMAGE = (TriggerEvent.DAMAGED, TriggerEvent.DOWNED, TriggerEvent.I_KILL, *_OWN_HITS)
+_AFTER_ROLL = (TriggerEvent.HIT, TriggerEvent.MISSED, TriggerEvent.I_MISS, *_AFTER_DAMAGE)
 # In some systems the dying still take turns.
 _WHILE_DOWN = (TriggerEvent.DOWNED, TriggerEvent.TURN_STARTS, TriggerEvent.TURN_ENDS)
-_ALONE = (
-    None,
-    TriggerEvent.I_FAIL,
-    TriggerEvent.TURN_STARTS,
-    TriggerEvent.TURN_ENDS,
-    TriggerEvent.FIGHT_STARTS,
-)
 
 
 @dataclass
@@ -48,10 +42,17 @@ class _Earlier:
     repeats: int = 1
     attacks: int = 0
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether no trigger has brought anyone else into it."""
+        return not (self.event and self.event.has_other_party)
+
 
 def order_errors(rules: Ruleset, first: Attack) -> Iterator[str]:
     """Walk one active ability, passive or trigger in the order that it is played."""
     yield from filter_errors(first.when)
+    if first.when and CauseTag.ME in (*first.when.tags, *first.when.unless):
+        yield "“me” is whoever put an effect on, so it narrows no trigger. Write “by ally” or “by enemy”."
     event = first.when.event if first.when else None
     has_damaged = event in _AFTER_DAMAGE and not (event in _OWN_HITS and _changes_own_hit(first))
     yield from _choice_errors(
@@ -79,29 +80,20 @@ def _choice_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[
         yield from _part_errors(rules, option, so_far)
         for later in option.parts:
             yield from _choice_errors(rules, later, so_far)
-    for name in (
-        "has_damaged",
-        "has_attacked",
-        "has_tested",
-        "has_harmed",
-        "reached_several",
-        "repeats",
-        "attacks",
-    ):
+    for name in vars(earlier).keys() - {"event"}:
         setattr(earlier, name, max(getattr(each, name) for each in endings))
 
 
 def _joiner_errors(part: Attack, earlier: _Earlier) -> Iterator[str]:
     if part.joiner is Joiner.THEN:
         return
-    has_hit = earlier.has_harmed and part.joiner is Joiner.ON_HIT
+    has_hit = earlier.has_harmed and part.joiner in (Joiner.ON_HIT, Joiner.ON_KILL)
     # With no attack roll to look at, `on roll` rolls a d20 of its own.
     if not (earlier.has_tested or has_hit or part.joiner is Joiner.ON_ROLL):
-        own_attack = part.joiner.replace("on", "when I")
         yield (
             f"“{part.joiner}” follows this ability's own attack roll or save, and none comes before it. "
             f"Put one first, as in “+5 1d8, {part.joiner} …”, or write “then”. "
-            f"For any attack that you make, begin with “{own_attack}”."
+            f"For any attack that you make, begin with “{part.joiner.as_trigger}”."
         )
     elif part.joiner is Joiner.ON_CRIT and not earlier.has_attacked:
         yield "A save has no critical hit. Write “on hit” for a failed save, or “on miss” for a passed one."
@@ -132,6 +124,9 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
                 "“dealt” is the damage dealt so far, and none has been by then. Deal some first, as in "
                 "“+5 2d6, on hit self heal dealt/2”, or begin with “when damaged”."
             )
+    yield from _roll_test_errors(part, earlier)
+    if part.advantage and not rolls:
+        yield "“with advantage” needs an attack roll in its part. Or write “gives attack advantage”."
     if part.ignores and not damages:
         yield f"“ignores {part.ignores[0]}” goes beside the damage, and this part deals none."
     intercepts = any(isinstance(effect, effects.Intercept) for effect in part.effects)
@@ -154,12 +149,22 @@ def _part_errors(rules: Ruleset, part: Attack, earlier: _Earlier) -> Iterator[st
     earlier.reached_several |= _is_group(part.targets) or AttackTag.AREA in part.traits
 
 
+def _roll_test_errors(part: Attack, earlier: _Earlier) -> Iterator[str]:
+    for test in part.tests:
+        if not isinstance(test, RollTest):
+            continue
+        if test.shows is DiceShow.DOUBLES and not earlier.has_damaged:
+            yield "“doubles” looks at damage dice that have been rolled. Write “+5 2d6, on hit if doubles …”."
+        if test.shows is not DiceShow.DOUBLES and not (earlier.has_attacked or earlier.event in _AFTER_ROLL):
+            yield "That “if” looks at an attack's d20, and none has been rolled. Write “+5 1d8, on even …”."
+
+
 def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[str]:
-    who = part.targets.who if part.targets else Recipient.TARGET
+    who = part.targets.who if part.targets else Recipient.SELF if part.passive else Recipient.TARGET
     is_other_enemy = part.targets and part.targets.others and not part.targets.is_friendly
-    if is_other_enemy and earlier.event in _ALONE and not (earlier.has_tested or earlier.has_harmed):
+    if is_other_enemy and earlier.is_alone and not (earlier.has_tested or earlier.has_harmed):
         yield "“other” leaves out the enemy just attacked, and here there is none. Attack first, or drop it."
-    if who is Recipient.OTHER_PARTY and earlier.event in _ALONE:
+    if who is Recipient.OTHER_PARTY and earlier.is_alone:
         yield (
             "“attacker” is the other party to a trigger such as “when hit”, and here there is none. "
             "Write “enemy”, or begin with such a trigger."
@@ -167,6 +172,8 @@ def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[
     if who is Recipient.OTHER_PARTY and earlier.event is TriggerEvent.I_KILL and (rolls or part.damage):
         yield "After “when I kill”, the one that you attacked is already down. Write “enemy” to pick another."
     if who is Recipient.SELF or (who is Recipient.SUBJECT and not earlier.for_ally):
+        if any(map(_names_source, part.effects)):
+            yield "“from me” is for an effect on someone else. Write “enemy gives”."
         if rolls:
             yield "Nobody rolls to hit themselves. To take damage, write “self auto 1d4” or “cost 2 hp”."
         if earlier.event not in _WHILE_DOWN and any(
@@ -177,6 +184,11 @@ def _target_errors(part: Attack, earlier: _Earlier, *, rolls: bool) -> Iterator[
             yield "“push” and “pull” move someone else. For the user, write “step 2”."
 
 
+def _names_source(effect: effects.Effect) -> bool:
+    modifiers = effect.rules.modifiers if isinstance(effect, effects.Gives) else ()
+    return any(CauseTag.ME in each.tags for each in modifiers)
+
+
 def _trigger_effect_errors(
     part: Attack, event: TriggerEvent | None, *, has_own_attack: bool
 ) -> Iterator[str]:
@@ -185,7 +197,9 @@ def _trigger_effect_errors(
             yield "“cancel” stops an attack before its damage. Begin with “when attacked” or “when hit”."
         if isinstance(effect, effects.Reroll) and event not in _REROLLABLE:
             yield "“reroll” needs a roll that has just been made. Begin with “when I miss” or “when hit”."
-        if isinstance(effect, effects.Plus) and not (has_own_attack or event in _OWN_HITS):
+        if isinstance(effect, effects.Plus) and not (
+            has_own_attack or event in (TriggerEvent.I_ATTACK, *_OWN_HITS)
+        ):
             yield (
                 f"“plus” adds to an attack, and this part makes none. Write “strike, plus {effect.amount}”, "
                 "begin with “when I hit”, or leave out “plus” to deal that damage alone."

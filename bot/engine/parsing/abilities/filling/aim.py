@@ -9,6 +9,7 @@ from bot.engine.model.parts import (
     Comparison,
     ConditionTest,
     Recipient,
+    RollTest,
     TableQuestion,
 )
 from bot.engine.model.refusals import Refusal
@@ -32,7 +33,9 @@ _OPERATORS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 
 
 def take_target(draft: Draft, phrase: Phrase) -> None:
-    """Take in whom a part is for, how many, or how far off."""
+    """Take in whom a part is for, or how many."""
+    if phrase.kind in (Kind.WHO, Kind.MOST, Kind.RANDOM) and "random" in fold(phrase.text):
+        draft.targets["random"] = True
     match phrase.pattern:
         case Kind.WHO, who:
             if draft.targets.get("who") is not who:
@@ -43,16 +46,29 @@ def take_target(draft: Draft, phrase: Phrase) -> None:
             draft.set("most", count_of(number, "targets"), draft.targets)
             if who:
                 draft.set("who", who[0], draft.targets)
+
+
+def take_distance(draft: Draft, phrase: Phrase) -> None:
+    """Take in a burst, a cone or a range."""
+    match phrase.pattern:
         case Kind.BURST, number, unit:
             draft.set("burst", length_of(draft, "burst", number, unit), draft.targets)
+        case Kind.CONE, number, unit:
+            # The user names who is in it, as for any area.
+            _as_trait(draft, phrase, "area")
+            _as_trait(draft, phrase, "ranged", str(length_of(draft, "range", number, unit)), "")
         case Kind.WITHIN | Kind.RANGE, number, unit:
-            ranged = draft.vocabulary.trait_words.get("ranged")
             is_group = draft.who in (Recipient.ALLIES, Recipient.ENEMIES) and phrase.kind is Kind.WITHIN
-            if is_group or not ranged:
+            if is_group:
                 draft.set("burst", length_of(draft, "burst", number, unit), draft.targets)
             else:
-                as_trait = phrase._replace(kind=Kind.TRAIT, values=(ranged, number, unit))
-                draft.undecided.append((as_trait, draft.has_effect))
+                _as_trait(draft, phrase, "ranged", str(length_of(draft, "range", number, unit)), "")
+
+
+def _as_trait(draft: Draft, phrase: Phrase, word: str, *rating: str) -> None:
+    """Take in a phrase as one of the traits that every system has."""
+    values = (draft.vocabulary.trait_words[word], *rating)
+    draft.undecided.append((phrase._replace(kind=Kind.TRAIT, values=values), draft.has_effect))
 
 
 def take_test(draft: Draft, phrase: Phrase) -> None:
@@ -60,6 +76,8 @@ def take_test(draft: Draft, phrase: Phrase) -> None:
     match phrase.pattern:
         case Kind.CHANCE, number:
             draft.tests.append(Chance(count_of(number, "chance", 100)))
+        case Kind.IF_ROLL, shows, *least:
+            draft.tests.append(RollTest(shows, count_of(least[0], "roll", 20) if least else 0))
         case Kind.IF_QUESTION, words:
             draft.tests.append(TableQuestion(quoted_words(words, "if")))
         case Kind.IF_COMPARISON, left, operator, right:
@@ -82,7 +100,7 @@ def take_test(draft: Draft, phrase: Phrase) -> None:
 
 
 def take_attack(draft: Draft, phrase: Phrase) -> None:
-    """Take in a word about the attack roll or the save."""
+    """Take in a word about the attack roll."""
     match phrase.pattern:
         case Kind.TO_HIT, bonus:
             _aim(draft, bonus)
@@ -90,6 +108,19 @@ def take_attack(draft: Draft, phrase: Phrase) -> None:
             draft.magic_stat = stat
         case Kind.STAT, stat:
             draft.set("stat", stat)
+        case Kind.HITS, number:
+            draft.set("hits", count_of(number, "hits"))
+        case Kind.ADVANTAGE, steps:
+            draft.set("advantage", steps)
+        case (Kind.AUTO,):
+            draft.set("auto", True)
+        case Kind.IGNORES, protection:
+            draft.fields["ignores"] = tuple(sorted({*draft.fields.get("ignores", ()), protection}))
+
+
+def take_save(draft: Draft, phrase: Phrase) -> None:
+    """Take in a word about the save."""
+    match phrase.pattern:
         case Kind.SAVE, stat:
             # “agi save” and “save dc 13” may be said of one save.
             if stat and draft.fields.get("save") == "" and draft.read_creature:
@@ -104,12 +135,6 @@ def take_attack(draft: Draft, phrase: Phrase) -> None:
             )
         case (Kind.HALF,):
             draft.set("half", True)
-        case Kind.HITS, number:
-            draft.set("hits", count_of(number, "hits"))
-        case (Kind.AUTO,):
-            draft.set("auto", True)
-        case Kind.IGNORES, protection:
-            draft.fields["ignores"] = tuple(sorted({*draft.fields.get("ignores", ()), protection}))
 
 
 def _aim(draft: Draft, bonus: str) -> None:

@@ -2,6 +2,7 @@
 
 from bot.engine.model import effects as fx
 from bot.engine.model.amounts import HP, has_dice
+from bot.engine.model.parts import Comparison, ConditionTest, Joiner
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Damage
 from bot.engine.model.timing import Ending, TriggerEvent
@@ -10,6 +11,7 @@ from bot.engine.parsing.abilities.drafts import (
     limit_damage_parts,
     read_condition,
 )
+from bot.engine.parsing.abilities.filling.aim import take_test
 from bot.engine.parsing.abilities.filling.endings import LASTING
 from bot.engine.parsing.abilities.filling.numbers import amount_of, count_of, length_of
 from bot.engine.parsing.abilities.modifiers import quoted_words, read_rules
@@ -23,7 +25,14 @@ def take_damage(draft: Draft, phrase: Phrase) -> None:
     match phrase.pattern:
         case Kind.MORE_DAMAGE, dice, kind, "" if not draft.damage and _is_on_own_hit(draft):
             draft.effects.append(fx.Plus(amount_of(draft, dice), kind))
-        case Kind.MORE_DAMAGE, *_ if not draft.damage:
+        case Kind.DAMAGE, dice, "", _ if (
+            draft.latest is Kind.INFLICTS and draft.damage and draft.is_mid_clause and draft.read_creature
+        ):
+            raise Refusal(
+                f"“{dice}” could be more damage, or the condition's own. "
+                f"Write “value {dice}” for the condition, or put it beside the other damage."
+            )
+        case Kind.MORE_DAMAGE, *_ if not draft.damage and not _follows_attack(draft):
             typed = phrase.text.lstrip("+ ")
             raise Refusal(
                 f"“{phrase.text}” adds to no other damage. For damage of its own, write “{typed}”. "
@@ -34,9 +43,15 @@ def take_damage(draft: Draft, phrase: Phrase) -> None:
             limit_damage_parts(draft.damage)
 
 
+def _follows_attack(draft: Draft) -> bool:
+    """Tell whether a part comes after its ability's own attack, and makes none itself."""
+    is_joined = draft.joiner is not Joiner.THEN or (draft.split_from is not None and draft.split_from.rolls)
+    return is_joined and not draft.states_roll
+
+
 def _is_on_own_hit(draft: Draft) -> bool:
     when = draft.fields.get("when")
-    return when is not None and when.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
+    return when is not None and when.event in (TriggerEvent.I_ATTACK, TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
 
 
 def take_effect(draft: Draft, phrase: Phrase) -> None:
@@ -58,6 +73,10 @@ def take_effect(draft: Draft, phrase: Phrase) -> None:
         ):
             # Stat blocks join two kinds of damage with “plus”.
             take_damage(draft, phrase._replace(kind=Kind.DAMAGE))
+            draft.added_damage += 1
+        case Kind.PLUS, _, _ if _follows_attack(draft) and not draft.damage:
+            # By then the attack's own damage has been dealt, so this is more after it.
+            take_damage(draft, phrase._replace(kind=Kind.DAMAGE))
         case _ if effect := _effect_with_amount(draft, phrase) or _other_effect(draft, phrase):
             if isinstance(effect, LASTING):
                 draft.lasting = len(draft.effects)
@@ -74,6 +93,12 @@ def _effect_with_amount(draft: Draft, phrase: Phrase) -> fx.Effect | None:
             return fx.Strike(amount_of(draft, amount), kind)
         case Kind.PLUS, amount, kind:
             return fx.Plus(amount_of(draft, amount), kind)
+        case Kind.PLUS_IF, amount, kind, *tests:
+            scratch = draft.next_part()
+            for test in tests:
+                take_test(scratch, test)
+            settled = tuple(each for each in scratch.tests if isinstance(each, ConditionTest | Comparison))
+            return fx.Plus(amount_of(draft, amount), kind, tests=settled)
         case Kind.TEMP, amount:
             return fx.TempHp(amount_of(draft, amount))
         case Kind.REVIVE, amount:
@@ -86,6 +111,12 @@ def _effect_with_amount(draft: Draft, phrase: Phrase) -> fx.Effect | None:
 def _other_effect(draft: Draft, phrase: Phrase) -> fx.Effect | None:
     match phrase.pattern:
         case Kind.GIVES | Kind.BARE_GIVES, *modifiers:
+            if (
+                "no opportunity" in fold(phrase.text)
+                and "provokes" not in fold(phrase.text)
+                and not draft.is_friendly
+            ):
+                raise Refusal("Write “self gives provokes nothing”, or for an enemy “gives no reaction”.")
             ending = Ending(until_used=True) if any(map(_is_for_next_attack, modifiers)) else None
             return fx.Gives(read_rules(modifiers, draft.vocabulary), ending=ending)
         case Kind.CLEANSE, *name:

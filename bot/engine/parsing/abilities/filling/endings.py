@@ -14,7 +14,7 @@ from bot.engine.parsing.abilities.filling.numbers import (
     count_of,
     quantity_of,
 )
-from bot.engine.parsing.abilities.filling.triggers import read_event
+from bot.engine.parsing.abilities.filling.triggers import read_events
 from bot.engine.parsing.abilities.formulas import limit_value
 from bot.engine.parsing.abilities.phrases import Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
@@ -22,8 +22,8 @@ from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 LASTING = (fx.Gives, fx.Summon, fx.Become)
 
 
-def take_ending(draft: Draft, phrase: Phrase) -> None:
-    """Take in an ending, or a condition's value."""
+def take_rounds(draft: Draft, phrase: Phrase) -> None:
+    """Take in a number of rounds, or a condition's value."""
     match phrase.pattern:
         case Kind.VALUE, amount:
             draft.set("value", limit_value(amount_of(draft, amount)))
@@ -35,6 +35,11 @@ def take_ending(draft: Draft, phrase: Phrase) -> None:
             _change_lasting(draft, rounds=count_of(number, "for"))
         case (Kind.FOR,) if draft.lasting is None:
             raise Refusal(f"“{phrase.text}” goes after “gives”. For a condition, give a number of rounds.")
+
+
+def take_ending(draft: Draft, phrase: Phrase) -> None:
+    """Take in an `until`, a `while` or `stacks`."""
+    match phrase.pattern:
         case Kind.UNTIL, "used" | "saved" as word:
             _change_ending(draft, phrase, f"until_{word}", True)
         case Kind.UNTIL_SAVED, stat, dc:
@@ -46,7 +51,10 @@ def take_ending(draft: Draft, phrase: Phrase) -> None:
         case (Kind.WHILE_TEMP_HP,):
             _change_ending(draft, phrase, "while_temp_hp", True)
         case Kind.UNTIL, *_:
-            if (when := read_event(draft, phrase)).ally:
+            when, *others = read_events(draft, phrase)
+            if others:
+                raise Refusal(f"“{phrase.text}” names more than one kind of attack. An ending takes one.")
+            if when.ally:
                 raise Refusal(
                     f"“{phrase.text}” cannot be tracked. An effect ends on what happens to its bearer."
                 )

@@ -9,7 +9,7 @@ from bot.engine.parsing.abilities.drafts import (
     Draft,
 )
 from bot.engine.parsing.abilities.formulas import LOOSE_SIGN, read_amount, read_formula
-from bot.engine.parsing.stat_line import take_number
+from bot.engine.parsing.stat_line import FEET_IN_CELL, take_number
 
 
 def amount_of(draft: Draft, text: str) -> str:
@@ -38,7 +38,10 @@ def count_of(text: str, name: str, high: int = 99) -> int:
 
 
 def length_of(draft: Draft, name: str, number: str, unit: str) -> int:
-    """Read a distance, in the system's unit."""
+    """Read a distance, in the system's unit. Where that is the map's cell, feet that fill cells will do."""
+    is_in_cells = draft.vocabulary.distance_unit != "feet"
+    if unit == "feet" and is_in_cells and int(number[:9]) % FEET_IN_CELL == 0:
+        number, unit = str(int(number[:9]) // FEET_IN_CELL), ""
     return rating_of(number, unit, SheetKey(name, low=1, unit=draft.vocabulary.distance_unit))
 
 

@@ -1,5 +1,7 @@
 """Filling in a part's price, and the system's own words."""
 
+from itertools import zip_longest
+
 from bot.engine.model.parts import (
     Period,
     PoolCost,
@@ -33,13 +35,12 @@ def add_price_or_trait(draft: Draft, phrase: Phrase) -> None:
             draft.set("uses", Uses("1", period))
         case Kind.USES, amount, *period:
             draft.set("uses", Uses(quantity_of(draft, amount), *period))
-        case Kind.COST, amount, *pool:
-            name = fold(valid_name(pool[0].strip('"'), "pool's name")) if pool else MP
-            if phrase.text[0].isdigit() and nearest(name, draft.vocabulary) in draft.vocabulary.damage_types:
-                raise Refusal(f"“{name}” is not a damage type.{did_you_mean(name, draft.vocabulary)}")
-            if any(cost.pool == name for cost in draft.costs):
-                raise Refusal(f"The cost in {name} is given twice.")
-            draft.costs.append(PoolCost(quantity_of(draft, amount), name))
+        case Kind.POOL_FIRST, pool, amount:
+            _add_cost(draft, phrase, amount, pool)
+        case Kind.COST, *values:
+            # “cost 2 mana and 1 hp” has two pairs, and “mp 2” only an amount.
+            for amount, pool in zip_longest(values[::2], values[1::2], fillvalue=MP):
+                _add_cost(draft, phrase, amount, pool)
         case (Kind.TRAIT, str() as number, key):
             add_trait(draft, key, number)
         case Kind.TRAIT, key, *rating:
@@ -53,3 +54,12 @@ def add_trait(draft: Draft, key: SheetKey, number: str = "", unit: str = "") -> 
     if earlier and rating and earlier != rating:
         raise Refusal(f"“{key.name}” is given twice, as {earlier} and as {rating}. Keep one.")
     draft.traits[key.name] = earlier or rating
+
+
+def _add_cost(draft: Draft, phrase: Phrase, amount: str, pool: str) -> None:
+    name = fold(valid_name(pool.strip('"'), "pool's name"))
+    if phrase.text[0].isdigit() and nearest(name, draft.vocabulary) in draft.vocabulary.damage_types:
+        raise Refusal(f"“{name}” is not a damage type.{did_you_mean(name, draft.vocabulary)}")
+    if any(cost.pool == name for cost in draft.costs):
+        raise Refusal(f"The cost in {name} is given twice.")
+    draft.costs.append(PoolCost(quantity_of(draft, amount), name))
