@@ -66,9 +66,9 @@ def harmless_options(ability: Attack) -> dict[str, Attack]:
     }
 
 
-def has_choice(ability: Attack) -> bool:
-    """Tell whether any part of an ability has an `or`."""
-    return any(part.alternatives for part in replace(ability, also=()).all_parts())
+def count_choices(ability: Attack) -> int:
+    """Count the parts of an ability that have an `or`."""
+    return sum(bool(part.alternatives) for part in replace(ability, also=()).all_parts())
 
 
 def heals(ability: Attack) -> bool:

@@ -1,7 +1,7 @@
 """Healing and items outside a fight, on the wounds that characters have kept."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -25,7 +25,6 @@ from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Fight, QuestionKind, Wounds
 from bot.engine.model.text import clean
 from bot.engine.parsing.items import item_key
-from bot.engine.readback import short_label
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.wounds import is_worse, wounds_of
 from bot.engine.view import EventText, narrate
@@ -33,7 +32,7 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.characters.character import Character, choose
 from bot.services.characters.rows import read_wounds, setting_wounds
-from bot.services.possessions import in_fights, participants, receipts
+from bot.services.possessions import choosing, in_fights, participants, receipts
 from bot.services.possessions.in_fights import HoldingsChanged
 from bot.services.possessions.participants import Participant
 from bot.storage.tables import characters
@@ -51,7 +50,7 @@ async def use(app: App, caller: Caller, act: Act) -> list[EventText]:
     user = Participant(caller.user, choose(owned, str(act.actor or "")))
     rules = user.character.rules
     ability = _find_ability(FightReader((await _stage(app, caller, [user]))[0], rules), act.action)
-    option, choices = _chosen(rules, ability, act.note)
+    option, choices = choosing.read_note(rules, ability, act.note)
     targets = await participants.targets(app, caller, str(act.target or ""))
     present = list({each.character.id: each for each in (user, *targets)}.values())
     for each in present:
@@ -95,29 +94,7 @@ async def options(app: App, caller: Caller, actor: str, action: str) -> dict[str
     """List the notes that pick between the parts that an ability joins with `or`, each with what it does."""
     reader = await _stage_alone(app, caller, actor)
     ability = _find_ability(reader, action)
-    return _labels(reader.rules, ability) if ability.alternatives else {}
-
-
-def _labels(rules: Ruleset, ability: Attack) -> dict[str, str]:
-    return {key: short_label(rules, each) for key, each in between_fights.harmless_options(ability).items()}
-
-
-def _chosen(rules: Ruleset, ability: Attack, note: str) -> tuple[Attack, list[str]]:
-    """Give the way in which an ability is to be used, and the answer to each `or` in turn."""
-    possible = between_fights.harmless_options(ability)
-    choices = note.replace(",", " ").split() if between_fights.has_choice(ability) else []
-    if not ability.alternatives:
-        return possible["1"], choices
-    if not choices and len(possible) == 1:
-        choices = list(possible)
-    if not choices or choices[0] not in possible:
-        raise _ask_to_choose(ability.name, [f"{key}. {e}" for key, e in _labels(rules, ability).items()])
-    return possible[choices[0]], choices
-
-
-def _ask_to_choose(ability: str, labels: Iterable[str], earlier: Sequence[str] = ()) -> Refusal:
-    where = f"after {', '.join(earlier)} in “note”" if earlier else "as the “note”"
-    return Refusal(f"{ability} has a choice. Give its number {where}: {'; '.join(labels)}")
+    return choosing.labels(reader.rules, ability) if ability.alternatives else {}
 
 
 def _lacks_hp(character: Character) -> bool:
@@ -165,7 +142,7 @@ async def _decide(
             raise Refusal(f"{act.action} stops to ask a question, so it works only in a fight.")
         labels = {each.key: str(each.label) for each in owed[0].prompt.options}
         if answered == len(choices) or choices[answered] not in labels:
-            raise _ask_to_choose(act.action, labels.values(), choices[:answered])
+            raise choosing.ask(act.action, labels.values(), choices[:answered])
         later = await decider.decide(decision.fight, rules, Answer(owed[0].token, choices[answered]), inputs)
         decision = later._replace(
             events=decision.events + later.events,
@@ -173,8 +150,6 @@ async def _decide(
             dice=decision.dice + later.dice,
         )
         answered += 1
-    if choices[answered:] and not decision.dice:
-        raise Refusal(f"{act.action} has no use for “{clean(choices[answered])[:64]}” in the note.")
     return decision
 
 

@@ -9,31 +9,19 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import bindparam, select
 
 from bot.engine.flow.sealed_dice import DiceStream, Die
 from bot.pictures.chart import draw_faces
 from bot.services.app import App
 from bot.services.caller import Caller
+from bot.services.fights.history import newest_fights
 from bot.services.records.fairness import DieRolls
 from bot.services.records.results import players_characters
 from bot.storage.entries import Unreadable, read_compressed
-from bot.storage.tables import fights, journal, participants
 
 DIE_SIZES = (20, 12, 10, 8, 6, 4)
 MAX_FIGHTS = 1000
-_NEWEST_FIGHTS = (
-    select(fights.c.id)
-    .where(
-        participants.c.user_id == bindparam("user"),
-        participants.c.fight_id == fights.c.id,
-        fights.c.guild_id == bindparam("guild"),
-        journal.c.fight_id == fights.c.id,
-        journal.c.seq == 1,
-    )
-    .order_by(journal.c.at.desc(), journal.c.once.desc())
-    .limit(MAX_FIGHTS)
-)
+_NEWEST_FIGHTS = newest_fights(MAX_FIGHTS)
 
 # How many times each face came up, by the die's sides and the face.
 FaceCounts = Counter[tuple[int, int]]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, case, select, update
+from sqlalchemy import case, update
 
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import Combatant, Fight
@@ -13,25 +13,15 @@ from bot.services.caller import Caller
 from bot.services.characters.character import Character, CharacterStatus
 from bot.services.characters.health.aftermath import carries_wounds, may_heal, opener_of
 from bot.services.characters.rows import setting_wounds
+from bot.services.fights.history import newest_fights
 from bot.services.servers.settings import ServerSettings, audit_line
 from bot.storage.journal import NEWEST_SEQ, FightSnapshot
-from bot.storage.tables import characters, fights, journal, participants
+from bot.storage.tables import characters, fights
 
 # Wounds cannot be kept from a fight once the member has been in this many newer ones.
 _LOOK_BACK = 25
 # A member's fights, newest first: those that are over by their end, and the others by their opening.
-_RECENT = (
-    select(fights.c.id)
-    .where(
-        participants.c.user_id == bindparam("user"),
-        participants.c.fight_id == fights.c.id,
-        fights.c.guild_id == bindparam("guild"),
-        journal.c.fight_id == fights.c.id,
-        journal.c.seq == case((fights.c.open_in.is_(None), NEWEST_SEQ), else_=1),
-    )
-    .order_by(journal.c.at.desc(), journal.c.once.desc())
-    .limit(_LOOK_BACK)
-)
+_RECENT = newest_fights(_LOOK_BACK, case((fights.c.open_in.is_(None), NEWEST_SEQ), else_=1))
 
 
 class KeptWounds(NamedTuple):
