@@ -24,7 +24,6 @@ from bot.pictures import portrait
 from bot.rulesets.registry import RULESETS
 from bot.services import worker
 from bot.services.caller import Caller
-from bot.services.characters import saved
 from bot.services.characters.files import entries, transfer
 from bot.services.checks import calls
 from bot.services.encounters import saved as saved_encounters
@@ -37,7 +36,7 @@ from bot.services.profiles import biography, portraits
 from bot.services.rolls import rolling
 from bot.services.servers import options
 from bot.services.servers.custom_conditions import MAX_DEFINED
-from bot.services.servers.settings import ServerSettings
+from bot.services.servers.settings import MAX_CHARACTERS, ServerSettings
 from bot.storage import journal, old_states
 from bot.ui.dispatch import dispatcher, pacing
 from tests.drivers.discord import DiscordDriver
@@ -76,7 +75,7 @@ LIMITS = {
     "Attacks and abilities on a sheet": attack_line.MAX_ATTACKS,
     "Parts of one attack's damage": attack_line.MAX_DAMAGE_PARTS,
     "Average of a condition's value": attack_line.MAX_VALUE,
-    "Characters, or open builders, of one member in a server": saved.MAX_CHARACTERS,
+    "Characters, or open builders, of one member in a server": MAX_CHARACTERS,
     "Macros of one member in a server": rolling.MAX_MACROS,
     "Length of a biography": biography.MAX_BIOGRAPHY,
     "MiB in a picture": portrait.MAX_UPLOAD_BYTES / 2**20,
