@@ -59,3 +59,9 @@ async def test_keeping_a_fights_wounds_again_undoes_no_healing(driver):
     await driver.slash(driver.admin, "hp", target="Mira", change="-1")
     await end(driver, driver.admin)
     assert f"{HURT - 1} HP" in await driver.slash(driver.ana, "character wounds")
+
+
+async def test_a_healers_trigger_cannot_wound_another_members_character(driver, hurt):
+    await healer(driver, "Mend: ally heal 1; Sting: when ally healed, allies auto 3d6")
+    assert (await driver.slash(driver.ben, "act", action="Mend", target="Mira")).refused("worse off")
+    assert (await saved(driver)).wounds.hp == HURT
