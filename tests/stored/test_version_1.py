@@ -284,7 +284,12 @@ async def test_every_old_control_works_or_says_how_to_get_a_fresh_one(server):
             continue
         if control["id"].startswith("preset:"):
             new["state"] = without_later_abilities(new["state"], old["state"])
-        assert (new["state"], new["opens a form"]) == (old["state"], old["opens a form"]), control
+        assert new["state"] == old["state"], control
+        if control["id"].startswith("move:") and old["opens a form"]:
+            # Version 0.1.0 asked for the cell in a form, where now there is a panel.
+            assert "and then a cell" in new["text"], new["text"]
+            continue
+        assert new["opens a form"] == old["opens a form"], control
         if old["text"].startswith("**Grapple whom?**"):
             # Version 0.1.0 offered the targets, and refused whichever was chosen.
             assert "needs a free hand" in new["text"]
