@@ -36,7 +36,7 @@ from bot.engine.model.state import Combatant, Fight
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.attack_line import write_keywords
 from bot.engine.parsing.stat_line import stat_label
-from bot.engine.readback import price_of, read_back, short_label
+from bot.engine.readback import price_of, read_back, whole_label
 from bot.engine.rules.ruleset import Ruleset
 from bot.engine.rules.tables import Action
 from bot.engine.viewer import Viewer
@@ -126,7 +126,7 @@ def _menu_attack(moves: LegalMoves, attack: Attack) -> MenuAttack:
     if is_weapon := is_plain_weapon(reader, attack):
         about = write_keywords(attack, reader.rules.sheet)
     else:
-        about = f"{details(reader, moves.who, attack)} · {short_label(reader.rules, attack)}"
+        about = f"{details(reader, moves.who, attack)} · {whole_label(reader.rules, attack)}"
     stats = tuple((stat, stat_label(stat)) for stat in moves.stats(attack))
     return MenuAttack(attack.name, about, stats, is_ability=not is_weapon)
 
@@ -195,7 +195,7 @@ def _ability_choices(moves: LegalMoves, *, reacting: bool) -> tuple[list[MenuCho
                 kind = ChoiceKind.HELPFUL_ABILITY if ability.benign else ChoiceKind.HARMFUL_ABILITY
                 choices.append(
                     MenuChoice(
-                        kind, ability.name, short_label(reader.rules, ability), details(reader, who, ability)
+                        kind, ability.name, whole_label(reader.rules, ability), details(reader, who, ability)
                     )
                 )
             elif reader.on_turn(who):
@@ -205,7 +205,7 @@ def _ability_choices(moves: LegalMoves, *, reacting: bool) -> tuple[list[MenuCho
             trigger = replace(next((each for each in waiting if each.asks), waiting[0]), id=ability.id)
             about = details(reader, who, trigger)
             if trigger.asks:
-                summary, order = short_label(reader.rules, trigger), _trigger_order(who, ability)
+                summary, order = whole_label(reader.rules, trigger), _trigger_order(who, ability)
                 choices.append(MenuChoice(ChoiceKind.TRIGGER, ability.name, summary, about, order))
             else:
                 others.append((ability.name, about))

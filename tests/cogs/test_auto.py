@@ -109,3 +109,16 @@ async def test_an_npcs_turn_goes_on_once_everyone_has_saved_against_its_area(dri
     seen = await driver.click(driver.ben, card, "Save")
     assert "End turn" in seen.public.buttons
     assert seen.pinged in ({driver.ana.id}, {driver.ben.id})
+
+
+async def test_an_npcs_area_leaves_no_waiting_notice_and_no_idle_line(driver):
+    await driver.roll_freely(Random(1))
+    await driver.slash(driver.gm, "init start")
+    await driver.slash(driver.ana, "init join", character="Knight")
+    rocks = {"stats": "hp 9", "attacks": "Rockfall: enemies save dc 12 half, 1d4", "initiative": 90}
+    await driver.slash(driver.gm, "init add", name="Giant", **rocks)
+    await driver.slash(driver.gm, "gm auto", target="all")
+    seen = await driver.click(driver.ana, (await driver.slash(driver.gm, "init next")).public, "Save")
+    assert "Ana takes" in seen
+    assert "will play on" not in seen
+    assert "ends their turn" not in seen

@@ -91,3 +91,11 @@ async def test_the_order_is_a_press_away_whenever_play_comes_back_to_the_players
     await driver.slash(driver.ana, "init next")
     turn = (await driver.slash(driver.gm, "init next")).public
     assert "Wolf" in (await driver.click(driver.bystander, turn, "Order")).private
+
+
+async def test_the_act_panel_names_both_choices_of_an_ability(driver):
+    await driver.begin_sample_fight()
+    stance = "Stance: self gives attack +2 for 2 or self gives defence +2 for 2"
+    await driver.slash(driver.gm, "gm set", target="Ana", attacks=stance)
+    card = (await driver.slash(driver.ana, "init show")).public
+    assert "+2 to attacks, or self: +2 to defence" in await driver.click(driver.ana, card, "Act")

@@ -83,7 +83,9 @@ class OfferPart(PartQuestion, frozen=True, tag="ability offer"):
             return None
         if part.when and progress.subject in editor.present:
             occasion = msg(_OCCASIONS[part.when.event], subject=editor[progress.subject])
-            text = msg("{occasion}. {who}, use {ability}?", occasion=occasion, who=who, ability=part)
+            is_about_them = progress.subject == who.id
+            template = "{occasion}. Use {ability}?" if is_about_them else "{occasion}. {who}, use {ability}?"
+            text = msg(template, occasion=occasion, who=who, ability=part)
         else:
             text = msg("{who}, pay for the next part of {ability}?", who=who, ability=part)
         options = AnswerOption(TAKE, part.as_text()), AnswerOption(PASS, "Let it pass")

@@ -9,12 +9,14 @@ from bot.engine.commands.lifecycle import NextTurn
 from bot.engine.flow.decide import play_within
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import Member
+from bot.engine.model.events import EventKind
 from bot.engine.model.messages import msg, series
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.state import NOBODY, Combatant
 from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold
+from bot.engine.rules import budget
 from bot.engine.tactics import automatic
 from bot.engine.tactics.tactic import MOST_COMMANDS, MOST_TRIES, Tactic
 
@@ -115,10 +117,16 @@ def _play_what_is_due(editor: FightEditor) -> None:
         known = automatic.as_npcs_know_it(editor)
         if done == MOST_COMMANDS or not _play_first_accepted(editor, tactic.commands(known, who)):
             if not editor.events:
-                editor.say(msg("{who} ends their turn", who=who))
+                _say_turn_ends(editor, who)
             play_within(editor, NextTurn(who.id), _THE_BOT)
             return
         _answer_questions(editor, tactic)
+
+
+def _say_turn_ends(editor: FightEditor, who: Combatant) -> None:
+    """Account for an idle turn. One that is only finishing after a question needs no line on the card."""
+    is_idle = budget.covers(who, editor.rules.abilities.main_cost)
+    editor.say(msg("{who} ends their turn", who=who), kind=EventKind.NOTE if is_idle else EventKind.TURN)
 
 
 def _answer_questions(editor: FightEditor, tactic: Tactic) -> None:

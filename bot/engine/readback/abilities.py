@@ -139,7 +139,10 @@ class _AbilityWording:
             dc = self.amount(part.dc_formula) if part.dc_formula else part.dc
             so_far.save = part.save, str(dc)
         save = so_far.save or (self.rules.sheet.default_save, str(DEFAULT_DC))
-        wording = PartWording(self.rules, self.sheet, self.amount, played, whom, self.first.when, save)
+        sustained = self.first.sustained or "sustain" in self.first.traits
+        wording = PartWording(
+            self.rules, self.sheet, self.amount, played, whom, self.first.when, save, sustained
+        )
         first_words, *rest = wording.sentences()
         yield _after(opening, _after(tests, first_words))
         yield from rest

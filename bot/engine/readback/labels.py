@@ -39,6 +39,14 @@ def short_label(rules: Ruleset, part: Attack) -> str:
     return textwrap.shorten(words[0].upper() + words[1:], MAX_LABEL, placeholder="…")
 
 
+def whole_label(rules: Ruleset, ability: Attack) -> str:
+    """Say briefly what an ability does, with whatever its user may pick instead."""
+    first, *others = (short_label(rules, each) for each in (ability, *ability.alternatives))
+    if len(others) > 1:
+        return f"{first}, or {len(others)} other choices"
+    return ", or ".join([first, *(each[0].lower() + each[1:] for each in others)])
+
+
 def _unless_made_up(name: str, common_names: set[str]) -> str:
     bare = name.removeprefix(OF_TARGET)
     return bare if bare in common_names else "pool"

@@ -57,6 +57,7 @@ class PartWording:
     when: When | None
     # The stat and the DC of the latest save, which `until saved` repeats.
     save: tuple[str, str]
+    is_sustained: bool
 
     def sentences(self) -> Iterator[str]:
         """Give the roll or save, if there is one, and what comes of it."""
@@ -154,9 +155,14 @@ class PartWording:
             gives.ending,
             self.whom.briefly,
             self._save(gives.ending),
-            "" if self.part.passive else _WHOLE_FIGHT,
+            self._with_no_ending(),
         )
         return f"{bearer} {listed(changes, most=len(changes))}" + (f", {length}" if length else "")
+
+    def _with_no_ending(self) -> str:
+        if self.part.passive:
+            return ""
+        return "for as long as it is sustained" if self.is_sustained else _WHOLE_FIGHT
 
     def _effect(self, effect: effects.Effect) -> str:
         match effect:

@@ -139,4 +139,4 @@ class AbilityRules:
         for name in self.zero_hp_conditions:
             conditions.remove(editor, who, name, quietly=True)
         who.hp = max(who.hp, 0)
-        health.gain_hp(editor, who, max(hp - who.hp, 0), breakdown)
+        health.gain_hp(editor, who, max(hp - who.hp, 0), breakdown, is_all_it_has=True)

@@ -137,11 +137,18 @@ def lose_hp(
 
 
 def gain_hp(
-    editor: FightEditor, who: Combatant, amount: int, breakdown: Text = "", *, elsewhere: int = 0
+    editor: FightEditor,
+    who: Combatant,
+    amount: int,
+    breakdown: Text = "",
+    *,
+    elsewhere: int = 0,
+    is_all_it_has: bool = False,
 ) -> None:
     """Add to HP, up to the maximum, and say so. Unlike `heal`, this runs none of the system's rules.
 
-    `elsewhere` is the part of the amount that another pool has already taken.
+    `elsewhere` is the part of the amount that another pool has already taken. With `is_all_it_has` the amount
+    gives away the new HP, and so is as secret as that is.
     """
     # Healing must not get in ahead of a blow that has already been provoked.
     offered_attacks.mark_due_first(editor, actors=[who])
@@ -151,8 +158,11 @@ def gain_hp(
     gain: Text = msg(" for {gained}", gained=gained)
     if gained < amount:
         breakdown = msg("{healing}, capped at the maximum", healing=breakdown or amount)
-        # What it gained is exactly what it was missing.
+    # When it is capped, what it gained is exactly what it was missing.
+    if gained < amount or is_all_it_has:
         gain = editor.secret_for(who, gain)
+    if is_all_it_has and breakdown:
+        breakdown = editor.secret_for(who, breakdown)
     message = msg("{who} is healed{gain}: {health}", who=who, gain=gain, health=report(editor, who))
     editor.say(message, breakdown, EventKind.HEAL)
 

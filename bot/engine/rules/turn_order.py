@@ -31,9 +31,12 @@ def ranked(
             level[rank(who)].append((who, who.rerolls))
     for tied in level.values():
         _reroll(editor, tied, 0)
-    return sorted(
-        combatants, key=lambda who: (rank(who), who.rerolls is None, who.rerolls or []), reverse=True
-    )
+
+    def standing(who: Combatant) -> tuple[tuple[int, ...], bool, bool, list[int]]:
+        # A summoned creature has its summoner's initiative, and must not get ahead of them.
+        return rank(who), who.summoning is None, who.rerolls is None, who.rerolls or []
+
+    return sorted(combatants, key=standing, reverse=True)
 
 
 def _reroll(editor: FightEditor, tied: list[tuple[Combatant, list[int]]], depth: int) -> None:

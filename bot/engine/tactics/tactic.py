@@ -87,7 +87,11 @@ class Tactic:
 
     def _known(self, reader: FightReader, who: Combatant) -> list[Attack]:
         if id(who.sheet) not in self._abilities:
-            self._abilities[id(who.sheet)] = who.sheet, reader.rules.attacks.with_unarmed(who.sheet.attacks)
+            known = reader.rules.attacks.with_unarmed(who.sheet.attacks)
+            if who.is_hazard:
+                # A rockfall has no fists to fall back on.
+                known = [each for each in known if each in who.sheet.attacks]
+            self._abilities[id(who.sheet)] = who.sheet, known
         return self._abilities[id(who.sheet)][1]
 
     def _outlook(self, reader: FightReader, who: Combatant) -> Outlook | None:

@@ -14,7 +14,7 @@ from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, conditions
 from bot.engine.rules.budget import Cost
 from bot.engine.rules.turn_rules import TurnRules
-from bot.rulesets.runes import mounts, threat, upkeep
+from bot.rulesets.runes import mounts, threat, upkeep, weapons
 from bot.rulesets.runes.state import TRADITIONS, RunesActionKind, RunesCondition, sheet_number
 
 
@@ -46,7 +46,7 @@ class RunesTurns(TurnRules):
     def refresh(self, editor: FightEditor, who: Combatant) -> None:
         """Replace whatever was left with the actions and reactions on a combatant's sheet."""
         who.actions = {
-            RunesActionKind.ACTION: sheet_number(who.sheet, "actions"),
+            RunesActionKind.ACTION: _actions_a_turn(who),
             RunesActionKind.REACTION: sheet_number(who.sheet, "reactions"),
         }
 
@@ -97,6 +97,14 @@ class RunesTurns(TurnRules):
         ]
 
 
+def _actions_a_turn(who: Combatant) -> int:
+    """Give the actions on a sheet. A hazard that states none has enough to go off once."""
+    if who.is_hazard and "actions" not in who.sheet.numbers:
+        costs = (weapons.cost_of(attack).get(RunesActionKind.ACTION, 1) for attack in who.sheet.attacks)
+        return max(costs, default=1)
+    return sheet_number(who.sheet, "actions")
+
+
 def _apply_quickened_and_slowed(editor: FightEditor, who: Combatant) -> None:
     changes = []
     if quickened := editor.has(who, RunesCondition.QUICKENED):
@@ -119,7 +127,7 @@ def _bank_actions(editor: FightEditor, who: Combatant) -> None:
         return
     unspent, kept = who.actions[RunesActionKind.ACTION], who.actions[RunesActionKind.REACTION]
     who.actions[RunesActionKind.ACTION] = 0
-    if not editor.takes_turns(who):
+    if who.is_hazard or not editor.takes_turns(who):
         return
     if condition := editor.forbidding_condition(who, Tag.ACT, RunesActionKind.ACTION):
         why = msg("Unable to act while {condition}", condition=condition)

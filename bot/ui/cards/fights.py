@@ -78,7 +78,9 @@ async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, byte
     view, pings = result.fight, result.next_players
     if view.auto_is_waiting:
         # The turn goes on by itself, so the question is all that anyone has to press.
-        return await _tracker_blocks(view, f"-# {tracker.auto_notice(view)}", "", [])
+        # On a card that fills in, the notice would be left standing among the results.
+        waiting = "" if view.rolls else f"-# {tracker.auto_notice(view)}"
+        return await _tracker_blocks(view, waiting, "", [])
     if result.with_order:
         order = f"{tracker.heading(view, pings)}\n{tracker.order(view)}"
         return await _tracker_blocks(view, order, tracker.turn_status(view), tracker.turn_buttons(view))

@@ -111,6 +111,7 @@ def test_each_system_supplies_its_own_reach_and_action(system, reach, action):
         ("+5 1d6, on hit push 1 or pull 1", "the user picks one of 2. Option 1: pushes"),
         ("free, self temp 1", "Free Action, once a turn."),
         ("uses 2/day, self temp 1", "2 uses a day. A saved character's day ends when it rests."),
+        ("sustain, self gives save +1", "+1 to saves, for as long as it is sustained."),
         ("sustain, self gives save +1", "Its effects end if the user goes down or sustains another."),
         ('summon "Wolf" {hp 7 | Bite +3 1d4} for 5', "“Wolf” has hp 7; Bite +3 1d4."),
         ('note "Opens any lock."', "Leaves this to the table: “Opens any lock.” Main Action."),
