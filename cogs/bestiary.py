@@ -15,7 +15,7 @@ from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.files import importing, transfer
 from bot.services.characters.files.entries import SheetEntry, as_npc
-from bot.services.encounters import shared_bestiaries
+from bot.services.prepared import shared_bestiaries
 from bot.ui.cards.imports import imported_card, review_card
 from bot.ui.cards.sheets import SHEET_PAGE_ROOM, sheet_lines, text_page
 from bot.ui.components import (

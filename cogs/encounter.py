@@ -4,8 +4,8 @@ from discord import app_commands
 
 from bot.dice import escape
 from bot.engine.model.refusals import Refusal
-from bot.services.encounters import saved
-from bot.ui.cards.encounters import encounter_card, encounters_card
+from bot.services.prepared import saved
+from bot.ui.cards.saved_encounters import encounter_card, encounters_card
 from bot.ui.components import Reply, private_reply
 from bot.ui.controls.fights import EncountersPage
 from bot.ui.dispatch.context import InteractionContext
@@ -46,7 +46,7 @@ class EncounterCog(Cog):
     @app_commands.autocomplete(name=encounter_names)
     @slash_handler
     async def list_encounters(self, context: InteractionContext, name: str = "") -> Reply:
-        """List the encounters that you can start."""
+        """List the prepared fights that you can start."""
         if name:
             found = await saved.load(context.app, context.caller, name)
             return Reply(private=encounter_card(*found, _HOW_TO_START))
@@ -54,9 +54,11 @@ class EncounterCog(Cog):
 
     @on_component(EncountersPage)
     async def page(self, context: InteractionContext, pressed: EncountersPage) -> Reply:
-        """Show a page of the encounters that the member can start."""
+        """Show a page of the prepared fights that the member can start."""
         if not (usable := await saved.available(context.app, context.caller)):
-            raise Refusal("You have no encounters here. Set a fight up, and keep it with /encounter save.")
+            raise Refusal(
+                "You have no saved encounter here. Set a fight up, and keep it with /encounter save."
+            )
         return context.panel(encounters_card(usable, context.caller.user, pressed.page))
 
     @encounter.command()
@@ -64,7 +66,7 @@ class EncounterCog(Cog):
     @app_commands.autocomplete(name=suggest(_own))
     @slash_handler
     async def delete(self, context: InteractionContext, name: str) -> Reply:
-        """Delete one of your encounters. Fights keep their own copy."""
+        """Delete an encounter of yours. Fights keep their own copy."""
         deleted = await saved.remove(context.app, context.caller, name)
         return private_reply(f"Deleted **{escape(deleted.name)}**.")
 
@@ -73,7 +75,7 @@ class EncounterCog(Cog):
     @app_commands.autocomplete(name=encounter_names)
     @slash_handler
     async def share(self, context: InteractionContext, name: str, on: bool = True) -> Reply:
-        """Staff: let this server's other staff start one of your encounters."""
+        """Staff: let this server's other staff start an encounter of yours."""
         changed = await saved.share(context.app, context.caller, name, on=on)
         outcome = "is shared with this server's staff. Players cannot see it" if on else "is no longer shared"
         return private_reply(f"**{escape(changed.name)}** {outcome}.")

@@ -26,11 +26,11 @@ from bot.services import worker
 from bot.services.caller import Caller
 from bot.services.characters.files import entries, transfer
 from bot.services.checks import calls
-from bot.services.encounters import saved as saved_encounters
-from bot.services.encounters import shared_bestiaries
 from bot.services.fights import approvals, duels, storage_limits
 from bot.services.possessions import catalogue, store
 from bot.services.posts import composing, story
+from bot.services.prepared import saved as saved_encounters
+from bot.services.prepared import shared_bestiaries
 from bot.services.privacy import export
 from bot.services.profiles import biography, portraits
 from bot.services.rolls import rolling

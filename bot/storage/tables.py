@@ -356,8 +356,8 @@ fight_spending = Table(
 )
 # The interactions that have changed possessions outside a fight, and the fights that have been rewarded.
 receipts = Table("receipts", metadata, _key("guild_id"), _key("once"), Column("expires", BigInteger))
-encounters = Table(
-    "encounters",
+saved_encounters = Table(
+    "saved_encounters",
     metadata,
     _key("guild_id"),
     _key("user_id"),

@@ -18,13 +18,13 @@ from bot.services.characters.character import CannotPlay
 from bot.services.characters.creatures import attacks_with_creatures
 from bot.services.characters.saved import join_as_preset
 from bot.services.characters.whereabouts import lying_dead
-from bot.services.encounters import saved, shared_bestiaries
 from bot.services.fights import views
+from bot.services.prepared import saved, shared_bestiaries
 from bot.services.servers.systems import BUILT_IN
 from bot.storage.journal import FightSnapshot
 from bot.ui import suggestions
-from bot.ui.cards.encounters import encounter_card
 from bot.ui.cards.fights import roster_card
+from bot.ui.cards.saved_encounters import encounter_card
 from bot.ui.cards.sheets import preset_panel
 from bot.ui.components import Card, Colour, Reply, button, rows, text
 from bot.ui.controls.fights import EndFightButton, JoinButton, PresetButton, RosterPage

@@ -17,7 +17,7 @@ def _owner() -> list[sa.Column[int]]:
 def upgrade() -> None:
     """Apply the change."""
     op.create_table(
-        "encounters",
+        "saved_encounters",
         *_owner(),
         sa.Column("folded", sa.Text(), primary_key=True),
         sa.Column("name", sa.Text(), nullable=False),

@@ -204,7 +204,7 @@ ON_PANELS = {
     "macros": Row(ANYONE, "0"),
     "items": Row(ANYONE, "0"),
     "bestiary": Row(OWNER, "vadratha:0"),
-    "encounters": Row(set(), "0"),
+    "saved_encounters": Row(set(), "0"),
     "share": Row(OWNER, "{approve[0]}:{mira[0]}:1"),
     "biography": Row(OWNER, "{approve[1]}", sent={"fields": {"biography": "A smith"}}),
     "remove_biography": Row(OWNER | STAFF_HERE, SHEET),

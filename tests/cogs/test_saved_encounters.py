@@ -8,7 +8,7 @@ import pytest
 
 from bot.services.caller import Caller
 from bot.services.characters.files.csv_form import write_columns
-from bot.services.encounters import saved
+from bot.services.prepared import saved
 from bot.services.privacy.export import export
 
 LAIR = "Wyrmhold"
@@ -114,7 +114,7 @@ async def test_saving_listing_and_deleting_refuse_mistakes(driver, monkeypatch):
     assert (await driver.slash(driver.gm, "encounter delete", name="wyrm")).refused(f"Did you mean {LAIR}")
     assert LAIR in (await driver.slash(driver.gm, "encounter list")).private
     await driver.slash(driver.gm, "encounter delete", name=LAIR)
-    assert (await driver.slash(driver.gm, "encounter list")).refused("no encounters")
+    assert (await driver.slash(driver.gm, "encounter list")).refused("no saved encounter")
 
 
 async def test_only_staff_see_an_encounter_and_only_while_it_is_shared(driver, staff):
@@ -174,7 +174,7 @@ async def test_a_ban_closes_what_a_member_shared(driver):
     assert await driver.suggest(driver.admin, "init add", "name") == ["Lich"]
     await driver.slash(driver.admin, "gm ban", member=teller, reason="Spam")
     assert await driver.suggest(driver.admin, "init add", "name") == []
-    assert (await driver.slash(driver.admin, "encounter list")).refused("no encounters")
+    assert (await driver.slash(driver.admin, "encounter list")).refused("no saved encounter")
 
 
 async def test_encounters_and_sharing_are_exported_and_erased(driver, staff):
@@ -182,11 +182,11 @@ async def test_encounters_and_sharing_are_exported_and_erased(driver, staff):
     await driver.slash(driver.admin, "encounter share", name=LAIR)
     await driver.slash(driver.admin, "bestiary share")
     exported = json.loads((await export(driver.bot.app, driver.admin.id))["my-data.json"])
-    assert exported["encounters"][0]["contents"]["npcs"][0]["name"] == "Dragon"
+    assert exported["saved_encounters"][0]["contents"]["npcs"][0]["name"] == "Dragon"
     assert len(exported["shared_bestiaries"]) == 1
     confirm = (await driver.slash(driver.admin, "privacy delete")).private
     await driver.click(driver.admin, confirm, confirm.buttons[0])
-    assert (await driver.slash(staff, "encounter list")).refused("no encounters")
+    assert (await driver.slash(staff, "encounter list")).refused("no saved encounter")
     assert (await driver.slash(driver.admin, "bestiary share", on=False)).refused("not shared")
 
 

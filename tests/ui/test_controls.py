@@ -64,7 +64,7 @@ PINNED = {
     "import_characters": "upload choice",
     "import_npcs": "upload choice",
     "bestiary": "system:str page shared?",
-    "encounters": "page",
+    "saved_encounters": "page",
     "npc": "system:str npc page",
     "sheet": "character ability page",
     "edit_abilities": "character",

@@ -40,7 +40,7 @@ MEMBER_COLUMNS: tuple[Column[int], ...] = (
     tables.possessions.c.user_id,
     tables.former_names.c.user_id,
     tables.drafts.c.user_id,
-    tables.encounters.c.user_id,
+    tables.saved_encounters.c.user_id,
     tables.shared_bestiaries.c.user_id,
     tables.macros.c.user_id,
     requests.c.user_id,

@@ -36,7 +36,7 @@ _WHOLE_ROWS = (
     tables.possessions,
     tables.former_names,
     tables.drafts,
-    tables.encounters,
+    tables.saved_encounters,
     tables.shared_bestiaries,
     tables.macros,
     tables.requests,

@@ -144,7 +144,7 @@ class ConfirmDeathButton(Control, frozen=True, tag="confirm_death"):
     character: int
 
 
-class EncountersPage(Control, frozen=True, tag="encounters"):
-    """A page of the encounters that the member can start."""
+class EncountersPage(Control, frozen=True, tag="saved_encounters"):
+    """A page of the prepared fights that the member can start."""
 
     page: Index

@@ -17,11 +17,12 @@ from bot.services.app import App
 from bot.services.caller import Caller
 from bot.services.fights.runner import CommandResult
 from bot.services.servers.settings import audit_line, require_staff
-from bot.storage.tables import encounters
+from bot.storage.tables import saved_encounters
 
 MAX_EACH = 100
 MAX_SHARED = 200
 MAX_BYTES = 200_000
+_COLUMNS = saved_encounters.c
 
 
 class SavedEncounter(NamedTuple):
@@ -36,9 +37,10 @@ class SavedEncounter(NamedTuple):
 async def available(app: App, caller: Caller) -> list[SavedEncounter]:
     """List the caller's encounters by name, and after them for staff those that others share."""
     server = await app.servers.get(caller.guild)
-    mine = encounters.c.user_id == caller.user
-    query = select(*encounters.c["name", "user_id", "system", "shared"]).where(
-        encounters.c.guild_id == caller.guild, or_(mine, encounters.c.shared) if caller.staff else mine
+    mine = _COLUMNS.user_id == caller.user
+    query = select(*_COLUMNS["name", "user_id", "system", "shared"]).where(
+        _COLUMNS.guild_id == caller.guild,
+        or_(mine, _COLUMNS.shared) if caller.staff else mine,
     )
     found = [
         SavedEncounter(row.name, row.user_id, server.system(row.system), row.shared)
@@ -61,18 +63,17 @@ def _named(name: str, among: list[SavedEncounter]) -> SavedEncounter:
 
 
 def _row(caller: Caller, saved: SavedEncounter) -> tuple[ColumnElement[bool], ...]:
-    columns = encounters.c
     return (
-        columns.guild_id == caller.guild,
-        columns.user_id == saved.owner,
-        columns.folded == fold(saved.name),
+        _COLUMNS.guild_id == caller.guild,
+        _COLUMNS.user_id == saved.owner,
+        _COLUMNS.folded == fold(saved.name),
     )
 
 
 async def load(app: App, caller: Caller, name: str) -> tuple[SavedEncounter, Encounter]:
     """Read an encounter that the caller may use."""
     saved = _named(name, await available(app, caller))
-    if (row := await app.db.first(select(encounters.c.contents).where(*_row(caller, saved)))) is None:
+    if (row := await app.db.first(select(_COLUMNS.contents).where(*_row(caller, saved)))) is None:
         raise Refusal("That encounter has just been deleted.")
     return saved, msgspec.json.decode(row.contents, type=Encounter)
 
@@ -87,7 +88,7 @@ async def save(app: App, caller: Caller, name: str, *, replace: bool) -> tuple[S
         raise Refusal("This fight has no NPCs and no map. Set it up with /init add and /map start first.")
     if len(contents := msgspec.json.encode(encounter)) > MAX_BYTES:
         raise Refusal(f"An encounter takes at most {MAX_BYTES // 1000} kB. Use fewer or shorter sheets.")
-    async with app.fights.locks[f"encounters {caller.guild}"]:
+    async with app.fights.locks[f"sharing {caller.guild}"]:
         mine = {fold(each.name): each for each in await available(app, caller) if each.owner == caller.user}
         old = mine.get(fold(name))
         if old and not replace:
@@ -104,7 +105,7 @@ async def save(app: App, caller: Caller, name: str, *, replace: bool) -> tuple[S
             "shared": saved.shared,
             "contents": contents.decode(),
         }
-        await app.db.write(app.db.upsert(encounters, key | values))
+        await app.db.write(app.db.upsert(saved_encounters, key | values))
     return saved, encounter
 
 
@@ -115,7 +116,7 @@ async def remove(app: App, caller: Caller, name: str) -> SavedEncounter:
         raise Refusal(
             f"“{saved.name}” is another member's. To stop its sharing, use /encounter share on: False."
         )
-    await app.db.write(delete(encounters).where(*_row(caller, saved)))
+    await app.db.write(delete(saved_encounters).where(*_row(caller, saved)))
     return saved
 
 
@@ -123,7 +124,7 @@ async def share(app: App, caller: Caller, name: str, *, on: bool) -> SavedEncoun
     """Open one of the caller's encounters to the staff, or close one that is theirs or shared with them."""
     if on:
         require_staff(caller, "share an encounter")
-    async with app.fights.locks[f"encounters {caller.guild}"]:
+    async with app.fights.locks[f"sharing {caller.guild}"]:
         usable = await available(app, caller)
         shared = [each for each in usable if each.shared]
         saved = _named(name, usable if on else [*shared, *usable])
@@ -138,7 +139,8 @@ async def share(app: App, caller: Caller, name: str, *, on: bool) -> SavedEncoun
         note = f"{'shared' if on else 'stopped sharing'} the encounter {saved.name}"
         owner = None if saved.owner == caller.user else saved.owner
         await app.db.commit(
-            update(encounters).where(*_row(caller, saved)).values(shared=on), audit_line(caller, note, owner)
+            update(saved_encounters).where(*_row(caller, saved)).values(shared=on),
+            audit_line(caller, note, owner),
         )
     return saved
 

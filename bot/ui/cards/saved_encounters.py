@@ -1,4 +1,4 @@
-"""Saved encounters. These cards are always private, since they name what is hidden."""
+"""Prepared fights. These cards are always private, since they name what is hidden."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from bot.dice import escape
 from bot.engine.commands.prepared import Encounter, PreparedNpc
 from bot.engine.model.boss_words import ARRIVES, HAZARD
 from bot.engine.rules.roster import ENEMIES
-from bot.services.encounters.saved import SavedEncounter
+from bot.services.prepared.saved import SavedEncounter
 from bot.ui.components import Card, Colour, fitted, paged, text
 from bot.ui.controls.fights import EncountersPage
 
@@ -45,5 +45,5 @@ def _list_line(saved: SavedEncounter, viewer: int) -> str:
 
 
 def encounters_card(usable: Sequence[SavedEncounter], viewer: int, page: int) -> Card:
-    """List the encounters that a member can start."""
-    return paged("Encounters", [_list_line(each, viewer) for each in usable], page, EncountersPage)
+    """List the prepared fights that a member can start."""
+    return paged("Prepared fights", [_list_line(each, viewer) for each in usable], page, EncountersPage)

@@ -60,7 +60,7 @@ async def share(app: App, caller: Caller, rules: Ruleset, owner: int, *, on: boo
     if on or not is_own:
         require_staff(caller, "share a bestiary" if on else "stop the sharing of another's bestiary")
     key = {"guild_id": caller.guild, "user_id": owner, "system": rules.key}
-    async with app.fights.locks[f"encounters {caller.guild}"]:
+    async with app.fights.locks[f"sharing {caller.guild}"]:
         sharers = await _sharers(app, caller.guild, rules)
         if (owner in sharers) == on:
             raise Refusal(f"That {rules.title} bestiary is {'already' if on else 'not'} shared.")
