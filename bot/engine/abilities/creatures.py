@@ -19,7 +19,7 @@ from bot.engine.model.state import Combatant, CreatureForm, QuestionKind, Summon
 from bot.engine.parsing.attack_line import READING_WORK
 from bot.engine.parsing.sheets import read_stored_sheet, require_playable
 from bot.engine.parsing.stat_line import with_pairs
-from bot.engine.rules import forms, health, roster
+from bot.engine.rules import conditions, forms, health, roster
 from bot.engine.rules.tables import Action, ActionUse
 
 MAX_SUMMONS_EACH = 3
@@ -117,7 +117,10 @@ def _follow_summoner(editor: FightEditor, creature: Combatant, summoner: Combata
 
 
 def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
-    """Give the recipient a creature's attacks and stated numbers, with its stated HP as temporary HP."""
+    """Give the recipient a creature's attacks and stated numbers, with its stated HP as temporary HP.
+
+    For someone who has just run out of HP it is a second phase, and those HP take the place of their own.
+    """
     who = editor[use.target]
     is_second_phase = who.hp <= 0 and use.progress is not None and use.progress.is_triggered
     if editor.is_out(who) or (who.hp <= 0 and not (is_second_phase and who.id == use.attacker)):
@@ -133,21 +136,30 @@ def become(editor: FightEditor, use: AttackUse, effect: Become) -> None:
     sheet = _with_form_ids(editor, use, sheet)
     if values.Scope(editor, editor[use.attacker], who).target_is_secret:
         sheet = _without_prying(editor, who, sheet)
-    who.form = CreatureForm(name, who.sheet, sheet, Timer.of(timer))
-    who.sheet = forms.blended_sheet(editor, who.sheet, sheet)
+    who.form = CreatureForm(
+        name, who.sheet, sheet, Timer.of(timer), max_hp=sheet["hp"] if is_second_phase else 0
+    )
+    who.sheet = forms.blended_sheet(editor, who.form)
     editor.sheets_changed()
     # What was spent of the creature's pools in an earlier change stays spent.
     who.pools = sheet.pools | who.pools
     who.credit_pools(sheet, name.author)
-    temp_hp = sheet["hp"]
     if is_second_phase:
-        # It gets up with the creature's HP, of which only what passes its own maximum is temporary.
-        editor.rules.abilities.revive(editor, who, temp_hp or editor.max_hp(who), "")
-        temp_hp = max(temp_hp - who.hp, 0)
-    if temp_hp > who.temp_hp:
-        who.form.temp_hp = temp_hp
-    if temp_hp:
-        health.gain_temp_hp(editor, who, temp_hp)
+        _rise_again(editor, who)
+    elif sheet["hp"]:
+        if sheet["hp"] > who.temp_hp:
+            who.form.temp_hp = sheet["hp"]
+        health.gain_temp_hp(editor, who, sheet["hp"])
+
+
+def _rise_again(editor: FightEditor, who: Combatant) -> None:
+    """Fill up the HP of a second phase. It is no healing, whose amount would tell players the new maximum."""
+    for name in editor.rules.abilities.zero_hp_conditions:
+        conditions.remove(editor, who, name, quietly=True)
+    who.hp = editor.max_hp(who)
+    editor.say(
+        msg("{who} rises again: {health}", who=who, health=health.report(editor, who)), kind=EventKind.HEAL
+    )
 
 
 def _without_prying(editor: FightEditor, who: Combatant, sheet: Sheet) -> Sheet:
@@ -180,6 +192,7 @@ def _end_form(editor: FightEditor, who: Combatant) -> None:
     _track_temp_hp(who, form)
     who.temp_hp -= form.temp_hp
     who.sheet, who.form = form.own_sheet, None
+    who.hp = min(who.hp, editor.max_hp(who))
     editor.sheets_changed()
     who.conditions = [each for each in who.conditions if Timer.of(each) != form.timer]
     editor.say(msg("{who} leaves the form of {name}", who=who, name=form.name), kind=EventKind.CONDITION)

@@ -7,20 +7,23 @@ from msgspec.structs import replace
 
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.sheet import Sheet
-from bot.engine.model.state import Combatant
+from bot.engine.model.state import Combatant, CreatureForm
 
 # These say how the table treats a combatant, and not what its body can do.
 _NEVER_TAKEN = ("public", "named", "hazard", "arrives")
 
 
-def blended_sheet(reader: FightReader, own: Sheet, creature: Sheet) -> Sheet:
+def blended_sheet(reader: FightReader, form: CreatureForm) -> Sheet:
     """Lay what a creature states over a combatant's own sheet.
 
     The maximums of HP and pools stay, even where they follow from a stat, so a change never heals or hurts.
+    Only a second phase has HP of its own.
     """
-    rules = reader.rules.sheet
+    rules, own, creature = reader.rules.sheet, form.own_sheet, form.creature_sheet
     stated = {key: number for key, number in creature.numbers.items() if key not in _NEVER_TAKEN}
-    maximums = {"hp": rules.max_hp(own)} | {pool: most(own) for pool, most in rules.pools.items()}
+    maximums = {"hp": form.max_hp or rules.max_hp(own)} | {
+        pool: most(own) for pool, most in rules.pools.items()
+    }
     return replace(
         own,
         numbers=own.numbers | stated | maximums,
@@ -38,5 +41,5 @@ def in_own_form(reader: FightReader, who: Combatant) -> Iterator[None]:
     yield
     if form:
         who.form = replace(form, own_sheet=who.sheet)
-        who.sheet = blended_sheet(reader, who.sheet, form.creature_sheet)
+        who.sheet = blended_sheet(reader, who.form)
     reader.sheets_changed()
