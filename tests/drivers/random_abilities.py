@@ -8,9 +8,10 @@ POOLS = "pool mana 10"
 
 _EVENTS = ["attacked", "hit", "missed", "damaged", "downed", "healed"]
 _OWN_EVENTS = ["I hit", "I miss", "I crit", "I kill", "I fail", "turn starts", "turn ends", "fight starts"]
-_JOINERS = ["then", "on hit", "on hit", "on miss", "on crit", "on roll 16+", "or"]
+_OWN_EVENTS += ["I attack", "I heal", "ally hits", "ally misses", "bloodied", "I hit or am hit"]
+_JOINERS = ["then", "on hit", "on hit", "on miss", "on crit", "on roll 16+", "on kill", "on even", "or"]
 _TARGETS = ["self", "ally", "allies", "enemy", "enemies", "target", "attacker", "targets 2", "ally targets 2"]
-_TARGETS += ["another ally", "other allies", "another enemy", "other enemies"]
+_TARGETS += ["another ally", "other allies", "another enemy", "other enemies", "a random enemy"]
 _ROLLS = ["attack", "defence", "save", "check", "attackers"]
 
 
@@ -75,14 +76,15 @@ class AbilityMaker:
         condition = (
             f"if {self.any(['', 'self', 'target'])} {self.sometimes('not')} {self.any(self.conditions)}"
         )
-        return self.any(
-            ["chance 50", condition, "if hp < maxhp/2", "if target.hp <= 10", 'if "From behind?"']
-        )
+        numbers = ["if hp < maxhp/2", "if target.hp <= 10", self.any(["if odd", "if doubles", "if roll 15+"])]
+        return self.any(["chance 50", condition, *numbers, 'if "From behind?"'])
 
     def test(self):
         stat, other = self.any(self.stats), self.any(self.stats)
         saves = [f"save {stat} dc 13", f"save {stat} dc 8+{other}"]
-        return self.any(["+5", "-1", stat, f"+{stat}+{other}", "hits 2, +4", "auto", *saves])
+        return self.any(
+            ["+5", "-1", stat, f"+{stat}+{other}", "hits 2, +4", "+2 with advantage", "auto", *saves]
+        )
 
     def amount(self):
         stat = self.any(self.stats)
@@ -93,7 +95,9 @@ class AbilityMaker:
         return self.any(self.rules.sheet.damage_types[:5])
 
     def filter(self):
-        tag = self.any(["melee", "ranged", "magic", "area", self.damage_type()])
+        tag = self.any(
+            ["melee", "ranged", "magic", "area", self.damage_type(), self.any(["me", "ally", "enemy"])]
+        )
         return f"{self.any(['by', 'from', 'with'])} {self.sometimes('not')} {tag}"
 
     def ending(self):

@@ -11,10 +11,12 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.messages import msg
+from bot.engine.model.parts import Joiner
 from bot.engine.model.sheet import Attack, Damage, Sheet
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag
 from bot.engine.model.text import counted
+from bot.engine.model.timing import TriggerEvent
 from bot.engine.rules.ability_rules import AbilityRules
 from bot.rulesets.vadratha import gear, turns
 from bot.rulesets.vadratha.gear import Mold
@@ -88,6 +90,8 @@ class VadrathaAbilities(AbilityRules):
             yield "Needs gestures, so not while Grappled."
         if VadrathaTrait.VERBAL in attack.traits:
             yield "Spoken, so not while Silenced."
+        if attack.joiner is Joiner.ON_CRIT or (attack.when and attack.when.event is TriggerEvent.I_CRIT):
+            yield "Critical hits happen only with the house rule “naturals”."
 
     def weapon_in_hand(self, reader: FightReader, who: Combatant) -> Attack | None:
         """Give the weapon that is out, else a natural attack that is no spell, else a fist."""

@@ -141,7 +141,7 @@ def test_a_guards_secret_number_is_not_read_by_the_hit_that_it_takes(fight):
 def test_a_form_taken_on_going_down_gets_its_user_up_with_the_creatures_hp(fight):
     table = fight(orc='Rise: when downed, uses 1, become "Lich" {hp 40 | Claw +1 1d4}')
     table.hp("Orc", "-30")
-    assert (table["Orc"].hp, table["Orc"].temp_hp) == (30, 10)
+    assert (table["Orc"].hp, table["Orc"].temp_hp) == (40, 0)
 
 
 def test_once_a_turn_returns_with_anyones_turn(fight):
@@ -221,7 +221,7 @@ def test_everyday_wordings_mean_what_they_say_and_survive_an_export(typed, meant
         ("heal 2, ignores armour", "deals none"),
         ("when hit, chance 30, attacker inflicts prone, self heal 2", "covers only its own part"),
         ("when hit, intercept", "when ally hit"),
-        ("when attacked, takes half", "would last for the whole fight"),
+        ("when damaged, takes half", "would last for the whole fight"),
         ("+5 1, inflicts slowed until saved dc 1d6", "no dice"),
         ("passive, once a turn, gives deals +1", "no price"),
     ],

@@ -31,6 +31,11 @@ SAME = {
     "when hit by fire or cold, heal 2": "when hit by fire, heal 2, then when hit by cold, heal 2",
     "when I hit or miss, uses 2, gives attack +1": "when I hit, uses 2, gives attack +1, "
     "then when I miss, uses 2, gives attack +1, shared",
+    "+5 1d8 on a hit, 2 on a miss": "+5 1d8, on miss 2",
+    "+5 1d8, self heal 2 if prone": "+5 1d8, on hit if self prone, self heal 2",
+    "when hit, if bloodied, heal 2": "when hit, if self bloodied, heal 2",
+    "when attacked, reaction, +2 AC": "when attacked, reaction, gives defence +2 until used",
+    "when I hit, +2 damage": "when I hit, gives deals +2 until used",
     "when I kill, strike": "when I kill, enemy strike",
     "when hit, reaction, reduce the damage by 1d10": "when hit, reaction, gives takes -1d10 until used",
     "when ally hit, self temp 2 or target gives defence +1": "when ally hit, self temp 2, "

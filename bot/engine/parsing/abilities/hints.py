@@ -27,6 +27,8 @@ _HINTS = {
     r"extra turn": "Write “extra action”.",
     r"summons? \d": "Give each creature a “summon” of its own.",
     r"\bcrit\w* (on )?\d": "Write “when I hit, if roll 19+, plus 1d8”.",
+    r"\b(against|vs) ": "For a condition, write “passive, if target prone, gives attack +2”.",
+    r"(?<!with )advantage": "Write “+5 1d8 with advantage”, or “gives attack advantage until used”.",
     r"initiative": "Abilities do not change initiative. Put it in a “note”.",
 }
 

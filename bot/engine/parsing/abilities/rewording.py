@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, WEAPON
-from bot.engine.model.parts import Joiner
+from bot.engine.model.parts import Joiner, Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.tags import WEAPON_TRAITS
 from bot.engine.model.timing import HpThreshold, TriggerEvent
@@ -124,7 +124,7 @@ def _halves(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
             said.append(phrase._replace(kind=Kind.HALF, values=()))
         else:
             said += [miss._replace(ends_clause=False), *_half_of_damage(said, phrase)]
-    yield from _with_save_whole(said)
+    yield from _without_idle_on_hit(said)
 
 
 def _is_ended_half(phrase: Phrase) -> bool:
@@ -142,15 +142,19 @@ def _half_of_damage(earlier: Sequence[Phrase], at: Phrase) -> Iterator[Phrase]:
             yield at._replace(kind=Kind.DAMAGE, values=(f"({whole})/2", damage_type, ""))
 
 
-def _with_save_whole(phrases: list[Phrase]) -> list[Phrase]:
-    """Drop the idle joiner of `save dc 13, 2d6 on a failed save, half on a success`."""
-    for index, phrase in enumerate(phrases):
-        if phrase.kind is Kind.JOINER:
-            following = list(takewhile(lambda each: each.kind not in _PART_OPENINGS, phrases[index + 1 :]))
-            is_idle = not following or (_has(following, Kind.HALF) and not _has(following, *_SAVES))
-            if _is_joiner(phrase, Joiner.ON_HIT) and is_idle and _has(phrases[:index], *_SAVES):
-                return [*phrases[:index], *phrases[index + 1 :]]
-            break
+def _without_idle_on_hit(phrases: list[Phrase]) -> list[Phrase]:
+    """Drop the first joiner of `+5 1d8 on a hit, 2 on a miss` and `2d6 on a failed save, half on a pass`."""
+    index = next((place for place, each in enumerate(phrases) if each.kind is Kind.JOINER), 0)
+    if not (index and _is_joiner(phrases[index], Joiner.ON_HIT)):
+        return phrases
+    before, after = phrases[:index], phrases[index + 1 :]
+    own = list(takewhile(lambda each: each.kind not in _PART_OPENINGS, after))
+    has_half = _has(before, *_SAVES) and _has(own, Kind.HALF) and not _has(own, *_SAVES)
+    next_clause = next(_clauses(after), [])
+    has_no_effect = not own or (phrases[index].ends_clause and _has(next_clause[-1:], Kind.JOINER))
+    ends_first_part = not before[-1].ends_clause and _has(before, *_SAVES, Kind.TO_HIT, Kind.STAT)
+    if has_half or (has_no_effect and ends_first_part):
+        return [*before[:-1], before[-1]._replace(ends_clause=True), *after]
     return phrases
 
 
@@ -175,6 +179,11 @@ def _trailing_words(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
         )
         can_lead = last.kind in TEST_KINDS or (last.kind is Kind.JOINER and last.values[0] is not Joiner.THEN)
         if can_lead and is_addition and _has(clause, *EFFECT_KINDS) and not _has(clause, *_PART_OPENINGS):
+            if last.pattern[:2] == (Kind.IF_CONDITION, None) and clause[0].pattern == (
+                Kind.WHO,
+                Recipient.SELF,
+            ):
+                last = last._replace(values=(Recipient.SELF, *last.values[1:]))
             said += [last._replace(ends_clause=False), *clause[:-1], clause[-1]._replace(ends_clause=True)]
         else:
             said += [*clause, last]

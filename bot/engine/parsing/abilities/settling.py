@@ -17,6 +17,7 @@ from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
 from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
+from bot.engine.parsing.abilities.passing_down import AIM_FIELDS, number_gives, pass_down
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 from bot.engine.parsing.abilities.vocabulary import (
     ACTION_TRAITS,
@@ -27,9 +28,15 @@ from bot.engine.parsing.abilities.vocabulary import (
 )
 from bot.engine.parsing.stat_line import MP
 
-AIM_FIELDS = ("to_hit", "stat", "to_hit_formula")
 _SAVE_FIELDS = ("save", "dc", "dc_formula")
-_CONDITION_FIELDS = ("inflicts", "rounds", "value", "ending")
+# What a trigger on each event can change about the attack that fires it.
+_OF_THAT_ATTACK = {
+    TriggerEvent.ATTACKED: {Tag.ATTACKED, Tag.DEFENCE, Tag.SAVE, Tag.TAKES},
+    TriggerEvent.HIT: {Tag.DEFENCE, Tag.TAKES},
+    TriggerEvent.I_ATTACK: {Tag.ATTACK, Tag.DAMAGE},
+    TriggerEvent.I_HIT: {Tag.DAMAGE},
+    TriggerEvent.I_CRIT: {Tag.DAMAGE},
+}
 
 
 def settle(name: str, drafts: Sequence[Draft]) -> Attack:
@@ -42,8 +49,8 @@ def settle(name: str, drafts: Sequence[Draft]) -> Attack:
     number, entries = 0, list[Attack]()
     for head, *rest in _for_each_event(_groups(drafts)):
         _arrange(head, rest)
-        _pass_down(head, head, None)
-        number = _number_gives(head, number, entries)
+        pass_down(head, head, None)
+        number = number_gives(head, number, entries)
         entries.append(_with_event_settled(head.finished("" if entries else name)))
     return replace(entries[0], also=tuple(entries[1:]))
 
@@ -114,6 +121,7 @@ def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
             waiting.appendleft(own)
         if draft is head and draft.targets == {"who": Recipient.TARGET} and draft.harms:
             draft.targets = draft.targets if any(map(is_gift, draft.effects)) else {}
+        _own_conditions(draft, head)
         earlier = earlier.after(draft)
     _settle_price(head)
 
@@ -125,11 +133,6 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
             filling.add_trait(draft, draft.vocabulary.trait_words["magical"])
         else:
             draft.set("stat", draft.magic_stat)
-    if "passive" in head.fields:
-        for place in draft.unowned:
-            test = draft.tests[place]
-            assert isinstance(test, ConditionTest)
-            draft.tests[place] = replace(test, of_self=True)
     lasting = [place for place, each in enumerate(draft.effects) if getattr(each, "rounds", None) == 0]
     if lasting and "duration" in draft.fields:
         rounds = draft.fields.pop("duration")
@@ -139,6 +142,17 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
         _read_bare_modifiers(draft, head.fields.get("when"))
     # A `plus` with an `if` is written last, wherever it was typed.
     draft.effects.sort(key=lambda each: isinstance(each, fx.Plus) and bool(each.tests))
+
+
+def _own_conditions(draft: Draft, head: Draft) -> None:
+    """`if bloodied` is about the holder in a passive, and in `when hit, if bloodied, heal 2`."""
+    when = head.fields.get("when")
+    happens_to_holder = when and not (when.ally or when.event.is_done_to_other)
+    if "passive" in head.fields or (happens_to_holder and draft.who in (Recipient.SELF, Recipient.SUBJECT)):
+        for place in draft.unowned:
+            test = draft.tests[place]
+            assert isinstance(test, ConditionTest)
+            draft.tests[place] = replace(test, of_self=True)
 
 
 def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
@@ -154,12 +168,7 @@ def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
         if lacks_aim and modifiers == (ConditionModifier((Tag.ATTACK,), bonus),):
             draft.fields["to_hit"] = bonus
             del draft.effects[place]
-        elif (
-            when
-            and when.event is TriggerEvent.HIT
-            and gives.rules.tags <= {Tag.TAKES, Tag.DEFENCE}
-            and modifiers
-        ):
+        elif when and modifiers and gives.rules.tags <= _OF_THAT_ATTACK.get(when.event, set()):
             draft.effects[place] = replace(gives, ending=Ending(until_used=True))
         elif (
             draft.damage
@@ -187,7 +196,8 @@ def _inherit(draft: Draft, other: Draft) -> None:
     if other.who is not Recipient.SUBJECT and (other.is_friendly != draft.harms or is_label):
         draft.targets = dict(other.targets)
     if draft.harms and not (draft.states_roll or draft.is_friendly or "auto" in draft.fields):
-        shared = (*AIM_FIELDS, *_SAVE_FIELDS, *(("half", "auto") if draft.damage else ()))
+        for_damage = ("half", "auto") if draft.damage and not other.is_friendly else ()
+        shared = (*AIM_FIELDS, *_SAVE_FIELDS, *for_damage)
         draft.fields |= {name: other.fields[name] for name in shared if name in other.fields}
 
 
@@ -263,75 +273,6 @@ def _settle_price(head: Draft) -> None:
         if mp and is_first_active and vocabulary.has_trait(MP):
             draft.costs.remove(mp)
             filling.add_trait(draft, vocabulary.trait_words[MP], mp.amount)
-
-
-def _pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
-    """Give later parts what they take from earlier ones. `attack` is the latest to roll, and is returned."""
-    if draft.damage and not draft.rolls:
-        draft.fields["auto"] = True
-    if draft is not head:
-        draft.traits |= dict.fromkeys(_magic_of(head), 1)
-    is_attack = draft.rolls and not (draft.has_save or draft.uses_weapon or "auto" in draft.fields)
-    if attack and is_attack and not draft.is_aimed:
-        draft.fields |= {name: attack.fields[name] for name in AIM_FIELDS if name in attack.fields}
-    ranged_like = head if draft in head.alternatives else attack if is_attack else None
-    if ranged_like and not (
-        draft.traits.keys() & RANGE_TRAITS or draft.uses_weapon or draft.who is Recipient.SELF
-    ):
-        draft.traits |= {
-            trait: rating for trait, rating in ranged_like.traits.items() if trait in RANGE_TRAITS
-        }
-    latest = draft if is_attack else attack
-    _fold_conditions(draft)
-    for part in draft.parts:
-        latest = _pass_down(part, head, latest)
-    for alternative in draft.alternatives:
-        _pass_down(alternative, head, draft if is_attack else attack)
-    return latest
-
-
-def _magic_of(head: Draft) -> set[str]:
-    """Give the traits that make an ability magical. Where there are spells and MP, paying MP casts one."""
-    pays_mp = MP in head.traits or any(cost.pool == MP for cost in head.costs)
-    is_spell = pays_mp and head.vocabulary.has_trait(MP) and head.vocabulary.has_trait("spell")
-    return head.traits.keys() & MAGIC_TRAITS | ({"spell"} if is_spell else set())
-
-
-def _fold_conditions(draft: Draft) -> None:
-    """Move `on hit inflicts` into the attack before it, where the system's own rules will see it."""
-    before = draft
-    for part in list(draft.parts):
-        is_plain = not (part.targets or part.tests or part.traits or part.alternatives or part.costs)
-        has_only_condition = part.fields.keys() <= {*_CONDITION_FIELDS} and "inflicts" in part.fields
-        can_take = (
-            before.rolls and "inflicts" not in before.fields and (before is draft or not before.alternatives)
-        )
-        if part.joiner is Joiner.ON_HIT and is_plain and has_only_condition and can_take:
-            before.fields |= part.fields
-            part.fields = {}
-            if not (part.damage or part.effects):
-                draft.parts.remove(part)
-                continue
-        before = part
-
-
-def _number_gives(draft: Draft, first: int, earlier: Sequence[Attack]) -> int:
-    """Number each `gives`, and return the next free number.
-
-    Alternatives begin from the same one. What an earlier trigger also gives keeps its number, to refresh it.
-    """
-    number = first
-    given = [each for entry in earlier for part in entry.all_parts() for each in part.effects]
-    for place, effect in enumerate(draft.effects):
-        if isinstance(effect, fx.Gives):
-            alike = (
-                each for each in given if isinstance(each, fx.Gives) and replace(each, number=0) == effect
-            )
-            draft.effects[place] = next(alike, replace(effect, number=number))
-            number += 1
-    for part in draft.parts:
-        number = _number_gives(part, number, earlier)
-    return max([number, *(_number_gives(each, first, earlier) for each in draft.alternatives)])
 
 
 def _with_event_settled(entry: Attack) -> Attack:
