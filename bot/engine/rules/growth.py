@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine.model.sheet import BuilderMenu, BuildLimits, Sheet, SheetRules
 from bot.engine.model.text import counted
+from bot.engine.parsing.boss_errors import gm_only_errors
 
 _MOST_OPTIONS = 25
 
@@ -47,6 +48,12 @@ def points_spent(rules: SheetRules, sheet: Sheet, grant: Grant | None) -> int:
 
 def build_errors(rules: SheetRules, sheet: Sheet, allowance: Allowance) -> list[str]:
     """Say why a character's owner may not give it this sheet."""
+    granted = list(gm_only_errors(rules, allowance.grant.sheet)) if allowance.grant else []
+    words = [error for error in gm_only_errors(rules, sheet) if error not in granted]
+    return [*words, *_limit_errors(rules, sheet, allowance)]
+
+
+def _limit_errors(rules: SheetRules, sheet: Sheet, allowance: Allowance) -> list[str]:
     (points, grant), limits = allowance, rules.limits
     at_creation = rules.player_errors(sheet)
     if limits is None or not (points or grant):
