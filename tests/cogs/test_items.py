@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.rulesets.registry import RULESETS
+from tests.cogs.test_bestiary import downloaded
 from tests.cogs.test_reminders import remind, wait
 from tests.cogs.test_wounds import create, end, enter, hurt
 from tests.drivers.campaign import bag, define, give
@@ -114,6 +115,18 @@ async def test_a_price_in_no_pool_is_pointed_out_on_a_character_and_refused_on_a
     )
     await enter(driver)
     assert (await driver.slash(driver.gm, "init add", name="Elf", **bow)).refused("no pool called")
+
+
+async def test_a_character_who_pays_in_items_can_be_edited_exported_and_imported(driver):
+    await driver.slash(
+        driver.ana, "character create", name="Mira", stats="agi 1", attacks="Bow: +3 1d6, cost 1 Arrow"
+    )
+    await driver.slash(driver.ana, "character ability", name="Volley", effect="+3 2d6, cost 2 Arrow")
+    await driver.slash(driver.admin, "gm edit", member=driver.ana, attacks="Snipe: +5 1d6, cost 1 Arrow")
+    file = await downloaded(await driver.slash(driver.ana, "character export"))
+    await driver.slash(driver.ben, "character import", file=file)
+    [copy] = await driver.bot.app.characters.owned(driver.guild.id, driver.ben.id)
+    assert [attack.name for attack in copy.sheet.attacks] == ["Bow", "Volley", "Snipe"]
 
 
 @two_systems

@@ -142,7 +142,7 @@ def _filled_report(report: ImportReport, saved: Sequence[SheetEntry], of_npcs: b
         entries = []
         for entry in choice.entries:
             try:
-                entries.append(_filled_entry(entry, by_system[entry.system]))
+                entries.append(_filled_entry(entry, by_system[entry.system], is_npc=of_npcs))
             except Refusal as refusal:
                 problems.append(f"“{entry.name}” is left out. {refusal}")
         if entries:
@@ -151,8 +151,8 @@ def _filled_report(report: ImportReport, saved: Sequence[SheetEntry], of_npcs: b
     return report._replace(choices=choices, findings=[*report.findings, *findings])
 
 
-def _filled_entry(entry: SheetEntry, saved: SavedNpcs) -> SheetEntry:
+def _filled_entry(entry: SheetEntry, saved: SavedNpcs, *, is_npc: bool) -> SheetEntry:
     if _CREATURE_WORDS.search(entry.attacks) and _missing((sheet := entry.sheet()).attacks):
-        filled = require_playable(entry.rules, _filled(entry.rules, sheet, saved))
+        filled = require_playable(entry.rules, _filled(entry.rules, sheet, saved), may_hold_items=not is_npc)
         return SheetEntry.of(entry.name, entry.rules, filled)
     return entry

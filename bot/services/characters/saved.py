@@ -118,7 +118,8 @@ class Characters:
             await self._require_may_rename(caller, old, name, settings)
         if errors := growth.build_errors(rules, sheet, old.allowance):
             raise Refusal(" ".join(errors))
-        new = old._replace(name=name, sheet=require_playable(old.rules, sheet), approved=False, staff_note="")
+        require_playable(old.rules, sheet, may_hold_items=True)
+        new = old._replace(name=name, sheet=sheet, approved=False, staff_note="")
         if old.hold in (Hold.GROWN, Hold.FORMER_NAME):
             # Staff have allowed it nothing yet, so what its owner takes off cannot be put back later.
             grant = growth.grant_for(rules, sheet, new.points_spent)

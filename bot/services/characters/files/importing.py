@@ -88,7 +88,9 @@ def read_characters(data: bytes, system: str, systems: Systems, taken: Collectio
 def _character(taken: Collection[str], name: str, rules: Ruleset, sheet: Sheet) -> SheetEntry:
     if fold(name) in taken:
         raise Refusal(f"You already have a character called “{name}”. Rename or delete one of them.")
-    return SheetEntry.of(name, rules, require_playable(rules, sheet, allow_unfilled=True))
+    return SheetEntry.of(
+        name, rules, require_playable(rules, sheet, allow_unfilled=True, may_hold_items=True)
+    )
 
 
 def _read(data: bytes, systems: KnownSystems, check: Check, most: int) -> ImportReport:

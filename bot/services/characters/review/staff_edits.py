@@ -68,7 +68,7 @@ def _edited(old: Character, typed: StaffEdit, added: Sheet) -> Sheet:
                 f"“{key} = {sheet[key] + each.value}”."
             )
     sheet = with_pairs(sheet, {key: each.value for key, each in values.items()})
-    return require_playable(rules, with_entries(rules, sheet, added.attacks))
+    return require_playable(rules, with_entries(rules, sheet, added.attacks), may_hold_items=True)
 
 
 def _without(rules: Ruleset, sheet: Sheet, name: str) -> Sheet:
