@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from sqlalchemy import Insert, delete, insert, update
 
@@ -77,7 +78,7 @@ class Characters:
         settings = (await self._servers.get(caller.guild)).settings
         async with self.locks[caller.user]:
             former = await former_names.of_member(self._db, caller.guild, caller.user)
-            require = require_playable if imported else require_legal
+            require = partial(require_playable, may_hold_items=True) if imported else require_legal
             made = [
                 newcomers.new_character(valid_name(name), rules, require(rules, sheet), former)
                 for name, rules, sheet in new
