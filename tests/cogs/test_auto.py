@@ -122,3 +122,13 @@ async def test_an_npcs_area_leaves_no_waiting_notice_and_no_idle_line(driver):
     assert "Ana takes" in seen
     assert "will play on" not in seen
     assert "ends their turn" not in seen
+
+
+async def test_an_older_roll_that_holds_up_the_npcs_is_offered_again(driver):
+    card = await begin(driver)
+    await driver.slash(driver.ben, "init join", character="Knight")
+    await driver.slash(driver.gm, "gm set", target="Ben", stats="initiative 1")
+    await driver.slash(driver.gm, "gm check", target="Ben", stat="vit", dc=10, save=True)
+    waiting = (await driver.click(driver.ana, card, "End turn")).public
+    assert "Ben" in waiting
+    assert "Orc 3 hits" in await driver.click(driver.ben, waiting, "Save")

@@ -74,9 +74,7 @@ def public_result(outcome: CommandResult, by: int | None) -> ResultView | Ending
     moved_on = (fight.turn, fight.round) != (before.turn, before.round)
     new_turn = restarted or moved_on or len(fight.acting) < len(before.acting)
     known = set() if restarted else {pending.token for pending in before.questions}
-    overdue = [
-        each for each in fight.questions if new_turn and each.token in known and _holds_up(fight, each)
-    ]
+    overdue = [each for each in _in_the_way(reader) if each.token in known] if new_turn else []
     fresh = [each for each in fight.questions if each.token not in known]
     new_round = restarted or fight.round != before.round or fight.round == 0
     with_order = new_round or _in_plain_view(fight) != _in_plain_view(before)
@@ -119,6 +117,17 @@ def plain_rolls(outcome: CommandResult) -> Sequence[EventText]:
     answered = [each for each in outcome.before.questions if each.token not in still_open]
     freed = any(_holds_up(fight, each) and not is_only_a_called_check(each) for each in answered)
     return () if freed else result.events
+
+
+def _in_the_way(reader: FightReader) -> list[PendingQuestion]:
+    """List the questions that the turn waits for. An automatic NPC waits for everyone's."""
+    fight = reader.fight
+    waits_for_all = automatic.is_waiting(reader)
+    return [
+        each
+        for each in fight.questions
+        if _holds_up(fight, each) or (waits_for_all and each.prompt.kind is QuestionKind.OWED)
+    ]
 
 
 def _holds_up(fight: Fight, pending: PendingQuestion) -> bool:

@@ -79,7 +79,7 @@ async def _after_events(result: ResultView) -> tuple[list[Block], dict[str, byte
     if view.auto_is_waiting:
         # The turn goes on by itself, so the question is all that anyone has to press.
         # On a card that fills in, the notice would be left standing among the results.
-        waiting = "" if view.rolls else f"-# {tracker.auto_notice(view)}"
+        waiting = f"-# {tracker.auto_notice(view)}" if view.questions and not view.rolls else ""
         return await _tracker_blocks(view, waiting, "", [])
     if result.with_order:
         order = f"{tracker.heading(view, pings)}\n{tracker.order(view)}"
