@@ -134,10 +134,7 @@ def _bank_actions(editor: FightEditor, who: Combatant) -> None:
         editor.say(msg("{who} banks no reactions", who=who), why)
         return
     who.actions[RunesActionKind.REACTION] = kept + unspent
-    message = msg(
-        "{who} has {reactions} until their next turn", who=who, reactions=Count(kept + unspent, "reaction")
-    )
-    breakdown: Text = ""
     if unspent:
-        breakdown = msg("{kept} + {unspent}", kept=kept, unspent=Count(unspent, "unspent action"))
-    editor.say(message, breakdown)
+        template = "{who} banks {unspent}: {reactions} until their next turn"
+        counts = {"unspent": Count(unspent, "action"), "reactions": Count(kept + unspent, "reaction")}
+        editor.say(msg(template, who=who, **counts))

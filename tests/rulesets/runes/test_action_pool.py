@@ -66,23 +66,24 @@ def test_strike_may_be_repeated_and_a_full_turn_banks_nothing():
     engine.act("Mira", "Strike", "Orc", dice=[2])
     with broken("no action left"):
         engine.attack("Mira", "Orc")
-    assert "Mira has 1 reaction until their next turn" in engine.next()
+    assert "banks" not in engine.next()
+    assert engine["Mira"].actions["reaction"] == 1
 
 
 @pytest.mark.parametrize(
     ("stats", "spent", "words"),
     [
-        ("", 1, "3 reactions until their next turn\n1 + 2 unspent"),
-        ("", 0, "4 reactions until their next turn\n1 + 3 unspent"),
-        ("actions 4", 3, "2 reactions until their next turn\n1 + 1 unspent"),
-        ("reactions 2", 2, "3 reactions until their next turn\n2 + 1 unspent"),
+        ("", 1, "2 actions: 3 reactions until their next turn"),
+        ("", 0, "3 actions: 4 reactions until their next turn"),
+        ("actions 4", 3, "1 action: 2 reactions until their next turn"),
+        ("reactions 2", 2, "1 action: 3 reactions until their next turn"),
     ],
 )
 def test_end_turn_banks_each_unspent_action_and_says_so(stats, spent, words):
     engine = fight(stats)
     for _ in range(spent):
         engine.act("Mira", "Step")
-    assert f"Mira has {words}" in engine.next()
+    assert f"Mira banks {words}" in engine.next()
     assert left(engine) == (0, int(words[0]))
 
 
