@@ -8,11 +8,11 @@ from bot.engine.commands.base import Command
 from bot.engine.commands.lifecycle import NextTurn
 from bot.engine.flow.decide import play_within
 from bot.engine.flow.editor import FightEditor
-from bot.engine.flow.reader import Member
+from bot.engine.flow.reader import THE_BOT
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import msg, series
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.state import NOBODY, Combatant
+from bot.engine.model.state import Combatant
 from bot.engine.parsing import lookup
 from bot.engine.parsing.lookup import CombatantRef
 from bot.engine.parsing.names import fold
@@ -20,8 +20,6 @@ from bot.engine.rules import budget
 from bot.engine.tactics import automatic
 from bot.engine.tactics.tactic import MOST_COMMANDS, MOST_TRIES, Tactic
 
-# The bot gives the commands itself. It may play any NPC, and nothing that it does is ever overruled.
-_THE_BOT = Member(NOBODY, staff=True)
 _MOST_ANSWERS = 100
 
 
@@ -118,7 +116,7 @@ def _play_what_is_due(editor: FightEditor) -> None:
         if done == MOST_COMMANDS or not _play_first_accepted(editor, tactic.commands(known, who)):
             if not editor.events:
                 _say_turn_ends(editor, who)
-            play_within(editor, NextTurn(who.id), _THE_BOT)
+            play_within(editor, NextTurn(who.id), THE_BOT)
             return
         _answer_questions(editor, tactic)
 
@@ -141,7 +139,7 @@ def _answer_questions(editor: FightEditor, tactic: Tactic) -> None:
 def _play_first_accepted(editor: FightEditor, commands: Iterable[Command]) -> bool:
     for command in islice(commands, MOST_TRIES):
         try:
-            play_within(editor, command, _THE_BOT)
+            play_within(editor, command, THE_BOT)
         except Refusal:
             continue
         return True

@@ -12,7 +12,7 @@ from bot.engine.commands.base import Command
 from bot.engine.commands.undo import Undo
 from bot.engine.flow import fight_size, offered_attacks, steps, work
 from bot.engine.flow.editor import CommandInput, FightEditor
-from bot.engine.flow.reader import Member
+from bot.engine.flow.reader import THE_BOT, Member
 from bot.engine.flow.sealed_dice import Die
 from bot.engine.model.events import Event, EventKind
 from bot.engine.model.messages import Quote, Text, Words, joined, mentioned, msg, quote
@@ -167,7 +167,9 @@ def _play_after_offers(
     offered_attacks.take_offers(after_offers, dry_run.offers_due_first)
     _reconcile(after_offers)
     if reason := _why_blocked(fight, after_offers, command, dry_run):
-        after_offers.say(msg("{title} does not go ahead", title=command.title), reason)
+        # Nobody saw an automatic NPC's command, and it will simply choose again.
+        if inputs.member != THE_BOT:
+            after_offers.say(msg("{title} does not go ahead", title=command.title), reason)
         after_offers.reply_privately = dry_run.reply_privately
         return after_offers
     editor = _play_copy(after_offers.fight, after_offers.rules, command, inputs)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine.flow import declaring, steps
 from bot.engine.flow.editor import FightEditor
+from bot.engine.flow.reader import THE_BOT
 from bot.engine.flow.steps import OFFERED_ATTACKS, PASS, Question
 from bot.engine.model.attacks import OPPORTUNITY, AttackUse, Offer
 from bot.engine.model.messages import Text, msg
@@ -114,7 +115,10 @@ def take_offers(editor: FightEditor, tokens: Collection[int]) -> None:
         if prompt := steps.unpack_step(pending.steps[0]).prompt(editor):
             holder = editor[pending.who]
             advice = "To let open offers go instead: /defend method: pass always: True who: {holder}"
-            editor.say(
-                msg("The earlier attack of {holder} comes first", holder=holder), msg(advice, holder=holder)
-            )
+            # An automatic NPC plays straight on, so its card has shown no offer that could be “earlier”.
+            if editor.inputs.member != THE_BOT:
+                editor.say(
+                    msg("The earlier attack of {holder} comes first", holder=holder),
+                    msg(advice, holder=holder),
+                )
             steps.answer(editor, pending, prompt.options[0].key)

@@ -18,7 +18,7 @@ from bot.engine.model.messages import Argument, Secret, Text, Words, text_of
 from bot.engine.model.parts import GROUPS
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
-from bot.engine.model.state import Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
+from bot.engine.model.state import NOBODY, Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
 from bot.engine.model.tags import AttackTag, CauseTag, Tag
 from bot.engine.model.timing import TriggerEvent
 
@@ -34,6 +34,10 @@ class Member(NamedTuple):
 
     user: int
     staff: bool = False
+
+
+# Who gives an automatic NPC's commands. It may play any NPC, and nothing that it does is ever overruled.
+THE_BOT = Member(NOBODY, staff=True)
 
 
 class ActiveCondition(NamedTuple):

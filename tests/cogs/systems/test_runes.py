@@ -26,7 +26,7 @@ async def test_a_fight_with_banked_reactions_and_all_the_upkeep_survives_a_resta
     await driver.restart()
     ended = await driver.click(ana, hit, "End turn", dice=[(4, 3), 17, 6, 11])
     steps = [
-        "Mira has 3 reactions",
+        "Mira banks 2 actions: 3 reactions",
         "takes 3 fire damage",
         "passes the flat check against Persistent Fire",
         "no longer has Persistent Fire",

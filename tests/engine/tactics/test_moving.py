@@ -92,3 +92,14 @@ def test_a_coward_with_no_way_to_flee_runs_until_it_is_cornered():
     engine.round()
     assert cells_between(engine, "Rat", "Ana") > 10
     assert "surrenders" in engine.round() + engine.round()
+
+
+def test_an_attack_that_it_provokes_is_told_without_the_bots_own_commands():
+    engine = AutoDriver("runes").player("Ana", attacks="Sword +30 9")
+    engine.npc("Orc", "Axe +3 1d4", "hp 10, cowardly")
+    engine.start_map("12", Orc="D4", Ana="D5")
+    engine.hp("Orc", "-6")
+    told = engine.round()
+    assert "Attack of Opportunity" in told
+    assert "comes first" not in told
+    assert "does not go ahead" not in told

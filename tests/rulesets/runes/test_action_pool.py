@@ -67,7 +67,7 @@ def test_strike_may_be_repeated_and_a_full_turn_banks_nothing():
     with broken("no action left"):
         engine.attack("Mira", "Orc")
     assert "banks" not in engine.next()
-    assert engine["Mira"].actions["reaction"] == 1
+    assert left(engine) == (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_end_turn_banks_each_unspent_action_and_says_so(stats, spent, words):
     for _ in range(spent):
         engine.act("Mira", "Step")
     assert f"Mira banks {words}" in engine.next()
-    assert left(engine) == (0, int(words[0]))
+    assert left(engine) == (0, int(words.partition(": ")[2][0]))
 
 
 def test_banked_reactions_are_lost_at_the_refresh():
