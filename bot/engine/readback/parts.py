@@ -129,7 +129,9 @@ class PartWording:
             healed = USER if part.damage or _strikes(part) else self.whom()
             # People expect a heal with a duration to repeat.
             is_whole_ability = part.name and part.is_active and not (is_tested or self._recurs())
-            once = ", once" if is_whole_ability and not (part.effects or part.inflicts or part.parts) else ""
+            does_more = part.effects or part.inflicts or part.parts or part.alternatives
+            # Beside a count of uses or a cost, the word would read as a limit.
+            once = ", once" if is_whole_ability and not (does_more or part.uses or part.costs) else ""
             yield f"heals {healed} for {self.amount(part.heal)}{once}"
         if part.inflicts:
             value = f" with a value of {self.amount(part.value)}" if part.value else ""
