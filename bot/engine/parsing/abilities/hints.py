@@ -29,7 +29,7 @@ _HINTS = {
     r"\bcrit\w* (on )?\d": "Write “when I hit, if roll 19+, plus 1d8”.",
     r"\b(against|vs) ": "For a condition, write “passive, if target prone, gives attack +2”.",
     r"(?<!with )advantage": "Write “+5 1d8 with advantage”, or “gives attack advantage until used”.",
-    r"drains? \d": "Nothing takes from another's pool. Write “self restore 2 mana”, and the rest as a “note”.",
+    r"drains? \d": "Nothing takes from another's pool. Write “self restore 2 mana”, and a “note”.",
     r"initiative": "Abilities do not change initiative. Put it in a “note”.",
 }
 
