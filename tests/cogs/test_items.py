@@ -202,7 +202,7 @@ async def test_a_timeout_spends_nothing_for_an_absent_player(driver):
     await driver.slash(driver.ana, "init join", dice=[2])
     await driver.slash(driver.admin, "init add", name="Ogre", attacks="Club +9 1d4", initiative=30)
     await driver.slash(driver.admin, "init next")
-    assert "use Charm?" in await driver.slash(driver.admin, "attack", target="Mira", dice=[15])
+    assert "Use Charm?" in await driver.slash(driver.admin, "attack", target="Mira", dice=[15])
     await wait(driver, 1)
     assert "does not use Charm" in await wait(driver, 1, dice=[2])
     assert "1 Charm" in await bag(driver)

@@ -24,7 +24,7 @@ MOST_POSTED = {
     "vadratha": Posted(110, 70),
     "raldamain": Posted(140, 85),
     "encounters": Posted(125, 85),
-    "runes": Posted(150, 95),
+    "runes": Posted(135, 95),
 }
 
 
