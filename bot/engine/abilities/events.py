@@ -44,7 +44,8 @@ class AbilityEvents:
         happened = _occurrences(editor, attack)
         lasting.end_with_temp_hp(editor, editor[use.target])
         for each in happened:
-            lasting.end_on(editor, each.subject, each.event, each.all_tags, each.other_party)
+            if each.subject.conditions:
+                lasting.end_on(editor, each.subject, each.event, each.all_tags, each.other_party)
         knowing_damage = _with_own_damage(editor, attack)
         editor.rules.attacks.finish(editor, knowing_damage)
         following = (
@@ -98,7 +99,7 @@ class AbilityEvents:
         elif who.extra_actions:
             effects.hand_out_extra_actions(editor, who.id)
         event = TriggerEvent.TURN_STARTS if phase is TurnPhase.START else TriggerEvent.TURN_ENDS
-        if who.conditions or event in editor.abilities_in_play.events:
+        if event in editor.abilities_in_play.events or any(each.ending for each in who.conditions):
             _run(editor, Occurrence(event, who))
 
     def entered(self, editor: FightEditor, newcomers: Sequence[Combatant]) -> None:
@@ -112,7 +113,8 @@ class AbilityEvents:
         if any(who.sustaining for who in (*editor.fight.combatants, *editor.departed.values())):
             prices.end_unsustained(editor)
         for who in editor.fight.combatants:
-            lasting.end_with_temp_hp(editor, who)
+            if who.conditions:
+                lasting.end_with_temp_hp(editor, who)
         creatures.reconcile(editor)
 
 
@@ -140,7 +142,9 @@ def _run(editor: FightEditor, occurrence: Occurrence) -> None:
 def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurrence]:
     """List all the events that an attack came to, unless nothing could be waiting for any."""
     use, roll = attack.use, attack.result
-    can_end_something = reader[use.attacker].conditions or reader[use.target].conditions
+    can_end_something = any(
+        each.ending for each in reader[use.attacker].conditions + reader[use.target].conditions
+    )
     if not can_end_something and reader.abilities_in_play.events.isdisjoint(_AFTERWARDS):
         return []
     events: list[TriggerEvent] = []
@@ -157,6 +161,8 @@ def _occurrences(reader: FightReader, attack: AttackInProgress) -> list[Occurren
         events.append(TriggerEvent.DAMAGED)
     if attack.felled and use.attacker != use.target:
         events.append(TriggerEvent.I_KILL)
+    if not can_end_something:
+        events = [each for each in events if each in _AFTERWARDS]
     return list(triggers.occurrences(reader, attack, *events))
 
 
@@ -166,8 +172,8 @@ def _fired_afterwards(
     """List the triggers that come once an attack is over, which are those that cannot change it."""
     fired: list[Step] = []
     for each in happened:
-        is_own_hit = each.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
-        if each.event in _AFTERWARDS:
+        if each.event in _AFTERWARDS and each.event in editor.abilities_in_play.events:
+            is_own_hit = each.event in (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
             ready = triggers.fired_by(editor, each)
             fired += [step for _, step in ready if not (is_own_hit and triggers.changes_the_blow(step.part))]
     return fired

@@ -88,6 +88,8 @@ def _costs(reader: FightReader, who: Combatant, part: Attack) -> dict[str, int]:
 
 def can_pay(reader: FightReader, who: Combatant, part: Attack) -> bool:
     """Tell whether nothing is in the way."""
+    if not (part.cooldown or part.uses or part.costs or part.works_once_a_turn):
+        return True
     return next(obstacles(reader, who, part), None) is None
 
 

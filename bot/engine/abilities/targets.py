@@ -13,7 +13,7 @@ from bot.engine.model.attacks import BLOCKED, AbilityProgress
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.effects import Revive
 from bot.engine.model.parts import GROUPS, Recipient, Targets
-from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet import Attack, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag
 
@@ -75,6 +75,7 @@ def _states_range(reader: FightReader, user: Combatant, part: Attack) -> bool:
     return not part.rolls_to_hit and reader.rules.abilities.range_of(user.sheet, part) is not None
 
 
+@once_per_attack
 def is_for_allies(part: Attack) -> bool:
     """Tell whether a part is meant for its user's own side."""
     targets = of(part)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.abilities import values
@@ -20,16 +20,26 @@ from bot.engine.model.effects import Gives, Plus, Reroll
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import joined, msg
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet import Attack, once_per_attack
 from bot.engine.model.state import Combatant, Interruption
 from bot.engine.model.tags import CauseTag, Tag
 from bot.engine.model.timing import HALF_HP, TriggerEvent, When
 from bot.engine.rules import modifiers
 
 _OWN_HITS = (TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
+# The events that an attack may have to wait for at each stage, in order.
+_INTERRUPTING: Mapping[Stage, Sequence[TriggerEvent]] = {
+    Stage.DECLARED: (TriggerEvent.I_ATTACK, TriggerEvent.ATTACKED),
+    Stage.ROLLED: (),
+    # The target comes first, so that nothing is spent on a hit that is then parried.
+    Stage.HIT: (TriggerEvent.I_FAIL, TriggerEvent.HIT, *_OWN_HITS),
+    Stage.MISSED: (TriggerEvent.I_MISS, TriggerEvent.MISSED),
+    Stage.DAMAGED: (),
+    Stage.DOWNED: (TriggerEvent.DOWNED,),
+}
 
 
-class Occurrence(NamedTuple):
+class Occurrence(Struct, frozen=True):
     """An event, whom it happened to, and what is known of its cause."""
 
     event: TriggerEvent
@@ -59,7 +69,7 @@ def fired_by(
     room = fight_size.MAX_TRIGGERS_AT_ONCE - len(but)
     for holder in (subject, *allies):
         editor.meter.spend(1 + len(holder.sheet.triggers))
-        if not editor.seen_together(holder, subject):
+        if occurrence.event not in holder.sheet.trigger_events or not editor.seen_together(holder, subject):
             continue
         for index, trigger in enumerate(holder.sheet.triggers):
             when = trigger.when
@@ -67,8 +77,8 @@ def fired_by(
             if (
                 when.event is occurrence.event
                 and when.ally != (holder is subject)
-                and _fits(editor, holder, when, occurrence)
                 and (key := f"{holder.id} {index}") not in but
+                and _fits(editor, holder, when, occurrence)
             ):
                 if room <= 0:
                     editor.say(msg("Too many triggers fire at once, so the rest are left to the table"))
@@ -114,6 +124,7 @@ def _progress(occurrence: Occurrence, holder: Combatant) -> AbilityProgress:
     return progress
 
 
+@once_per_attack
 def changes_the_blow(trigger: Attack) -> bool:
     """Tell whether a trigger on the holder's own hit must come before the damage to do any good."""
     for part in trigger.all_parts():
@@ -146,27 +157,24 @@ def occurrences(reader: FightReader, attack: AttackInProgress, *events: TriggerE
         yield Occurrence(event, subject, other, tags, attack.dealt, attack, attack.hp_lost)
 
 
-def _events_before_next_stage(reader: FightReader, attack: AttackInProgress) -> Sequence[TriggerEvent]:
-    if attack.stage is Stage.DOWNED:
-        return (TriggerEvent.DOWNED,)
-    if attack.stage in (Stage.ROLLED, Stage.DAMAGED) or not is_attack(reader, attack.use):
-        return ()
-    if attack.stage is Stage.DECLARED:
-        return TriggerEvent.I_ATTACK, TriggerEvent.ATTACKED
-    if attack.stage is Stage.MISSED:
-        return TriggerEvent.I_MISS, TriggerEvent.MISSED
-    if attack.stage is Stage.HIT and attack.result.hit and attack.use.attack.save:
-        return TriggerEvent.I_FAIL, TriggerEvent.HIT, TriggerEvent.I_HIT
-    if attack.stage is Stage.HIT and attack.result.hit:
-        # The target comes first, so that nothing is spent on a hit that is then parried.
-        return (TriggerEvent.HIT, *(_OWN_HITS if attack.result.critical else _OWN_HITS[:1]))
-    return ()
+def _happens(reader: FightReader, attack: AttackInProgress, event: TriggerEvent) -> bool:
+    """Tell whether an attack has come to one of the events of its stage."""
+    if attack.stage is not Stage.HIT:
+        return attack.stage is Stage.DOWNED or is_attack(reader, attack.use)
+    if not (attack.result.hit and is_attack(reader, attack.use)):
+        return False
+    if attack.use.attack.save:
+        return event is not TriggerEvent.I_CRIT
+    return attack.result.critical if event is TriggerEvent.I_CRIT else event is not TriggerEvent.I_FAIL
 
 
 def interrupting(editor: FightEditor, attack: AttackInProgress) -> list[Step]:
     """Give the steps that run the next trigger which an attack must wait for, and then resume the attack."""
     awaited = editor.abilities_in_play.events
-    if not (events := [each for each in _events_before_next_stage(editor, attack) if each in awaited]):
+    events = [
+        each for each in _INTERRUPTING[attack.stage] if each in awaited and _happens(editor, attack, each)
+    ]
+    if not events:
         return []
     for occurrence in occurrences(editor, attack, *events):
         for key, step in fired_by(editor, occurrence, set(attack.abilities_fired)):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from bot.dice.errors import DiceError
 from bot.dice.formulas import formula
@@ -10,7 +12,7 @@ from bot.engine.model.amounts import DEALT, HP, MAX_HP, OF_TARGET, WEAPON, fille
 from bot.engine.model.attacks import AbilityProgress, AttackUse, DiceShown
 from bot.engine.model.messages import Secret, Text, Words, joined, msg
 from bot.engine.model.rolls import Roll
-from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet import Attack, once_per_attack
 from bot.engine.model.state import NOBODY, Combatant
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 NO_PROGRESS = AbilityProgress()
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True):
     """Whom the names in a formula refer to."""
 
     reader: FightReader
@@ -137,11 +139,13 @@ def roll(editor: FightEditor, use: AttackUse, amount: str, *, dice_twice: bool =
     return Roll(rolled.total, scope.labelled(amount, rolled.breakdown)) if scope else rolled
 
 
+@once_per_attack
 def reads_dealt(part: Attack) -> bool:
     """Tell whether a part needs to know what was dealt before it."""
     return any(DEALT in names_in(amount) for amount in part.formulas())
 
 
+@once_per_attack
 def reads_target(part: Attack) -> bool:
     """Tell whether a part reads any number of its target's."""
     return any(OF_TARGET in amount for amount in part.formulas())

@@ -128,6 +128,7 @@ def _copy(fight: Fight, rules: Ruleset, inputs: CommandInput) -> FightEditor:
         who.sheet, who.entrance = original.sheet, original.entrance
     editor = FightEditor(copy, rules, inputs)
     editor.meter.spend(len(packed) // 50 + len(bare))
+    fight_size.put_off_measuring(editor, len(packed))
     return editor
 
 

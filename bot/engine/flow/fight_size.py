@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.dice import DiceError
 from bot.engine.flow.editor import FightEditor
@@ -37,6 +38,7 @@ _WORK_BETWEEN_SIZE_CHECKS = 10_000
 _DICE_FOR_A_TICK = 5
 # The fields of a parked attack that hold dice.
 _DICE_FIELDS = ("dice", "heal", "value")
+_NO_SHEET = Sheet()
 
 _TOO_LARGE = (
     f"A fight's sheets, conditions and open questions take at most {MAX_STATE_BYTES // 1000} kB. "
@@ -103,6 +105,12 @@ def has_room_for_dice(editor: FightEditor) -> bool:
     return len(editor.dice) < _DICE_FOR_ABILITIES or has_room_for_ability(editor)
 
 
+def put_off_measuring(editor: FightEditor, bytes_without_sheets: int) -> None:
+    """Spare a command its first measurement of the state, if the fight starts far from its limit."""
+    if bytes_without_sheets + _sheet_bytes(editor.fight) < MAX_STATE_BYTES // 2:
+        editor.next_size_check += _WORK_BETWEEN_SIZE_CHECKS
+
+
 def _has_outgrown_storage(editor: FightEditor) -> bool:
     """Measure the state now and then. It cannot grow far without the meter counting some work."""
     if editor.meter.spent < editor.next_size_check:
@@ -129,7 +137,14 @@ def _aura_effects_on(sheet: Sheet) -> int:
 
 
 def _state_bytes(reader: FightReader) -> int:
-    return len(pack(reader.fight))
+    """Measure the packed state. Sheets are most of it, and each knows its own size."""
+    fight = reader.fight
+    bare = [replace(who, sheet=_NO_SHEET) for who in fight.combatants]
+    return len(pack(replace(fight, combatants=bare))) + _sheet_bytes(fight)
+
+
+def _sheet_bytes(fight: Fight) -> int:
+    return sum(who.sheet.packed_size - _NO_SHEET.packed_size for who in fight.combatants)
 
 
 def _conditions(reader: FightReader) -> int:

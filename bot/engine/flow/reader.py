@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
+from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.abilities import passives
@@ -15,11 +19,10 @@ from bot.engine.model.boss_words import ARRIVES
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionModifier, ConditionRules
 from bot.engine.model.effects import Plus
 from bot.engine.model.messages import Argument, Secret, Text, Words, text_of
-from bot.engine.model.parts import GROUPS
 from bot.engine.model.rolls import RollModifier
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import NOBODY, Combatant, Condition, Fight, PendingQuestion, QuestionKind, Stakes
-from bot.engine.model.tags import AttackTag, CauseTag, Tag
+from bot.engine.model.tags import CauseTag, Tag
 from bot.engine.model.timing import TriggerEvent
 
 if TYPE_CHECKING:
@@ -40,7 +43,7 @@ class Member(NamedTuple):
 THE_BOT = Member(NOBODY, staff=True)
 
 
-class ActiveCondition(NamedTuple):
+class ActiveCondition(Struct, frozen=True):
     """A condition in force, whether stored, implied by another or derived from the numbers."""
 
     condition: Condition
@@ -68,7 +71,7 @@ class ActiveCondition(NamedTuple):
         return self.rules.noun or self.condition.is_ability
 
 
-class AbilitiesInPlay(NamedTuple):
+class AbilitiesInPlay(Struct, frozen=True):
     """Who has an aura, and which events anyone has a trigger for."""
 
     aura_holders: list[Combatant]
@@ -86,7 +89,6 @@ class FightReader:
         # Those who act from hiding do so out of turn, even though it reveals them.
         self.ambushers: set[int] = set()
         self._reading_passives = False
-        self._abilities_in_play: AbilitiesInPlay | None = None
 
     def __getitem__(self, combatant: int) -> Combatant:
         return self.present[combatant]
@@ -153,7 +155,9 @@ class FightReader:
         derived = self.rules.conditions.derived(self, who)
         if not who.conditions and not derived:
             return []
-        found = [self.in_force(each) for each in (*who.conditions, *map(Condition, derived))]
+        found = [ActiveCondition(each, self._rules_of(each)) for each in who.conditions]
+        if derived:
+            found += [self.in_force(Condition(name)) for name in derived]
         for active in found:
             for name in active.rules.implies:
                 self.meter.spend(len(found) // 8)
@@ -177,19 +181,18 @@ class FightReader:
         """Give the maximum of each of a combatant's pools, the system's and those that it declares."""
         return {pool: most(who.sheet) for pool, most in self.rules.sheet.pools.items()} | who.sheet.pools
 
-    @property
+    @cached_property
     def abilities_in_play(self) -> AbilitiesInPlay:
         """What everyone's sheets hold, which every roll and event needs to know."""
-        if self._abilities_in_play is None:
-            combatants = self.fight.combatants
-            self.meter.spend(len(combatants) // 4)
-            events = {each.when.event for who in combatants for each in who.sheet.triggers if each.when}
-            self._abilities_in_play = AbilitiesInPlay([who for who in combatants if who.sheet.auras], events)
-        return self._abilities_in_play
+        combatants = self.fight.combatants
+        self.meter.spend(len(combatants) // 4)
+        events = {event for who in combatants for event in who.sheet.trigger_events}
+        return AbilitiesInPlay([who for who in combatants if who.sheet.auras], events)
 
     def sheets_changed(self) -> None:
         """Take note that someone has come in, or has a new sheet."""
-        self._abilities_in_play = None
+        with suppress(AttributeError):
+            del self.abilities_in_play
 
     def passives(
         self, who: Combatant, tags: Collection[str] | None = None, against: Combatant | None = None
@@ -198,9 +201,15 @@ class FightReader:
         # A passive's formula may read a stat, which then leaves out what passives add to it.
         if not (who.sheet.passives or self.abilities_in_play.aura_holders) or self._reading_passives:
             return []
+        if (
+            tags is not None
+            and who.sheet.passive_tags.isdisjoint(tags)
+            and not self.abilities_in_play.aura_holders
+        ):
+            return []
         self._reading_passives = True
         try:
-            return [ActiveCondition(*each) for each in passives.acting_on(self, who, tags, against)]
+            return list(starmap(ActiveCondition, passives.acting_on(self, who, tags, against)))
         finally:
             self._reading_passives = False
 
@@ -216,9 +225,10 @@ class FightReader:
         for active in self.conditions_and_passives(who, tags, against):
             is_with_source = against is not None and against.id == active.condition.source
             facts = (*tags, CauseTag.ME) if is_with_source else tags
-            modifiers += [
-                active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(facts)
-            ]
+            if active.rules.modifiers:
+                modifiers += [
+                    active.roll_modifier(each) for each in active.rules.modifiers if each.applies_to(facts)
+                ]
             if active.rules.taunts and against and Tag.ATTACK in tags:
                 source = self.source_of(active.condition)
                 # An ability's taunt falls silent with its user, while a condition's does not.
@@ -229,21 +239,14 @@ class FightReader:
 
     def kinds_of(self, attack: Attack) -> list[str]:
         """List the values of `AttackTag` that an attack has."""
-        rules, kinds = self.rules.abilities, list[str]()
-        if rules.is_ranged(attack):
-            kinds.append(AttackTag.RANGED)
-        elif rules.is_melee(attack):
-            kinds.append(AttackTag.MELEE)
-        if rules.is_magic(attack):
-            kinds.append(AttackTag.MAGIC)
-        if AttackTag.AREA in attack.traits or (attack.targets and attack.targets.who in GROUPS):
-            kinds.append(AttackTag.AREA)
-        return kinds
+        return list(self.rules.abilities.kinds_of(attack))
 
     def attack_tags(self, use: AttackUse) -> list[str]:
         """List all that a filter can pick an attack out by: its kinds, and the types of its damage."""
         tags = self.kinds_of(use.attack)
-        tags += [part.type for part in (*use.attack.damage, *use.extra_damage) if part.type]
+        for part in use.attack.damage + use.extra_damage:
+            if part.type:
+                tags.append(part.type)
         if use.attack.effects:
             tags += [
                 each.damage_type for each in use.attack.effects if isinstance(each, Plus) and each.damage_type
@@ -266,7 +269,7 @@ class FightReader:
     def forbidding_condition(self, who: Combatant, *tags: str) -> ActiveCondition | None:
         """Find a condition that forbids something with any of these tags."""
         for active in self.conditions_and_passives(who, tags):
-            if active.rules.forbids and any(tag in tags for tag in active.rules.forbids):
+            if active.rules.forbids and not set(tags).isdisjoint(active.rules.forbids):
                 return active
         return None
 

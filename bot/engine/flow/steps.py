@@ -114,7 +114,8 @@ def run(editor: FightEditor, *steps: Step) -> None:
             packed = _packed(editor, (step, *queue))
             editor.fight.questions.append(PendingQuestion(editor.new_token(), step.who, prompt, packed))
             return
-        queue.extendleft(reversed(list(following or ())))
+        if following:
+            queue.extendleft(reversed(list(following)))
 
 
 def _packed(editor: FightEditor, steps: Iterable[Step]) -> list[Raw]:

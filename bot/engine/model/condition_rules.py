@@ -64,7 +64,7 @@ class ConditionModifier(Struct, frozen=True, omit_defaults=True):
         for tag in self.tags:
             if tag not in tags:
                 return False
-        return not any(tag in tags for tag in self.unless)
+        return not self.unless or set(self.unless).isdisjoint(tags)
 
     @property
     def is_harmful(self) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from bot.engine.model.amounts import OF_TARGET, WEAPON, names_in
@@ -16,7 +16,9 @@ from bot.engine.model.effects import Become, Creature, Effect, Extra, Gives, Plu
 from bot.engine.model.messages import Words
 from bot.engine.model.parts import GROUPS, Comparison, Joiner, PartTest, PoolCost, Protection, Targets, Uses
 from bot.engine.model.tags import FREE, WEAPON_TRAITS
-from bot.engine.model.timing import Ending, When
+from bot.engine.model.timing import Ending, TriggerEvent, When
+
+T = TypeVar("T")
 
 
 class Damage(Struct, frozen=True, omit_defaults=True):
@@ -29,7 +31,7 @@ class Damage(Struct, frozen=True, omit_defaults=True):
         return f"{self.dice} {self.type}".strip()
 
 
-class Attack(Struct, frozen=True, omit_defaults=True):
+class Attack(Struct, frozen=True, omit_defaults=True, dict=True):
     """A weapon or an ability. A stated `to_hit` or `damage` is the total, with no stat added.
 
     Its own fields are its first part. Each further part is an `Attack` too, with no name, id or author.
@@ -100,7 +102,12 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Give its name, as its author's words."""
         return Words(self.name, self.author)
 
-    @property
+    @cached_property
+    def answers(self) -> dict[object, Any]:
+        """What `once_per_attack` has worked out about it. A changed copy starts afresh."""
+        return {}
+
+    @cached_property
     def rolls_to_hit(self) -> bool:
         """Whether it makes an attack roll, rather than calling for a save or simply working."""
         if self.save or self.auto:
@@ -115,12 +122,12 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Whether it states no dice, numbers or effects of its own."""
         return self == Attack(self.name, traits=self.traits, id=self.id, author=self.author)
 
-    @property
+    @cached_property
     def is_active(self) -> bool:
         """Whether it is used by a command, rather than being a passive or a trigger."""
         return self.when is None and not self.passive
 
-    @property
+    @cached_property
     def is_unlimited(self) -> bool:
         """Whether it is one attack that can be made at any time, as an opportunity attack or a counter is."""
         if self.cooldown or self.uses or self.costs or self.sustained or not self.is_active:
@@ -142,7 +149,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         """Whether its damage uses the name `weapon`, so that it cannot be the weapon in hand itself."""
         return any(WEAPON in names_in(part.dice) for part in self.damage)
 
-    @property
+    @cached_property
     def is_simple(self) -> bool:
         """Whether it is one part that the system's own rules can aim and resolve unaided."""
         if self.effects or self.parts or self.targets or self.tests or self.alternatives or self.hits > 1:
@@ -153,7 +160,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
             return False
         return not (self.auto or self.uses or self.costs or self.to_hit_formula or self.dc_formula)
 
-    @property
+    @cached_property
     def works_once_a_turn(self) -> bool:
         """Whether it says so, or could otherwise be repeated for ever, being free or paying for itself."""
         if self.once_a_turn or FREE in self.traits:
@@ -163,7 +170,7 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         following = replace(self, also=()).all_parts()
         return any(isinstance(effect, Extra) for each in following for effect in each.effects)
 
-    @property
+    @cached_property
     def harms_target(self) -> bool:
         """Whether this part is one to use on an enemy."""
         if self.targets and self.targets.is_friendly:
@@ -173,12 +180,12 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         aimed = self.to_hit is not None or self.stat or self.to_hit_formula
         return bool(self.damage or self.save or self.inflicts or aimed or any(map(is_harmful, self.effects)))
 
-    @property
+    @cached_property
     def harms(self) -> bool:
         """Whether this part, or any that follows it or can replace it, is one to use on an enemy."""
         return self.harms_target or any(part.harms for part in (*self.parts, *self.alternatives))
 
-    @property
+    @cached_property
     def benign(self) -> bool:
         """Whether it does something and harms no enemy, and so may go without a target."""
         if self.targets or self.effects or self.parts or self.alternatives:
@@ -238,6 +245,19 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         return list(dict.fromkeys(each.creature for each in effects if isinstance(each, Summon | Become)))
 
 
+def once_per_attack(question: Callable[[Attack], T]) -> Callable[[Attack], T]:
+    """Remember an answer that depends on nothing but the attack. Callers share it, so must not change it."""
+
+    @wraps(question)
+    def remembered(attack: Attack) -> T:
+        answers: dict[object, T] = attack.answers
+        if question not in answers:
+            answers[question] = question(attack)
+        return answers[question]
+
+    return remembered
+
+
 class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
     """What was written down. Flags are numbers, and so are tagged entries such as `resist fire`."""
 
@@ -253,6 +273,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
     # Every roll looks at these, and a fight's copies all share one sheet, so each is worked out once.
 
     @cached_property
+    def packed_size(self) -> int:
+        """The bytes that it takes in a stored fight."""
+        return len(msgpack.encode(self))
+
+    @cached_property
     def _not_by_command(self) -> list[Attack]:
         entries = (attack.lend_name(each) for attack in self.attacks for each in (attack, *attack.also))
         return [replace(each, also=()) for each in entries if not each.is_active]
@@ -263,9 +288,19 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
         return [each for each in self._not_by_command if each.when]
 
     @cached_property
+    def trigger_events(self) -> frozenset[TriggerEvent]:
+        """The events that its triggers wait for."""
+        return frozenset(each.when.event for each in self.triggers if each.when)
+
+    @cached_property
     def passives(self) -> list[Passive]:
         """The parts of its passives that work on their holder."""
         return [each for each in self._passive_parts() if not each.is_aura]
+
+    @cached_property
+    def passive_tags(self) -> frozenset[str]:
+        """All that its passives can change or forbid for their holder."""
+        return frozenset(tag for passive in self.passives for tag in passive.tags)
 
     @cached_property
     def auras(self) -> list[Passive]:
@@ -287,7 +322,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, dict=True):
                 yield Passive(part, tags, effects + len(part.tests))
 
 
-class Passive(NamedTuple):
+class Passive(Struct, frozen=True):
     """One part of a passive ability."""
 
     part: Attack

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 def plain(text: str) -> str:
     """Swap the quotes, dashes and wide letters that phones produce for their keyboard forms."""
+    if text.isascii():
+        return clean(text.translate(_PLAIN))
     # Normalising turns an acute accent into a space and a mark, and yields fresh quotes and dashes.
     return clean(unicodedata.normalize("NFKC", clean(text).translate(_PLAIN)).translate(_PLAIN))
 

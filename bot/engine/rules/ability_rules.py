@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 
 from msgspec.structs import replace
@@ -15,8 +16,9 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.flow.steps import Step
 from bot.engine.model.attacks import AttackUse, Outcome
 from bot.engine.model.messages import Text
+from bot.engine.model.parts import GROUPS
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import FREE, AttackTag, Tag
 from bot.engine.rules import budget, conditions, health, modifiers
@@ -39,9 +41,10 @@ class AbilityRules:
 
     def cost_of(self, attack: Attack) -> Cost:
         """Give the actions that an ability takes."""
-        for trait, cost in self.action_traits.items():
-            if trait in attack.traits:
-                return cost
+        if attack.traits:
+            for trait, cost in self.action_traits.items():
+                if trait in attack.traits:
+                    return cost
         return self.main_cost
 
     def range_of(self, sheet: Sheet, attack: Attack) -> int | None:
@@ -63,6 +66,23 @@ class AbilityRules:
     def is_melee(self, attack: Attack) -> bool:
         """Tell whether a part is made hand to hand, as an attack roll with no range is."""
         return not self.is_ranged(attack) and (AttackTag.MELEE in attack.traits or attack.rolls_to_hit)
+
+    @cached_property
+    def kinds_of(self) -> Callable[[Attack], Sequence[str]]:
+        """Lists the values of `AttackTag` that a part has, which every filter on a roll asks."""
+        return once_per_attack(self._kinds_of)
+
+    def _kinds_of(self, attack: Attack) -> Sequence[str]:
+        kinds = []
+        if self.is_ranged(attack):
+            kinds.append(AttackTag.RANGED)
+        elif self.is_melee(attack):
+            kinds.append(AttackTag.MELEE)
+        if self.is_magic(attack):
+            kinds.append(AttackTag.MAGIC)
+        if AttackTag.AREA in attack.traits or (attack.targets and attack.targets.who in GROUPS):
+            kinds.append(AttackTag.AREA)
+        return kinds
 
     def casting_tags(self, attack: Attack) -> Sequence[str]:
         """List what a condition could forbid about how an ability is brought about, as by speech or magic."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from bot.engine.abilities import possessions
 from bot.engine.flow import steps
@@ -45,12 +46,13 @@ def find_attack(reader: FightReader, who: Combatant, using: str) -> tuple[Attack
             raise Refusal(msg("{who} has no attacks.", who=who))
         return attacks[0], ""
     # A passive or a trigger is found too, so that using it is refused with the reason.
-    for attack in (*attacks, *(each for each in who.sheet.attacks if not each.is_active)):
-        if fold(attack.name) == fold(using):
+    wanted = fold(using)
+    for attack in chain(attacks, (each for each in who.sheet.attacks if not each.is_active)):
+        if fold(attack.name) == wanted:
             return attack, ""
     if item := possessions.entry_for(who, using):
         return item, ""
-    name, _, last = fold(using).rpartition(" ")
+    name, _, last = wanted.rpartition(" ")
     stats = spellings(reader.rules.sheet.stats)
     stat = stats.get(last.strip("()"))
     if stat is None:

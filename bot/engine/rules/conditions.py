@@ -91,8 +91,11 @@ def from_name(
 
 def find_stored(who: Combatant, name: str) -> Condition | None:
     """Find a condition that was put on a combatant, rather than implied."""
+    if not who.conditions:
+        return None
+    wanted = fold(name)
     for condition in who.conditions:
-        if fold(condition.name) == fold(name):
+        if fold(condition.name) == wanted:
             return condition
     return None
 

@@ -24,9 +24,11 @@ def roll(editor: FightEditor, who: Combatant, modifiers: Sequence[RollModifier],
 
 def total(face: int, modifiers: Sequence[RollModifier], rule: Advantage) -> Roll:
     """Add modifiers to one face, where advantage is a flat number or has cancelled out."""
+    shown: Text = msg("d20 [{face}]", face=face)
+    if not any(each.advantage for each in modifiers):
+        return add_modifiers(face, shown, modifiers, face)
     helping, hindering = _sources(modifiers, 1), _sources(modifiers, -1)
     net = net_advantage([each.advantage for each in modifiers], rule)
-    shown: Text = msg("d20 [{face}]", face=face)
     if net:
         winners, losers = (helping, hindering) if net > 0 else (hindering, helping)
         why = _labels(winners)

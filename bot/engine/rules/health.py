@@ -32,7 +32,7 @@ def apply_damage(editor: FightEditor, who: Combatant, parts: Sequence[DamageDeal
     if not parts or who.is_hazard or stopped_by_duel_end(editor, who):
         return False
     steps.answer_by_default(editor, who, QuestionKind.FATE)
-    parts = [part._replace(amount=max(part.amount, 0)) for part in parts]
+    parts = [part._replace(amount=0) if part.amount < 0 else part for part in parts]
     return editor.rules.health.take_damage(editor, who, damage.as_taken(editor, who, parts))
 
 

@@ -5,8 +5,8 @@ armour, immunities and passives. They leave out passing conditions, and so can b
 """
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.dice import DiceError
@@ -31,7 +31,7 @@ from bot.engine.model.parts import (
     Targets,
 )
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet, once_per_attack
 from bot.engine.model.state import NOBODY, Combatant, Condition, Fight
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.model.timing import Ending
@@ -52,7 +52,7 @@ _WORK_OF_READING_A_SHEET = 2000
 _USUAL_TURN = 5
 
 
-class ExpectedPart(NamedTuple):
+class ExpectedPart(Struct, frozen=True):
     """What one part of an ability does to one recipient."""
 
     part: Attack
@@ -86,6 +86,8 @@ class Expectations:
     def of(self, reader: FightReader, user: Combatant, ability: Attack, foe: Combatant) -> list[ExpectedPart]:
         """List what each part of an ability does, with any harm falling on this foe."""
         key: object = (id(user.sheet), id(ability), id(foe.sheet))
+        if (parts := self._parts.get(key)) is not None:
+            return parts
         if (reads_state := self._reads_state.get(id(ability))) is None:
             reads_state = self._reads_state[id(ability)] = _reads_state(user.sheet, ability)
             self._kept.append(ability)
@@ -127,6 +129,7 @@ class Expectations:
         return stand_in
 
 
+@once_per_attack
 def reaches_several(part: Attack) -> bool:
     """Tell whether a part can take more than one target."""
     aim = targets.of(part)

@@ -1,8 +1,8 @@
 """The ways in which a combatant could use its attacks and abilities, and what each is worth."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.abilities import prices, targets, values
@@ -12,7 +12,7 @@ from bot.engine.map import positions
 from bot.engine.model.amounts import HP
 from bot.engine.model.attacks import AbilityProgress
 from bot.engine.model.parts import GROUPS, Recipient
-from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet import Attack, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import Tag
 from bot.engine.parsing.stat_line import MP
@@ -26,7 +26,7 @@ _CELLS_IN_AN_AREA = 2
 _THRIFT = 0.2
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     """One use of an attack or ability."""
 
     worth: float
@@ -71,9 +71,7 @@ def options_for(outlook: Outlook, ability: Attack, foes: Sequence[Combatant]) ->
     """List the worthwhile uses of an ability, with any single blow aimed at one of `foes`."""
     reader, who = outlook.reader, outlook.who
     # Reading an NPC's secret number aloud is for a GM to allow.
-    would_tell = (
-        who.npc and not reader.has_secret_stats(who) and any(map(values.reads_target, ability.all_parts()))
-    )
+    would_tell = who.npc and _reads_target(ability) and not reader.has_secret_stats(who)
     if would_tell and any(map(reader.has_secret_stats, reader.in_view())):
         return
     for variant in (ability, *ability.alternatives):
@@ -81,6 +79,11 @@ def options_for(outlook: Outlook, ability: Attack, foes: Sequence[Combatant]) ->
             worth = after_price(outlook, ability, worth_of(outlook, variant, reached))
             if worth > 0:
                 yield Option(worth, ability, named)
+
+
+@once_per_attack
+def _reads_target(ability: Attack) -> bool:
+    return any(map(values.reads_target, ability.all_parts()))
 
 
 def after_price(outlook: Outlook, ability: Attack, worth: float) -> float:
@@ -111,7 +114,8 @@ def _aims(
     if side == []:
         return
     if not reaches_several(part):
-        yield from (([each], [each]) for each in side or foes)
+        for each in side or foes:
+            yield [each], [each]
     elif not on_map:
         chosen = _best_few(outlook, part, side or outlook.enemies, ability)
         is_whole_side = aim.who in GROUPS and not targets.must_be_picked(reader, who, part)
@@ -161,8 +165,9 @@ def aimed_part(ability: Attack) -> Attack:
 
 def _is_for_allies(reader: FightReader, part: Attack) -> bool:
     # A fist may state nothing at all, and leave its dice to the system.
-    is_fist = part.targets is None and reader.rules.attacks.rolls_to_hit(part)
-    return targets.is_for_allies(part) and not is_fist
+    return targets.is_for_allies(part) and not (
+        part.targets is None and reader.rules.attacks.rolls_to_hit(part)
+    )
 
 
 def _friends(outlook: Outlook, part: Attack) -> list[Combatant]:

@@ -4,7 +4,8 @@ All worth is in one unit: a point of damage to the enemy that its side should br
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.engine.abilities import requirements
 from bot.engine.abilities.values import Scope
@@ -28,7 +29,7 @@ _LASTING = 0.8
 _LEAST_OF_A_HEAL = 0.7
 
 
-class Prospect(NamedTuple):
+class Prospect(Struct, frozen=True):
     """How one combatant is likely to fare."""
 
     health: int
@@ -97,8 +98,8 @@ class Outlook:
 
     def prospect(self, who: Combatant) -> Prospect:
         """Say how a combatant is likely to fare. One who was not sized up is like the last who was."""
-        if found := self._prospects.get(who.id):
-            return found
+        if who.id in self._prospects:
+            return self._prospects[who.id]
         last = self._prospects[self.targets[-1].id]
         return Prospect(max(self.health(who), 1), last.threat, last.incoming, _LEAST_PRIORITY, self.rounds)
 

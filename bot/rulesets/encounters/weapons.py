@@ -8,7 +8,7 @@ from bot.engine.flow.attack_pipeline import AttackInProgress
 from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import Message, msg
-from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
 from bot.rulesets.encounters.state import (
@@ -59,6 +59,7 @@ def mp_cost(attack: Attack) -> int:
     return attack.traits.get(EncountersTrait.MP, 0)
 
 
+@once_per_attack
 def is_spell(attack: Attack) -> bool:
     """Tell whether something is magic rather than a weapon."""
     return not _SPELL.isdisjoint(attack.traits) or any(cost.pool == "mp" for cost in attack.costs)
@@ -71,6 +72,7 @@ def is_melee(attack: Attack) -> bool:
     return attack.rolls_to_hit and not is_spell(attack) and EncountersTrait.RANGED not in attack.traits
 
 
+@once_per_attack
 def is_basic(attack: Attack) -> bool:
     """Tell whether an attack is a plain blow or shot."""
     return attack.rolls_to_hit and attack.is_unlimited and _NOT_BASIC.isdisjoint(attack.traits)

@@ -3,7 +3,7 @@
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.attacks import AttackUse
 from bot.engine.model.parts import GROUPS
-from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet import Attack, Damage, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag, Tag
 from bot.engine.rules.budget import Cost
@@ -53,12 +53,14 @@ def forbiddable_tags(attack: Attack) -> list[str]:
     return aiming.tags_of(attack, is_weapon=RaldamainTrait.WEAPON in attack.traits)
 
 
+@once_per_attack
 def is_ordinary(attack: Attack) -> bool:
     """Tell whether an attack is simple enough for a counter or an opportunity attack."""
     is_plain = attack.is_unlimited and _NOT_ORDINARY.isdisjoint(attack.traits)
     return bool(attack.damage) and attack.rolls_to_hit and is_plain
 
 
+@once_per_attack
 def is_melee_weapon(attack: Attack) -> bool:
     """Tell whether an attack is one that threatens enemies nearby, and can parry."""
     return is_ordinary(attack) and not is_ranged(attack)

@@ -1,6 +1,8 @@
 """What an attack's traits mean: its cost, its range, and whom it can hurt."""
 
-from bot.engine.model.sheet import Attack, Damage, Sheet
+from collections.abc import Sequence
+
+from bot.engine.model.sheet import Attack, Damage, Sheet, once_per_attack
 from bot.engine.model.tags import Tag
 from bot.engine.rules.budget import Cost
 from bot.rulesets.runes.state import ONE_ACTION, ONE_REACTION, RunesActionKind, RunesTag, RunesTrait
@@ -42,17 +44,20 @@ def traits_among(attack: Attack, traits: tuple[RunesTrait, ...]) -> list[RunesTr
     return [trait for trait in traits if trait in attack.traits]
 
 
+@once_per_attack
 def recurs(attack: Attack) -> bool:
     """Tell whether an ability takes effect on each of its target's turns, rather than when it is used."""
     return has_any(attack, RECURRING)
 
 
+@once_per_attack
 def rolls_to_hit(attack: Attack) -> bool:
     """Tell whether an attack is rolled against AC."""
     # This is asked at every stage of an attack, and most attacks have no traits to look through.
     return attack.rolls_to_hit and not (attack.traits and recurs(attack))
 
 
+@once_per_attack
 def cost_of(attack: Attack) -> Cost:
     """Give an attack's cost: as stated, else one action for each part of a casting, else one."""
     if not attack.traits:
@@ -63,7 +68,8 @@ def cost_of(attack: Attack) -> Cost:
     return {RunesActionKind.ACTION: len(traits_among(attack, CASTING)) or 1}
 
 
-def provoking_traits(attack: Attack) -> list[RunesTrait]:
+@once_per_attack
+def provoking_traits(attack: Attack) -> Sequence[RunesTrait]:
     """List an attack's traits that provoke. Casting with the hands is manipulation."""
     if not attack.traits:
         return []
@@ -78,6 +84,7 @@ def is_melee(attack: Attack) -> bool:
     return has_any(attack, CLOSE) or (rolls_to_hit(attack) and not has_any(attack, RANGES))
 
 
+@once_per_attack
 def is_strike(attack: Attack) -> bool:
     """Tell whether an attack is a plain one-action Strike."""
     if not attack.is_unlimited or has_any(attack, _NEVER_A_STRIKE):
@@ -85,6 +92,7 @@ def is_strike(attack: Attack) -> bool:
     return rolls_to_hit(attack) and cost_of(attack) == ONE_ACTION
 
 
+@once_per_attack
 def is_lethal_melee_strike(attack: Attack) -> bool:
     """Tell whether an attack is of the kind that threatens."""
     lethal = bool(attack.damage) and RunesTrait.NONLETHAL not in attack.traits
@@ -111,12 +119,14 @@ def furthest_range(attack: Attack) -> int | None:
     return attack.traits[trait] * (MOST_INCREMENTS.get(trait, 1) + increments_ignored(attack)) or None
 
 
+@once_per_attack
 def is_magic(attack: Attack) -> bool:
     """Tell whether an attack is magical, as every spell is."""
     return has_any(attack, _MAGICAL)
 
 
-def tags_of(attack: Attack) -> list[str]:
+@once_per_attack
+def tags_of(attack: Attack) -> Sequence[str]:
     """List what a condition might forbid about an attack or ability, beside how it is cast."""
     tags: list[str] = [] if attack.benign else [Tag.ATTACK]
     if is_strike(attack):

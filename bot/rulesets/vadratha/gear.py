@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.amounts import WEAPON, filled_in, names_in
 from bot.engine.model.messages import Message, msg
-from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet, once_per_attack
 from bot.engine.model.state import Combatant
 from bot.engine.rules import conditions
 from bot.rulesets.vadratha.state import NO_WEAPON, VadrathaCondition, VadrathaTrait, state_of
@@ -67,6 +67,7 @@ SHIELDS: dict[str, ArmourMold] = {
 SLOTS = {"primary": tuple(Mold), "secondary": (Mold.LIGHT, Mold.MODERATE), "backup": (Mold.LIGHT,)}
 
 
+@once_per_attack
 def mold_of(attack: Attack) -> Mold | None:
     """Give a weapon's mold, or None for an ability. A thrown weapon is a light ranged one."""
     for mold in WEAPONS:
@@ -80,6 +81,7 @@ def is_ranged(attack: Attack) -> bool:
     return VadrathaTrait.RANGED in attack.traits or VadrathaTrait.THROWN in attack.traits
 
 
+@once_per_attack
 def damage_die(attack: Attack) -> int:
     """Give the die of a mold, a fist or an improvised weapon; 0 for an ability, which has its own dice."""
     if attack.auto or attack.save:
@@ -89,6 +91,7 @@ def damage_die(attack: Attack) -> int:
     return _DICE_WITHOUT_A_WEAPON.get(attack.id, 0)
 
 
+@once_per_attack
 def rolls_to_hit(attack: Attack) -> bool:
     """Tell whether an attack is rolled against AC."""
     return bool(damage_die(attack)) or attack.rolls_to_hit
