@@ -303,7 +303,9 @@ def check(fixture, role, row, tried, typed=()):
         asks = "Ask the GM" in tried.seen.private.buttons
         assert not {each for each in tried.changed if not (asks and each[0] == "requests")}, said
     if tried.seen.public:
-        assert not [mark for mark in KEPT if mark in tried.seen.public and row != COMMANDS["gm reveal"]], said
+        # Making something known is the point of these two.
+        announces = row in (COMMANDS["gm reveal"], COMMANDS["character rest"])
+        assert announces or not [mark for mark in KEPT if mark in tried.seen.public], said
     if role == "outsider":
         assert not tried.removed, said
         assert not [each for each in tried.changed if fixture.home & set(each)], said

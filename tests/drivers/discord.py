@@ -85,7 +85,7 @@ class DiscordDriver:
         return self._faces(sides)
 
     async def open(self):
-        env = self.env = simcord.Env(self.new_bot())
+        env = self.env = simcord.Env(self.new_bot(), settle_timeout=30)
         # By default SimCord checks every 50 ms whether the bot has finished, far longer than a command takes.
         env._settle_internal = partial(env._settle_internal, idle=0.001)
         await env.start()

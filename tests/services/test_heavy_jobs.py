@@ -19,6 +19,8 @@ from tests.drivers.services import ANA, GM, caller, do, files, finish, running_a
 async def everything(monkeypatch):
     """Play, log, export and erase a fight, and give all that came of it."""
     monkeypatch.setattr("tests.drivers.services._once", count(1))
+    # The export names the fight by its id.
+    monkeypatch.setattr("bot.services.fights.runner.new_id", count(1).__next__)
     async with running_app() as app:
         try:
             await skirmish(app, RULESETS["raldamain"], ana="Zqana")

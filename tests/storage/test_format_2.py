@@ -18,7 +18,9 @@ from tests.stored.archive import unpacked_into
 JOURNAL = "SELECT * FROM journal ORDER BY fight_id, seq"
 CONVERTED = (
     JOURNAL,
-    *(f"SELECT * FROM {table} ORDER BY id" for table in ("requests", "challenges", "characters")),
+    *(f"SELECT * FROM {table} ORDER BY id" for table in ("requests", "challenges")),
+    # Later migrations add columns to this one.
+    "SELECT id, name, system, sheet, chosen, approved, wounds FROM characters ORDER BY id",
 )
 
 

@@ -132,9 +132,10 @@ def test_a_bare_speed_in_feet_is_questioned_where_distances_are_hexes():
     ]
 
 
-def test_a_characters_limits_settle_whether_its_numbers_are_scores():
-    [only] = read_characters(b"name,str,dex\nA,16,12\n", "vadratha", RULESETS).choices
-    assert (only.label, stats(only.entries[0])) == ("Convert scores", {"str": 3, "agi": 1})
+def test_a_characters_numbers_may_be_scores_or_growth():
+    converted, kept = read_characters(b"name,str,dex\nA,16,12\n", "vadratha", RULESETS).choices
+    assert (converted.label, stats(converted.entries[0])) == ("Convert scores", {"str": 3, "agi": 1})
+    assert stats(kept.entries[0]) == {"str": 16, "agi": 12}
     assert not read_characters(b"name,level,str,int\nA,10,6,1\n", "raldamain", RULESETS).needs_consent
 
 
