@@ -23,7 +23,7 @@ from bot.engine.flow.reader import FightReader, Member
 from bot.engine.legal_moves import LegalMoves
 from bot.engine.map.grid import Terrain, cell_name
 from bot.engine.model.condition_rules import SURRENDERED
-from bot.engine.model.sheet import ValueKind
+from bot.engine.model.sheet_rules import ValueKind
 from bot.engine.model.state import Fight
 from bot.engine.parsing.sheets import read_sheet
 

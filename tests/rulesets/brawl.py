@@ -8,7 +8,8 @@ from bot.engine.model.attacks import AttackRoll, Outcome
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules
 from bot.engine.model.messages import Count, msg
 from bot.engine.model.rolls import RollModifier
-from bot.engine.model.sheet import Attack, BuilderPage, Damage, Preset, SheetKey, SheetRules
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import BuilderPage, Preset, SheetKey, SheetRules
 from bot.engine.model.state import Condition
 from bot.engine.model.tags import Tag
 from bot.engine.rules import budget, conditions

@@ -10,7 +10,7 @@ from bot.engine.commands import act, gm_combatants, gm_edit, hp_and_conditions, 
 from bot.engine.commands.attack import MakeAttack
 from bot.engine.commands.gm_roles import SetCoGm
 from bot.engine.commands.undo import Undo
-from bot.engine.model.sheet import ValueKind
+from bot.engine.model.sheet_rules import ValueKind
 from bot.rulesets.registry import RULESETS
 from bot.services.fights import views
 from bot.ui.cards.fights import status_card

@@ -9,7 +9,8 @@ from bot.engine.model.boss_words import ARRIVES, HAZARD
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Text, joined, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.parsing import lookup
 from bot.engine.parsing.attack_line import READING_WORK

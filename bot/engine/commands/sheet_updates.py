@@ -14,7 +14,8 @@ from bot.engine.flow.reader import FightReader
 from bot.engine.model.events import EventKind
 from bot.engine.model.messages import Name, Text, joined, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Sheet, SheetRules
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import SheetRules
 from bot.engine.model.state import NOBODY, Combatant, pack
 from bot.engine.parsing import lookup
 from bot.engine.parsing.names import fold

@@ -1,6 +1,7 @@
 """The words in `stats` that make a boss fight, which are the same in every system."""
 
-from bot.engine.model.sheet import Sheet, SheetKey, SheetRules, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, SheetRules, ValueKind
 
 _PERIODS = ("per round", "a round", "each round", "per turn", "a turn", "each turn")
 

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Sheet, SheetRules
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import SheetRules
 from bot.engine.parsing import attack_mistakes, stat_blocks
 from bot.engine.parsing.abilities import naming
 from bot.engine.parsing.abilities.drafts import read_condition

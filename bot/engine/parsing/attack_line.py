@@ -7,7 +7,8 @@ from functools import partial
 from bot.engine.model.amounts import MAX_VALUE
 from bot.engine.model.effects import Creature
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, SheetRules
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import SheetRules
 from bot.engine.parsing import attack_mistakes, stat_blocks
 from bot.engine.parsing.abilities import writing
 from bot.engine.parsing.abilities.drafts import MAX_DAMAGE_PARTS, limit_damage_parts, read_condition

@@ -11,7 +11,8 @@ from bot.dice import formula
 from bot.dice.formulas import MAX_DICE
 from bot.engine.model.amounts import has_dice, names_in
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, LikelyMistake, SheetRules
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import LikelyMistake, SheetRules
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import spellings
 

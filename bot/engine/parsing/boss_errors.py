@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bot.engine.model.boss_words import HAZARD, gm_only_keys
 from bot.engine.model.effects import Become, Revive
 from bot.engine.model.parts import Recipient
-from bot.engine.model.sheet import Attack, Sheet, SheetRules
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import SheetRules
 from bot.engine.model.timing import TriggerEvent, When
 from bot.engine.parsing.stat_line import read_stored_stats
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import names_in
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS, ConditionRules
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.model.state import Condition
 from bot.engine.parsing.abilities.grammar import GAP, grammar_for
 from bot.engine.parsing.abilities.modifiers import read_rules

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from bot.dice import DiceError, formula
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetRules, ValueKind
+from bot.engine.model.sheet_rules import SheetRules, ValueKind
 from bot.engine.parsing.abilities.entries import VERBATIM
 from bot.engine.parsing.stat_line import FEET_IN_CELL, spellings
 

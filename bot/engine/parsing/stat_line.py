@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, WEAPON
 from bot.engine.model.boss_words import gm_only_keys
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, SheetKey, SheetRules, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, SheetRules, ValueKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.abilities.keywords import KEYWORDS
 from bot.engine.parsing.names import fold, pick, plain, valid_name

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey, SheetRules
+from bot.engine.model.sheet_rules import SheetKey, SheetRules
 
 ABILITIES = ("str", "dex", "agi", "con", "vit", "int", "wis", "cha")
 _LOWEST_USUAL_SCORE = 8

@@ -10,7 +10,8 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.messages import msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, SheetKey, ValueKind
+from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.state import Combatant, QuestionKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import fold, pick

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.model.sheet import BuilderMenu, BuildLimits, Sheet, SheetRules
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import BuilderMenu, BuildLimits, SheetRules
 from bot.engine.model.text import counted
 from bot.engine.parsing.boss_errors import gm_only_errors
 

@@ -11,7 +11,7 @@ from bot.engine.rules.tactic_rules import TacticRules
 if TYPE_CHECKING:
     from bot.engine.flow.reader import FightReader
     from bot.engine.model.messages import Text
-    from bot.engine.model.sheet import SheetRules
+    from bot.engine.model.sheet_rules import SheetRules
     from bot.engine.model.state import Combatant
     from bot.engine.rules.ability_rules import AbilityRules
     from bot.engine.rules.attack_rules import AttackRules

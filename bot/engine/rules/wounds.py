@@ -6,7 +6,8 @@ from msgspec.structs import astuple
 from bot.engine.flow.reader import FightReader
 from bot.engine.model.condition_rules import DEAD
 from bot.engine.model.messages import Name, Words, leaves
-from bot.engine.model.sheet import Sheet, SheetRules
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetRules
 from bot.engine.model.state import Combatant, Condition, Fight, Stakes, Wounds
 
 _HP = "hp"

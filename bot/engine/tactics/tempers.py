@@ -1,6 +1,7 @@
 """The words in `stats` that change how a combatant plays itself."""
 
-from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.text import listed
 
 # These three go for the weakest, the nearest and anyone. With none, it goes for the most dangerous.

@@ -9,7 +9,7 @@ from bot.engine.flow.editor import FightEditor
 from bot.engine.model.condition_rules import ConditionRules, RuleBasis, Tick, TurnPhase
 from bot.engine.model.messages import Text, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.model.state import Combatant
 from bot.engine.model.tags import AttackTag
 from bot.engine.parsing.custom_conditions import read_built_in

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, BuilderMenu, Sheet
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import BuilderMenu
 from bot.engine.parsing.stat_line import with_pairs
 
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from bot.engine.model.condition_rules import ConditionRules
 from bot.engine.model.effects import Strike
-from bot.engine.model.sheet import Attack, LikelyMistake
+from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet_rules import LikelyMistake
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import fold
 

@@ -2,7 +2,7 @@
 
 from bot.engine.model.attacks import BLOCKED
 from bot.engine.model.condition_rules import RuleBasis
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.rules.tables import Situation
 
 DAMAGE_TYPES = (

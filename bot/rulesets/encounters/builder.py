@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from bot.engine.model.sheet import Attack, BuilderMenu, BuilderPage, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet_rules import BuilderMenu, BuilderPage
 from bot.rulesets.common.menus import choice_menu, flag_menu, number_menu, stat_menus
 from bot.rulesets.common.sheets import SIX_STATS
 from bot.rulesets.common.vocabulary import DAMAGE_TYPES

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import LikelyMistake, Preset, SheetKey, SheetRules, ValueKind
 from bot.engine.model.state import Combatant
 from bot.rulesets.common.conditions import CommonCondition
 from bot.rulesets.common.sheets import (

@@ -1,7 +1,8 @@
 """The guided builder's pages."""
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, BuilderPage, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet_rules import BuilderPage
 from bot.engine.parsing.names import fold
 from bot.rulesets.common.menus import flag_menu, number_menu, slot_menus, stat_menus
 from bot.rulesets.common.sheets import SIX_STATS

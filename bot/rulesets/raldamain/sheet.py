@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.engine.model.sheet import (
-    Attack,
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import (
     BrokenLimit,
     BuildLimits,
     LikelyMistake,
     Preset,
-    Sheet,
     SheetKey,
     SheetRules,
     ValueKind,

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, BuilderMenu, BuilderPage, Damage, Sheet
+from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet_rules import BuilderMenu, BuilderPage
 from bot.engine.parsing.names import fold
 from bot.rulesets.common.menus import number_menu, slot_menus
 from bot.rulesets.runes import weapons

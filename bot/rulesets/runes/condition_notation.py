@@ -8,7 +8,7 @@ from bot.dice import formula
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.messages import joined, msg
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.state import Condition
 from bot.engine.model.text import listed
 from bot.engine.parsing.attack_line import read_value

@@ -7,7 +7,8 @@ from bot.engine.model.amounts import names_in
 from bot.engine.model.boss_words import ACTIONS, REACTIONS
 from bot.engine.model.condition_rules import UNIVERSAL_CONDITIONS
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, LikelyMistake, Preset, Sheet, SheetKey, SheetRules, ValueKind
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import LikelyMistake, Preset, SheetKey, SheetRules, ValueKind
 from bot.engine.model.state import Condition
 from bot.engine.parsing.names import fold
 from bot.rulesets.common.sheets import ability_errors, conflicting_traits, named_parts, unused, unused_value

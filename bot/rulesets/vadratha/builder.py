@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.engine.model.sheet import Attack, BuilderPage, Sheet
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import BuilderPage
 from bot.engine.model.text import counted
 from bot.rulesets.common.menus import choice_menu, slot_menus, stat_menus
 from bot.rulesets.vadratha import gear

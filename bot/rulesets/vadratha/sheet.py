@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bot.engine.model.amounts import has_dice
-from bot.engine.model.sheet import (
-    Attack,
+from bot.engine.model.sheet import Attack, Damage, Sheet
+from bot.engine.model.sheet_rules import (
     BrokenLimit,
     BuildLimits,
-    Damage,
     LikelyMistake,
     Preset,
-    Sheet,
     SheetKey,
     SheetRules,
     ValueKind,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bot.engine.commands.joining import sheet_checksum
 from bot.engine.commands.sheet_updates import ability_changes
-from bot.engine.model.sheet import Sheet, SheetRules, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetRules, ValueKind
 from bot.engine.model.state import Combatant
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.sheets import read_sheet

@@ -7,7 +7,7 @@ from discord import ButtonStyle, SelectOption
 
 from bot.dice import escape
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import BuilderMenu
+from bot.engine.model.sheet_rules import BuilderMenu
 from bot.engine.parsing.attack_line import write_attacks
 from bot.engine.parsing.names import MAX_NAME
 from bot.engine.parsing.stat_line import MAX_TEXT, write_stats

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from bot.dice import Advantage
 from bot.engine.map.grid import Shape
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.stat_line import POOL, sheet_keys
 from bot.engine.readback.glossary import example_for

@@ -10,7 +10,8 @@ from bot.engine.model import effects as fx
 from bot.engine.model.condition_rules import ConditionModifier, ConditionRules, Scale
 from bot.engine.model.parts import Comparison, Joiner, Period, PoolCost, Recipient, Targets, Uses
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, SheetKey
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.attack_line import read_attacks, write_attacks
 from bot.engine.parsing.sheets import read_entries, read_sheet, read_stored_sheet, require_playable

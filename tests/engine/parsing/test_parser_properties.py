@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from bot.engine.commands.gm_edit import EditCombatant
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import ValueKind
 from bot.engine.parsing.attack_line import read_attacks, read_damage, write_attacks
 from bot.engine.parsing.custom_conditions import read_effect
 from bot.engine.parsing.sheets import read_sheet, read_stored_sheet

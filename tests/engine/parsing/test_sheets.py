@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, SheetKey, ValueKind
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.parsing.attack_line import read_attacks, read_damage, write_attacks
 from bot.engine.parsing.sheets import is_stored_form, read_sheet, read_stored_sheet
 from bot.engine.parsing.stat_line import read_pairs, sheet_keys, write_stats

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import ValueKind
+from bot.engine.model.sheet_rules import ValueKind
 from bot.engine.parsing.sheets import read_sheet, require_playable
 from bot.engine.readback import price_of, read_back, short_label
 from bot.engine.readback.labels import MAX_LABEL

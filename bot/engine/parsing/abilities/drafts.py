@@ -16,7 +16,8 @@ from bot.engine.model.parts import (
     Targets,
 )
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, Damage, SheetKey
+from bot.engine.model.sheet import Attack, Damage
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.model.tags import WEAPON_TRAITS
 from bot.engine.model.timing import When
 from bot.engine.parsing.abilities.phrases import Phrase

@@ -16,7 +16,7 @@ from bot.engine.model.amounts import MAX_HP
 from bot.engine.model.condition_rules import Scale, TurnPhase
 from bot.engine.model.effects import ExtraKind
 from bot.engine.model.parts import DiceShow, Joiner, Period
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.tags import Tag
 from bot.engine.model.timing import TriggerEvent
 from bot.engine.parsing.abilities.elements import (

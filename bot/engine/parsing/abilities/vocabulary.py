@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from bot.engine.model.amounts import DEALT, HP, MAX_HP, WEAPON
-from bot.engine.model.sheet import SheetKey, SheetRules
+from bot.engine.model.sheet_rules import SheetKey, SheetRules
 from bot.engine.parsing.abilities.keywords import KEYWORDS, SHORT_FORM_KEYWORDS
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import MP, spellings

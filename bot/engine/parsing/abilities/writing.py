@@ -20,7 +20,8 @@ from bot.engine.model.parts import (
     RollTest,
     Targets,
 )
-from bot.engine.model.sheet import Attack, ValueKind
+from bot.engine.model.sheet import Attack
+from bot.engine.model.sheet_rules import ValueKind
 from bot.engine.model.tags import PARTY_TAGS, WEAPON_TRAITS, AttackTag, Tag
 from bot.engine.model.timing import Ending, When
 from bot.engine.parsing.abilities.drafts import MAX_STACKS

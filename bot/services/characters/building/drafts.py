@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from sqlalchemy import delete, insert, select, update
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Attack, BuilderMenu, Preset, Sheet
+from bot.engine.model.sheet import Attack, Sheet
+from bot.engine.model.sheet_rules import BuilderMenu, Preset
 from bot.engine.parsing.names import valid_name
 from bot.engine.parsing.sheets import read_sheet, with_entries
 from bot.engine.rules import growth

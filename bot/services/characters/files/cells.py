@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.model.text import listed
 from bot.engine.parsing.names import plain
 from bot.engine.parsing.stat_line import (

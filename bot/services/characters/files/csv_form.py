@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, SheetKey, ValueKind
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.parsing.sheets import read_stored_sheet
 from bot.engine.parsing.stat_line import NUMBER, POOL, sheet_keys
 from bot.services.characters.files.entries import SheetEntry

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.engine.model.boss_words import ACTIONS, REACTIONS
-from bot.engine.model.sheet import SheetKey, SheetRules
+from bot.engine.model.sheet_rules import SheetKey, SheetRules
 from bot.engine.parsing.names import plain
 from bot.engine.parsing.stat_line import sheet_keys, spellings
 from bot.engine.rules.ruleset import Ruleset

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import ValueKind
+from bot.engine.model.sheet_rules import ValueKind
 from bot.engine.rules.ruleset import Ruleset
 from bot.services.characters.files.headings import Column, Content, find_column
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import Sheet, SheetKey
+from bot.engine.model.sheet import Sheet
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.model.text import clean, listed
 from bot.engine.parsing.names import fold
 from bot.engine.parsing.stat_line import sheet_keys, with_pairs, write_stats

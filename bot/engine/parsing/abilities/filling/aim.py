@@ -13,7 +13,7 @@ from bot.engine.model.parts import (
     TableQuestion,
 )
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.parsing.abilities.drafts import (
     Draft,
 )

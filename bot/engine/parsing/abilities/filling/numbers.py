@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey
+from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.parsing.abilities.drafts import (
     Draft,
 )

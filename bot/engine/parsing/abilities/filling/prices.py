@@ -8,7 +8,7 @@ from bot.engine.model.parts import (
     Uses,
 )
 from bot.engine.model.refusals import Refusal
-from bot.engine.model.sheet import SheetKey, ValueKind
+from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.parsing.abilities.drafts import (
     Draft,
 )
