@@ -82,6 +82,7 @@ def read_characters(data: bytes, system: str, systems: Systems, taken: Collectio
         KnownSystems(systems, systems[system]),
         partial(_character, set(map(fold, taken))),
         MAX_CHARACTERS,
+        has_limits=True,
     )
 
 
@@ -93,7 +94,9 @@ def _character(taken: Collection[str], name: str, rules: Ruleset, sheet: Sheet) 
     )
 
 
-def _read(data: bytes, systems: KnownSystems, check: Check, most: int) -> ImportReport:
+def _read(
+    data: bytes, systems: KnownSystems, check: Check, most: int, *, has_limits: bool = False
+) -> ImportReport:
     findings: list[ImportFinding] = []
     found = list(islice(_records(data, systems, findings), most + 1))
     if len(found) > most:
@@ -102,7 +105,10 @@ def _read(data: bytes, systems: KnownSystems, check: Check, most: int) -> Import
         raise Refusal("The file holds no sheets.")
     records = [_named(record, findings) for record in found if record]
     typed = [read_as_typed(record, findings) for record in records]
-    report = _report(records, typed, check, findings)
+    mistakes = _likely_mistakes(records, typed)
+    if has_limits and _is_legal_only_as_written(records, typed, mistakes):
+        mistakes = {}
+    report = _report(records, typed, check, findings, mistakes)
     return _allow_for_export(data, records, typed, check, report)
 
 
@@ -160,16 +166,19 @@ def _named(record: RawSheet, findings: list[ImportFinding]) -> RawSheet:
 
 
 def _report(
-    records: Sequence[RawSheet], sheets: Sequence[Sheet | None], check: Check, findings: list[ImportFinding]
+    records: Sequence[RawSheet],
+    sheets: Sequence[Sheet | None],
+    check: Check,
+    findings: list[ImportFinding],
+    mistakes: Mapping[str, str],
 ) -> ImportReport:
     """Check the sheets as they are written and, if their scale is in doubt, as they would be converted."""
     as_written = _check(records, sheets, check)
-    if mistakes := _likely_mistakes(records, sheets):
+    if mistakes:
         in_doubt = {scales.scale_of(record.rules) for record in records if record.rules.key in mistakes}
         converted = _check(
             records, [_converted(*each, mistakes) for each in zip(records, sheets, strict=True)], check
         )
-        # A character's limits can rule out one reading or the other.
         if converted.entries and len(converted.faults) <= len(as_written.faults):
             choices = [
                 ImportChoice(converted.entries, "Convert" if len(in_doubt) > 1 else in_doubt.pop().button)
@@ -190,6 +199,20 @@ def _likely_mistakes(records: Sequence[RawSheet], sheets: Sequence[Sheet | None]
         if question := scales.question_about(record.rules, sheet, record.stats_with_known_scale()):
             mistakes[record.rules.key] = f"In {record.place}, {question}"
     return mistakes
+
+
+def _is_legal_only_as_written(
+    records: Sequence[RawSheet], sheets: Sequence[Sheet | None], mistakes: Mapping[str, str]
+) -> bool:
+    """Tell whether characters' limits rule out converting. They never rule out keeping, since some grow."""
+    pairs = list(zip(records, sheets, strict=True))
+    as_written = [record.rules.sheet.player_errors(sheet) for record, sheet in pairs if sheet]
+    converted = [
+        record.rules.sheet.player_errors(scaled)
+        for record, sheet in pairs
+        if (scaled := _converted(record, sheet, mistakes))
+    ]
+    return not any(as_written) and any(converted)
 
 
 def _converted(record: RawSheet, sheet: Sheet | None, mistakes: Mapping[str, str]) -> Sheet | None:
