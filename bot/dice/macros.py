@@ -7,7 +7,7 @@ from bot.dice.advice import with_working_fixes
 from bot.dice.arithmetic import EMPHASIS, ExpressionParser
 from bot.dice.errors import DiceError, Fix
 from bot.dice.expression import Expression
-from bot.dice.parser import Ending, read_ending, read_repeats
+from bot.dice.parser import RollEnding, read_ending, read_repeats
 
 
 class _FirstRoll(NamedTuple):
@@ -16,7 +16,7 @@ class _FirstRoll(NamedTuple):
     text: str
     repeats: int
     expression: Expression
-    ending: Ending
+    ending: RollEnding
     later_rolls: str
 
 

@@ -30,7 +30,7 @@ _SPELLINGS = {">=": "≥", "<=": "≤", "==": "=", "!=": "≠"}
 _STEP = re.compile(rf"(?:with )?{ADVANTAGE}(?=[ ;<>=≥≤])")
 
 
-class Ending(NamedTuple):
+class RollEnding(NamedTuple):
     """What follows a roll's arithmetic."""
 
     steps: list[int]
@@ -124,7 +124,7 @@ def read_repeats(parser: ExpressionParser) -> int:
     return int(match[1])
 
 
-def read_ending(parser: ExpressionParser, expression: Expression) -> Ending:
+def read_ending(parser: ExpressionParser, expression: Expression) -> RollEnding:
     """Read from the end of a roll's arithmetic up to the next semicolon."""
     steps = _steps(parser)
     comparison, target, target_text = "", None, ""
@@ -137,7 +137,7 @@ def read_ending(parser: ExpressionParser, expression: Expression) -> Ending:
         ensure_total_is_meant(parser, expression, sign, target)
         steps += _steps(parser)
     label = read_label(parser, expression, steps)
-    return Ending(steps, comparison, target, target_text, label)
+    return RollEnding(steps, comparison, target, target_text, label)
 
 
 def _steps(parser: ExpressionParser) -> list[int]:

@@ -15,12 +15,10 @@ from bot.engine.model.effects import Revive
 from bot.engine.model.parts import GROUPS, Recipient, Targets
 from bot.engine.model.sheet import Attack, once_per_attack
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import AttackTag
+from bot.engine.model.tags import RANGED_TRAITS, AttackTag
 
 _PICKED = (Recipient.ALLY, Recipient.ENEMY)
 _NAMED = Targets()
-# The traits by which the systems say that something is done from afar.
-_RANGED = frozenset({AttackTag.RANGED, "range", "thrown", "projectile"})
 # For a part that may take everyone who is offered.
 ANY_NUMBER = 999
 
@@ -39,7 +37,7 @@ def takes_named_target(ability: Attack) -> bool:
         if targets.random:
             return False
         if targets.burst:
-            return not _RANGED.isdisjoint(part.traits)
+            return not RANGED_TRAITS.isdisjoint(part.traits)
         if targets.who is not Recipient.SELF:
             return targets.who is Recipient.TARGET or (part is ability and targets.who in _PICKED)
     return False

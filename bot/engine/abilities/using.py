@@ -13,10 +13,8 @@ from bot.engine.model.parts import GROUPS, Joiner, Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.model.state import Combatant
-from bot.engine.model.tags import FREE, AttackTag
+from bot.engine.model.tags import FREE, RANGE_TRAITS
 from bot.engine.rules import abilities
-
-_ABOUT_RANGE = (AttackTag.MELEE, AttackTag.RANGED, "thrown")
 
 
 def begin(editor: FightEditor, uses: Sequence[AttackUse]) -> Sequence[AttackUse]:
@@ -198,10 +196,9 @@ def _price_first(
     editor: FightEditor, user: Combatant, ability: Attack, named: list[Combatant], progress: AbilityProgress
 ) -> list[AttackUse]:
     """Make uses that only pay for an ability, after which its first part runs as a later one would."""
-    ranges = {*_ABOUT_RANGE, *(key.name for key in editor.rules.sheet.traits if key.unit)}
     price = Attack(
         ability.name,
-        traits={name: rating for name, rating in ability.traits.items() if name not in ranges},
+        traits={name: rating for name, rating in ability.traits.items() if name not in RANGE_TRAITS},
         id=ability.id,
         author=ability.author,
         cooldown=ability.cooldown,

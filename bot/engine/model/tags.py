@@ -55,3 +55,6 @@ FREE = "free"
 ROLLED_EACH_TIME = (Tag.ATTACK, Tag.ATTACKED, Tag.CHECK, Tag.SAVE, Tag.DAMAGE, Tag.TAKES, Tag.HEALING)
 # In a system that has them, one of these is an attack in itself, with dice that the system supplies.
 WEAPON_TRAITS = frozenset({"light", "moderate", "heavy"})
+# The traits by which the systems say that something is done from afar, and all those that say how far.
+RANGED_TRAITS = frozenset({"ranged", "range", "thrown", "projectile"})
+RANGE_TRAITS = RANGED_TRAITS | {"melee", "reach"}

@@ -13,7 +13,7 @@ from bot.engine.model.state import Condition
 from bot.engine.parsing.abilities.grammar import GAP, grammar_for
 from bot.engine.parsing.abilities.modifiers import read_rules
 from bot.engine.parsing.abilities.phrases import Phrase
-from bot.engine.parsing.abilities.scanning import Unreadable, did_you_mean, scan, word_at
+from bot.engine.parsing.abilities.scanning import UnknownPhrase, did_you_mean, scan, word_at
 from bot.engine.parsing.abilities.vocabulary import Vocabulary, vocabulary_of_all
 from bot.engine.parsing.names import fold, plain
 from bot.engine.readback import summarise
@@ -100,7 +100,7 @@ def _meant_as_rule(clause: str, vocabulary: Vocabulary) -> bool:
 def _phrases(text: str, vocabulary: Vocabulary) -> list[Phrase]:
     try:
         return scan(text, grammar_for(vocabulary).modifier, GAP)
-    except Unreadable as failure:
+    except UnknownPhrase as failure:
         clause = fold(text[failure.place :].partition(",")[0])
         suggestion = did_you_mean(word_at(text, failure.furthest), vocabulary)
     if re.fullmatch(r"[+-] ?\d+", clause):

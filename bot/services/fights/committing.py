@@ -138,7 +138,7 @@ def _lasting_writes(
         return None
     if before.fight.ended:
         return partial(endings.on_reopening, snapshot=after)
-    ending = endings.Ending(after, before, by.at, ended_by=None if entry.asker else by.user)
+    ending = endings.EndedFight(after, before, by.at, ended_by=None if entry.asker else by.user)
     return partial(endings.on_ending, ending=ending)
 
 

@@ -13,7 +13,7 @@ from bot.services.records import results
 from bot.storage.journal import FightSnapshot
 
 
-class Ending(NamedTuple):
+class EndedFight(NamedTuple):
     """A fight in its last state, and how it came to end."""
 
     snapshot: FightSnapshot
@@ -24,7 +24,7 @@ class Ending(NamedTuple):
     ended_by: int | None
 
 
-async def on_ending(connection: AsyncConnection, ending: Ending) -> None:
+async def on_ending(connection: AsyncConnection, ending: EndedFight) -> None:
     """Write what a fight leaves behind."""
     await results.write(connection, ending.before, ending.snapshot, ending.at, ending.ended_by)
     await aftermath.write(connection, ending.snapshot)

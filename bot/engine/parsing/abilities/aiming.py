@@ -6,7 +6,7 @@ from bot.engine.model import effects as fx
 from bot.engine.model.parts import Recipient
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.timing import TriggerEvent, When
-from bot.engine.parsing.abilities.drafts import Draft
+from bot.engine.parsing.abilities.drafts import PartDraft
 
 # Nobody means these for the enemy whom they are attacking.
 _FOR_USER = (fx.TempHp, fx.Restore, fx.Extra, fx.FreeMove, fx.Summon, fx.Become)
@@ -23,7 +23,7 @@ class EarlierTargets(NamedTuple):
     are_hostile: bool = False
     were_named: bool = False
 
-    def after(self, draft: Draft) -> "EarlierTargets":
+    def after(self, draft: PartDraft) -> "EarlierTargets":
         """Give how things stand after one more part."""
         if draft.who is Recipient.SELF:
             return self._replace(is_self=True)
@@ -35,7 +35,7 @@ class EarlierTargets(NamedTuple):
         return EarlierTargets(False, is_hostile, draft.who in _GROUPS or draft.targets.keys() != {"who"})
 
 
-def aim(draft: Draft, earlier: EarlierTargets, when: When | None) -> Draft | None:
+def aim(draft: PartDraft, earlier: EarlierTargets, when: When | None) -> PartDraft | None:
     """Fill in whom a part is for. If some of it is for the user, take that out and give it as a new part."""
     was_named = draft.who is not None
     if "most" in draft.targets and draft.who in (Recipient.ALLIES, Recipient.ENEMIES):
@@ -55,7 +55,7 @@ def aim(draft: Draft, earlier: EarlierTargets, when: When | None) -> Draft | Non
     return _taken_for_user(draft) if harms else None
 
 
-def _harms(draft: Draft, when: When | None) -> bool:
+def _harms(draft: PartDraft, when: When | None) -> bool:
     """In a trigger, `plus` adds to the attack that fired it, and is no attack in itself."""
     if when and not (draft.damage or draft.states_roll or "inflicts" in draft.fields):
         return any(fx.is_harmful(each) and not isinstance(each, fx.Plus) for each in draft.effects)
@@ -66,11 +66,11 @@ def _other_party(when: When) -> Recipient:
     return Recipient.OTHER_PARTY if when.event.has_other_party else Recipient.ENEMY
 
 
-def _has(draft: Draft, *kinds: type) -> bool:
+def _has(draft: PartDraft, *kinds: type) -> bool:
     return any(isinstance(each, kinds) for each in draft.effects)
 
 
-def _assumed(draft: Draft, earlier: EarlierTargets, when: When | None, harms: bool) -> Recipient | None:
+def _assumed(draft: PartDraft, earlier: EarlierTargets, when: When | None, harms: bool) -> Recipient | None:
     """Give whom a part with no target word is for, or None if it keeps the earlier targets."""
     if draft.split_from and draft.split_from.who is Recipient.SELF:
         return Recipient.SELF
@@ -102,7 +102,7 @@ def is_gift(effect: fx.Effect) -> bool:
     return (bool(harmful) or rules.moves_safely) and not any(harmful)
 
 
-def _question_gifts(draft: Draft) -> None:
+def _question_gifts(draft: PartDraft) -> None:
     if any(map(is_gift, draft.effects)):
         raise Refusal(
             "“gives” would help the enemy that this is used on. For the user, write “self gives”. "
@@ -110,7 +110,7 @@ def _question_gifts(draft: Draft) -> None:
         )
 
 
-def _taken_for_user(draft: Draft) -> Draft | None:
+def _taken_for_user(draft: PartDraft) -> PartDraft | None:
     own = draft.next_part("self")
     own.targets["who"], own.has_effect = Recipient.SELF, True
     own.effects = [each for each in draft.effects if isinstance(each, _FOR_USER)]

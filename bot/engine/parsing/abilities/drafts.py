@@ -48,7 +48,7 @@ def limit_damage_parts(parts: list[Damage]) -> tuple[Damage, ...]:
 
 
 @dataclass(eq=False)
-class Draft:
+class PartDraft:
     """What has been said of one part. `fields` are those of `Attack`."""
 
     vocabulary: Vocabulary
@@ -58,10 +58,10 @@ class Draft:
     least_roll: int = 0
     is_alternative: bool = False
     # The part that it was split from, if no joiner was typed, and the words at which it was.
-    split_from: Draft | None = None
+    split_from: PartDraft | None = None
     split_at: str = ""
-    parts: list[Draft] = field(default_factory=list)
-    alternatives: list[Draft] = field(default_factory=list)
+    parts: list[PartDraft] = field(default_factory=list)
+    alternatives: list[PartDraft] = field(default_factory=list)
 
     fields: dict[str, Any] = field(default_factory=dict)
     traits: dict[str, int] = field(default_factory=dict)
@@ -135,10 +135,10 @@ class Draft:
         harmful = self.damage or "inflicts" in self.fields or any(map(fx.is_harmful, self.effects))
         return bool(harmful) or self.states_roll
 
-    def next_part(self, split_at: str = "") -> Draft:
+    def next_part(self, split_at: str = "") -> PartDraft:
         """Begin the part after this one. `split_at` is given if no joiner was typed."""
         split_from = self if split_at else None
-        return Draft(self.vocabulary, self.read_creature, split_from=split_from, split_at=split_at)
+        return PartDraft(self.vocabulary, self.read_creature, split_from=split_from, split_at=split_at)
 
     def finished(self, name: str) -> Attack:
         """Give the part and all that follow it, refusing a keyword that lacks another."""

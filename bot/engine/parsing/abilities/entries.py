@@ -8,11 +8,11 @@ from bot.engine.model.effects import Gives
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
 from bot.engine.parsing.abilities import filling, naming
-from bot.engine.parsing.abilities.drafts import CreatureReader, Draft, read_condition
+from bot.engine.parsing.abilities.drafts import CreatureReader, PartDraft, read_condition
 from bot.engine.parsing.abilities.grammar import grammar_for
 from bot.engine.parsing.abilities.phrases import Phrase
 from bot.engine.parsing.abilities.rewording import reworded
-from bot.engine.parsing.abilities.scanning import Unreadable, explain, scan
+from bot.engine.parsing.abilities.scanning import UnknownPhrase, explain, scan
 from bot.engine.parsing.abilities.settling import settle
 from bot.engine.parsing.abilities.splitting import split
 from bot.engine.parsing.abilities.vocabulary import Vocabulary
@@ -29,8 +29,8 @@ def read_short_form(name: str, words: list[str], vocabulary: Vocabulary) -> Atta
     """Read the words after a name as a single part with no names in its dice, if that is what they are."""
     if len(words) > 1 and words[0] == "-" and not words[1].isdecimal():
         words = words[1:]
-    draft = Draft(vocabulary, None)
-    with suppress(Unreadable, Refusal):
+    draft = PartDraft(vocabulary, None)
+    with suppress(UnknownPhrase, Refusal):
         for phrase in scan(" ".join(words), grammar_for(vocabulary).short_form):
             filling.add(draft, phrase)
         for phrase, _ in draft.undecided:
@@ -47,13 +47,13 @@ def phrases_in(text: str, vocabulary: Vocabulary) -> tuple[Phrase, ...]:
     rules = grammar_for(vocabulary).ability
     try:
         return tuple(scan(text, rules))
-    except Unreadable as failure:
+    except UnknownPhrase as failure:
         raise explain(text, failure, rules, vocabulary) from None
 
 
 def read_ability(named: naming.NamedText, vocabulary: Vocabulary, read_creature: CreatureReader) -> Attack:
     """Read what follows a name in the whole language."""
-    drafts = split(reworded(phrases_in(named.rest, vocabulary)), Draft(vocabulary, read_creature))
+    drafts = split(reworded(phrases_in(named.rest, vocabulary)), PartDraft(vocabulary, read_creature))
     return _with_usable_name(settle(named.name, drafts))
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from bot.engine.model import effects as fx
 from bot.engine.model.parts import Joiner, Recipient
 from bot.engine.model.sheet import Attack
-from bot.engine.parsing.abilities.drafts import Draft
+from bot.engine.model.tags import RANGE_TRAITS
+from bot.engine.parsing.abilities.drafts import PartDraft
 from bot.engine.parsing.abilities.vocabulary import (
     MAGIC_TRAITS,
-    RANGE_TRAITS,
 )
 from bot.engine.parsing.stat_line import MP
 
@@ -18,7 +18,7 @@ AIM_FIELDS = ("to_hit", "stat", "to_hit_formula")
 _CONDITION_FIELDS = ("inflicts", "rounds", "value", "ending")
 
 
-def pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
+def pass_down(draft: PartDraft, head: PartDraft, attack: PartDraft | None) -> PartDraft | None:
     """Give later parts what they take from earlier ones. `attack` is the latest to roll, and is returned."""
     if draft.damage and not draft.rolls:
         draft.fields["auto"] = True
@@ -43,14 +43,14 @@ def pass_down(draft: Draft, head: Draft, attack: Draft | None) -> Draft | None:
     return latest
 
 
-def _magic_of(head: Draft) -> set[str]:
+def _magic_of(head: PartDraft) -> set[str]:
     """Give the traits that make an ability magical. Where there are spells and MP, paying MP casts one."""
     pays_mp = MP in head.traits or any(cost.pool == MP for cost in head.costs)
     is_spell = pays_mp and head.vocabulary.has_trait(MP) and head.vocabulary.has_trait("spell")
     return head.traits.keys() & MAGIC_TRAITS | ({"spell"} if is_spell else set())
 
 
-def _fold_conditions(draft: Draft) -> None:
+def _fold_conditions(draft: PartDraft) -> None:
     """Move `on hit inflicts` into the attack before it, where the system's own rules will see it."""
     before = draft
     for part in list(draft.parts):
@@ -68,7 +68,7 @@ def _fold_conditions(draft: Draft) -> None:
         before = part
 
 
-def number_gives(draft: Draft, first: int, earlier: Sequence[Attack]) -> int:
+def number_gives(draft: PartDraft, first: int, earlier: Sequence[Attack]) -> int:
     """Number each `gives`, and return the next free number.
 
     Alternatives begin from the same one. What an earlier trigger also gives keeps its number, to refresh it.

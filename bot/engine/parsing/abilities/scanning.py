@@ -24,7 +24,7 @@ MAX_PHRASES = 60
 _SPARE_PUNCTUATION = 30
 
 
-class Unreadable(Exception):
+class UnknownPhrase(Exception):
     """No phrase fits at a place in some text."""
 
     def __init__(self, place: int, furthest: int) -> None:
@@ -50,7 +50,7 @@ def scan(text: str, *choices: FirstOf) -> list[Phrase]:
                 phrases.extend(found)
                 break
         else:
-            raise Unreadable(place, furthest)
+            raise UnknownPhrase(place, furthest)
     return phrases
 
 
@@ -78,7 +78,7 @@ def did_you_mean(word: str, vocabulary: Vocabulary, cutoff: float = 0.75) -> str
     return f" Did you mean “{near}”?" if (near := nearest(word, vocabulary, cutoff)) else ""
 
 
-def explain(text: str, failure: Unreadable, choice: FirstOf, vocabulary: Vocabulary) -> Refusal:
+def explain(text: str, failure: UnknownPhrase, choice: FirstOf, vocabulary: Vocabulary) -> Refusal:
     """Point at the word that stopped an ability from being read."""
     word = word_at(text, failure.place)
     if word.startswith("{"):

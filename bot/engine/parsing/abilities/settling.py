@@ -12,18 +12,17 @@ from bot.engine.model.condition_rules import ConditionModifier
 from bot.engine.model.parts import ConditionTest, DiceShow, Joiner, PoolCost, Recipient, RollTest
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Attack
-from bot.engine.model.tags import AttackTag, Tag
+from bot.engine.model.tags import RANGE_TRAITS, AttackTag, Tag
 from bot.engine.model.timing import Ending, TriggerEvent, When
 from bot.engine.parsing.abilities import filling
 from bot.engine.parsing.abilities.aiming import EarlierTargets, aim, is_gift
-from bot.engine.parsing.abilities.drafts import Draft, is_price, trait_in
+from bot.engine.parsing.abilities.drafts import PartDraft, is_price, trait_in
 from bot.engine.parsing.abilities.passing_down import AIM_FIELDS, number_gives, pass_down
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 from bot.engine.parsing.abilities.vocabulary import (
     ACTION_TRAITS,
     MAGIC_TRAITS,
     PRICE_TRAITS,
-    RANGE_TRAITS,
     SUSTAIN,
 )
 from bot.engine.parsing.stat_line import MP
@@ -39,7 +38,7 @@ _OF_THAT_ATTACK = {
 }
 
 
-def settle(name: str, drafts: Sequence[Draft]) -> Attack:
+def settle(name: str, drafts: Sequence[PartDraft]) -> Attack:
     """Make an entry of its parts."""
     for counted in (Kind.USES, Kind.COOLDOWN):
         stated = [phrase.values for each in drafts for phrase, _ in each.undecided if phrase.kind is counted]
@@ -55,9 +54,9 @@ def settle(name: str, drafts: Sequence[Draft]) -> Attack:
     return replace(entries[0], also=tuple(entries[1:]))
 
 
-def _groups(drafts: Sequence[Draft]) -> list[list[Draft]]:
+def _groups(drafts: Sequence[PartDraft]) -> list[list[PartDraft]]:
     """Gather the parts of the active ability, of each passive and of each trigger."""
-    groups: list[list[Draft]] = []
+    groups: list[list[PartDraft]] = []
     for draft in drafts:
         if not groups or draft.fields.keys() & {"when", "passive"}:
             groups.append([])
@@ -65,7 +64,7 @@ def _groups(drafts: Sequence[Draft]) -> list[list[Draft]]:
     return groups
 
 
-def _for_each_event(groups: list[list[Draft]]) -> list[list[Draft]]:
+def _for_each_event(groups: list[list[PartDraft]]) -> list[list[PartDraft]]:
     """Repeat a trigger for each event after its first."""
     repeated = []
     for group in groups:
@@ -78,7 +77,7 @@ def _for_each_event(groups: list[list[Draft]]) -> list[list[Draft]]:
     return repeated
 
 
-def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
+def _arrange(head: PartDraft, rest: Sequence[PartDraft]) -> None:
     """Hang each part on the one that it follows or replaces, and give it its price and targets."""
     if head.is_alternative or head.joiner is not Joiner.THEN:
         word = "or" if head.is_alternative else head.joiner
@@ -87,7 +86,7 @@ def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
         head.fields.pop("passive", None)
     # `branch` begins the latest alternative to everything, and `last` is its latest part.
     branch = last = head
-    local: Draft | None = None
+    local: PartDraft | None = None
     before_last = earlier = EarlierTargets()
     waiting = deque([head, *rest])
     while waiting:
@@ -126,7 +125,7 @@ def _arrange(head: Draft, rest: Sequence[Draft]) -> None:
     _settle_price(head)
 
 
-def _read_loose_words(draft: Draft, head: Draft) -> None:
+def _read_loose_words(draft: PartDraft, head: PartDraft) -> None:
     """Settle the words whose meaning hangs on the rest of their part."""
     if draft.magic_stat:
         if draft.states_roll or "auto" in draft.fields or not (draft.damage or "inflicts" in draft.fields):
@@ -144,7 +143,7 @@ def _read_loose_words(draft: Draft, head: Draft) -> None:
     draft.effects.sort(key=lambda each: isinstance(each, fx.Plus) and bool(each.tests))
 
 
-def _own_conditions(draft: Draft, head: Draft) -> None:
+def _own_conditions(draft: PartDraft, head: PartDraft) -> None:
     """`if bloodied` is about the holder in a passive, and in `when hit, if bloodied, heal 2`."""
     when = head.fields.get("when")
     happens_to_holder = when and not (when.ally or when.event.is_done_to_other)
@@ -155,7 +154,7 @@ def _own_conditions(draft: Draft, head: Draft) -> None:
             draft.tests[place] = replace(test, of_self=True)
 
 
-def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
+def _read_bare_modifiers(draft: PartDraft, when: When | None) -> None:
     """Beside an attack, a modifier with no “gives” and no ending is likelier to be meant for that attack."""
     for place, phrase in reversed(draft.bare.items()):
         gives = draft.effects[place]
@@ -185,7 +184,7 @@ def _read_bare_modifiers(draft: Draft, when: When | None) -> None:
             )
 
 
-def _inherit(draft: Draft, other: Draft) -> None:
+def _inherit(draft: PartDraft, other: PartDraft) -> None:
     """Give an alternative the test and targets of the part that it replaces, where they suit it."""
     if draft.targets:
         return
@@ -201,7 +200,7 @@ def _inherit(draft: Draft, other: Draft) -> None:
         draft.fields |= {name: other.fields[name] for name in shared if name in other.fields}
 
 
-def _inherit_attack(draft: Draft, other: Draft) -> None:
+def _inherit_attack(draft: PartDraft, other: PartDraft) -> None:
     """In `strike, plus 1 or plus 1d4`, the choice is of what to add to the same attack."""
     is_only_plus = draft.effects and all(isinstance(each, fx.Plus) for each in draft.effects)
     if is_only_plus and other.rolls and not (draft.damage or draft.states_roll):
@@ -211,14 +210,14 @@ def _inherit_attack(draft: Draft, other: Draft) -> None:
         draft.fields |= {name: other.fields[name] for name in (*AIM_FIELDS, "hits") if name in other.fields}
 
 
-def _keep_own_target(alternative: Draft, head: Draft) -> None:
+def _keep_own_target(alternative: PartDraft, head: PartDraft) -> None:
     """Name an alternative's target, or it would take the first part's once written out and read again."""
     is_for_enemies = head.targets and not (head.is_friendly or "when" in head.fields)
     if is_for_enemies and alternative.harms and not alternative.targets:
         alternative.targets["who"] = Recipient.TARGET
 
 
-def _imply_joiner(draft: Draft, before: Draft) -> None:
+def _imply_joiner(draft: PartDraft, before: PartDraft) -> None:
     if before.rolls:
         draft.joiner = Joiner.ON_HIT
         return
@@ -231,7 +230,7 @@ def _imply_joiner(draft: Draft, before: Draft) -> None:
         )
 
 
-def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
+def _share_out(draft: PartDraft, branch: PartDraft, head: PartDraft) -> None:
     """Give each word of price, range and manner to its own part or to the whole ability."""
     for phrase, is_after_effect in draft.undecided:
         trait = trait_in(phrase)
@@ -249,13 +248,13 @@ def _share_out(draft: Draft, branch: Draft, head: Draft) -> None:
         filling.add_price_or_trait(branch if is_after_effect and not is_own else draft, phrase)
 
 
-def _all(draft: Draft) -> Iterator[Draft]:
+def _all(draft: PartDraft) -> Iterator[PartDraft]:
     yield draft
     for each in (*draft.parts, *draft.alternatives):
         yield from _all(each)
 
 
-def _settle_price(head: Draft) -> None:
+def _settle_price(head: PartDraft) -> None:
     """Use the system's own `mp` and `sustain` where its rules will see them, and else the language's."""
     vocabulary = head.vocabulary
     for draft in _all(head):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from bot.engine.model.parts import Joiner, Recipient, Targets
 from bot.engine.model.refusals import Refusal
 from bot.engine.parsing.abilities import filling
-from bot.engine.parsing.abilities.drafts import Draft
+from bot.engine.parsing.abilities.drafts import PartDraft
 from bot.engine.parsing.abilities.phrases import EFFECT_KINDS, TEST_KINDS, Phrase
 from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 
@@ -17,7 +17,7 @@ _D20 = 20
 _MOST_PARTS = 40
 
 
-def split(phrases: Sequence[Phrase], first: Draft) -> list[Draft]:
+def split(phrases: Sequence[Phrase], first: PartDraft) -> list[PartDraft]:
     """Gather phrases into parts, beginning with an empty one."""
     drafts = [first]
     for index, phrase in enumerate(phrases):
@@ -38,11 +38,11 @@ def split(phrases: Sequence[Phrase], first: Draft) -> list[Draft]:
     return drafts
 
 
-def _is_empty(draft: Draft) -> bool:
+def _is_empty(draft: PartDraft) -> bool:
     return not (draft.has_effect or draft.states_roll or draft.magic_stat or "duration" in draft.fields)
 
 
-def _join(drafts: list[Draft], phrase: Phrase) -> None:
+def _join(drafts: list[PartDraft], phrase: Phrase) -> None:
     draft = drafts[-1]
     joiner, *least = phrase.values or (Joiner.THEN,)
     if phrase.kind is Kind.OR and draft.has_save and not draft.has_effect:
@@ -73,12 +73,12 @@ def _effect_follows(rest: Iterator[Phrase], *stops: Kind) -> bool:
     return any(each.kind in EFFECT_KINDS for each in takewhile(lambda each: each.kind not in ends, rest))
 
 
-def _begins_trigger(draft: Draft, rest: Iterator[Phrase]) -> bool:
+def _begins_trigger(draft: PartDraft, rest: Iterator[Phrase]) -> bool:
     """Tell `+3 1d8, when hit, auto 2`, which is two things, from `revive 5 when downed`."""
     return (draft.has_effect or draft.uses_weapon) and _effect_follows(rest)
 
 
-def _begins_part(draft: Draft, phrase: Phrase, rest: Iterator[Phrase]) -> bool:
+def _begins_part(draft: PartDraft, phrase: Phrase, rest: Iterator[Phrase]) -> bool:
     does_something = draft.has_effect or draft.uses_weapon
     if phrase.kind is Kind.INFLICTS:
         return "inflicts" in draft.fields

@@ -17,7 +17,6 @@ USUAL_POOLS = (MP, "mana", "ki", "stamina", "energy", "rage", "focus")
 # The traits that the language has to tell apart, in whichever systems have them.
 ACTION_TRAITS = frozenset({"free", "reaction", "bonus", "minor", "move", "ritual", "actions"})
 PRICE_TRAITS = ACTION_TRAITS | {MP, SUSTAIN}
-RANGE_TRAITS = frozenset({"melee", "reach", "ranged", "range", "thrown", "projectile"})
 MAGIC_TRAITS = frozenset({"magical", "spell"})
 
 # Other ways to type a trait, each with the traits that it can stand for.

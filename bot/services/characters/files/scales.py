@@ -10,7 +10,7 @@ from bot.engine.rules.ruleset import Ruleset
 FEET_PER_HEX = 5
 
 
-class Scale(NamedTuple):
+class NumberScale(NamedTuple):
     """Some stats of a system, and how to convert them from the scale that other games use."""
 
     stats: tuple[str, ...]
@@ -21,7 +21,7 @@ class Scale(NamedTuple):
     button: str
 
 
-ABILITY_SCORES = Scale(
+ABILITY_SCORES = NumberScale(
     stats=("str", "dex", "agi", "con", "vit", "int", "wis", "cha"),
     convert=lambda score: (score - 10) // 2,
     doubtful_from=6,
@@ -29,7 +29,7 @@ ABILITY_SCORES = Scale(
     "Converted, it is {converted:+}; kept, it adds {written:+} to rolls.",
     button="Convert scores",
 )
-FEET = Scale(
+FEET = NumberScale(
     stats=("speed", "fly", "swim", "climb", "reach"),
     convert=lambda feet: -(-feet // FEET_PER_HEX),
     doubtful_from=15,
@@ -44,7 +44,7 @@ def counts_hexes(rules: Ruleset) -> bool:
     return rules.key == "runes"
 
 
-def scale_of(rules: Ruleset) -> Scale:
+def scale_of(rules: Ruleset) -> NumberScale:
     """Give the scale that a file for this system may be on. The system with hexes has no abilities."""
     return FEET if counts_hexes(rules) else ABILITY_SCORES
 

@@ -1,6 +1,6 @@
 """Filling in a part from the phrases that were typed for it."""
 
-from bot.engine.parsing.abilities.drafts import Draft, is_undecided
+from bot.engine.parsing.abilities.drafts import PartDraft, is_undecided
 from bot.engine.parsing.abilities.filling.aim import (
     take_attack,
     take_distance,
@@ -31,7 +31,7 @@ _TAKERS = (
 )
 
 
-def add(draft: Draft, phrase: Phrase) -> None:
+def add(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a phrase."""
     if is_undecided(phrase):
         draft.undecided.append((phrase, draft.has_effect))

@@ -15,7 +15,7 @@ from bot.engine.model.parts import (
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.parsing.abilities.drafts import (
-    Draft,
+    PartDraft,
 )
 from bot.engine.parsing.abilities.filling.numbers import (
     count_of,
@@ -32,7 +32,7 @@ from bot.engine.parsing.stat_line import take_number
 _OPERATORS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 
 
-def take_target(draft: Draft, phrase: Phrase) -> None:
+def take_target(draft: PartDraft, phrase: Phrase) -> None:
     """Take in whom a part is for, or how many."""
     if phrase.kind in (Kind.WHO, Kind.MOST, Kind.RANDOM) and "random" in fold(phrase.text):
         draft.targets["random"] = True
@@ -48,7 +48,7 @@ def take_target(draft: Draft, phrase: Phrase) -> None:
                 draft.set("who", who[0], draft.targets)
 
 
-def take_distance(draft: Draft, phrase: Phrase) -> None:
+def take_distance(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a burst, a cone or a range."""
     match phrase.pattern:
         case Kind.BURST, number, unit:
@@ -65,13 +65,13 @@ def take_distance(draft: Draft, phrase: Phrase) -> None:
                 _as_trait(draft, phrase, "ranged", str(length_of(draft, "range", number, unit)), "")
 
 
-def _as_trait(draft: Draft, phrase: Phrase, word: str, *rating: str) -> None:
+def _as_trait(draft: PartDraft, phrase: Phrase, word: str, *rating: str) -> None:
     """Take in a phrase as one of the traits that every system has."""
     values = (draft.vocabulary.trait_words[word], *rating)
     draft.undecided.append((phrase._replace(kind=Kind.TRAIT, values=values), draft.has_effect))
 
 
-def take_test(draft: Draft, phrase: Phrase) -> None:
+def take_test(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a `chance` or an `if`."""
     match phrase.pattern:
         case Kind.CHANCE, number:
@@ -99,7 +99,7 @@ def take_test(draft: Draft, phrase: Phrase) -> None:
                 draft.unowned.append(len(draft.tests) - 1)
 
 
-def take_attack(draft: Draft, phrase: Phrase) -> None:
+def take_attack(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a word about the attack roll."""
     match phrase.pattern:
         case Kind.TO_HIT, bonus:
@@ -118,7 +118,7 @@ def take_attack(draft: Draft, phrase: Phrase) -> None:
             draft.fields["ignores"] = tuple(sorted({*draft.fields.get("ignores", ()), protection}))
 
 
-def take_save(draft: Draft, phrase: Phrase) -> None:
+def take_save(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a word about the save."""
     match phrase.pattern:
         case Kind.SAVE, stat:
@@ -137,7 +137,7 @@ def take_save(draft: Draft, phrase: Phrase) -> None:
             draft.set("half", True)
 
 
-def _aim(draft: Draft, bonus: str) -> None:
+def _aim(draft: PartDraft, bonus: str) -> None:
     if "to_hit" in draft.fields or "to_hit_formula" in draft.fields:
         raise Refusal("“to-hit” is given twice.")
     if re.fullmatch(r"[+-] ?\d+", bonus):

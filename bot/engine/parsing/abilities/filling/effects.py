@@ -7,7 +7,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet import Damage
 from bot.engine.model.timing import Ending, TriggerEvent
 from bot.engine.parsing.abilities.drafts import (
-    Draft,
+    PartDraft,
     limit_damage_parts,
     read_condition,
 )
@@ -20,7 +20,7 @@ from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 from bot.engine.parsing.names import fold, valid_name
 
 
-def take_damage(draft: Draft, phrase: Phrase) -> None:
+def take_damage(draft: PartDraft, phrase: Phrase) -> None:
     """Take in one type of damage."""
     match phrase.pattern:
         case Kind.MORE_DAMAGE, dice, kind, "" if not draft.damage and _is_on_own_hit(draft):
@@ -43,18 +43,18 @@ def take_damage(draft: Draft, phrase: Phrase) -> None:
             limit_damage_parts(draft.damage)
 
 
-def _follows_attack(draft: Draft) -> bool:
+def _follows_attack(draft: PartDraft) -> bool:
     """Tell whether a part comes after its ability's own attack, and makes none itself."""
     is_joined = draft.joiner is not Joiner.THEN or (draft.split_from is not None and draft.split_from.rolls)
     return is_joined and not draft.states_roll
 
 
-def _is_on_own_hit(draft: Draft) -> bool:
+def _is_on_own_hit(draft: PartDraft) -> bool:
     when = draft.fields.get("when")
     return when is not None and when.event in (TriggerEvent.I_ATTACK, TriggerEvent.I_HIT, TriggerEvent.I_CRIT)
 
 
-def take_effect(draft: Draft, phrase: Phrase) -> None:
+def take_effect(draft: PartDraft, phrase: Phrase) -> None:
     """Take in any effect but damage."""
     match phrase.pattern:
         case (Kind.HEAL, amount):
@@ -85,7 +85,7 @@ def take_effect(draft: Draft, phrase: Phrase) -> None:
             draft.effects.append(effect)
 
 
-def _effect_with_amount(draft: Draft, phrase: Phrase) -> fx.Effect | None:
+def _effect_with_amount(draft: PartDraft, phrase: Phrase) -> fx.Effect | None:
     match phrase.pattern:
         case (Kind.STRIKE,):
             return fx.Strike()
@@ -108,7 +108,7 @@ def _effect_with_amount(draft: Draft, phrase: Phrase) -> fx.Effect | None:
     return None
 
 
-def _other_effect(draft: Draft, phrase: Phrase) -> fx.Effect | None:
+def _other_effect(draft: PartDraft, phrase: Phrase) -> fx.Effect | None:
     match phrase.pattern:
         case Kind.GIVES | Kind.BARE_GIVES, *modifiers:
             if (

@@ -7,7 +7,7 @@ from bot.engine.model.refusals import Refusal
 from bot.engine.model.timing import Ending
 from bot.engine.parsing.abilities.drafts import (
     MAX_STACKS,
-    Draft,
+    PartDraft,
 )
 from bot.engine.parsing.abilities.filling.numbers import (
     amount_of,
@@ -22,7 +22,7 @@ from bot.engine.parsing.abilities.phrases import PhraseKind as Kind
 LASTING = (fx.Gives, fx.Summon, fx.Become)
 
 
-def take_rounds(draft: Draft, phrase: Phrase) -> None:
+def take_rounds(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a number of rounds, or a condition's value."""
     match phrase.pattern:
         case Kind.VALUE, amount:
@@ -37,7 +37,7 @@ def take_rounds(draft: Draft, phrase: Phrase) -> None:
             raise Refusal(f"“{phrase.text}” goes after “gives”. For a condition, give a number of rounds.")
 
 
-def take_ending(draft: Draft, phrase: Phrase) -> None:
+def take_ending(draft: PartDraft, phrase: Phrase) -> None:
     """Take in an `until`, a `while` or `stacks`."""
     match phrase.pattern:
         case Kind.UNTIL, "used" | "saved" as word:
@@ -63,7 +63,7 @@ def take_ending(draft: Draft, phrase: Phrase) -> None:
             _change_ending(draft, phrase, "stacks", count_of(number[0], "stacks") if number else MAX_STACKS)
 
 
-def _lasting(draft: Draft, phrase: Phrase) -> tuple[int, Ending]:
+def _lasting(draft: PartDraft, phrase: Phrase) -> tuple[int, Ending]:
     """Give the rounds and the ending so far of what an ending is for."""
     if draft.lasting is not None:
         effect = draft.effects[draft.lasting]
@@ -77,14 +77,14 @@ def _lasting(draft: Draft, phrase: Phrase) -> tuple[int, Ending]:
     return draft.fields.get("rounds", 0), draft.fields.get("ending", Ending())
 
 
-def _change_lasting(draft: Draft, **changes: object) -> None:
+def _change_lasting(draft: PartDraft, **changes: object) -> None:
     if draft.lasting is None:
         draft.fields |= changes
     else:
         draft.effects[draft.lasting] = replace(draft.effects[draft.lasting], **changes)
 
 
-def _change_ending(draft: Draft, phrase: Phrase, name: str, value: object) -> None:
+def _change_ending(draft: PartDraft, phrase: Phrase, name: str, value: object) -> None:
     _, ending = _lasting(draft, phrase)
     if getattr(ending, name):
         raise Refusal(f"“{phrase.text}” is a second ending of its kind. Keep one.")

@@ -6,13 +6,13 @@ from collections import deque
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet_rules import SheetKey
 from bot.engine.parsing.abilities.drafts import (
-    Draft,
+    PartDraft,
 )
 from bot.engine.parsing.abilities.formulas import LOOSE_SIGN, read_amount, read_formula
 from bot.engine.parsing.stat_line import FEET_IN_CELL, take_number
 
 
-def amount_of(draft: Draft, text: str) -> str:
+def amount_of(draft: PartDraft, text: str) -> str:
     """Read what is dealt or healed, which a to-hit could be mistaken for the end of."""
     loose = re.search(rf"{LOOSE_SIGN.pattern}\d+(?!\S)", text)
     if loose and not (draft.is_aimed and draft.read_creature) and "to_hit" not in draft.fields:
@@ -24,7 +24,7 @@ def amount_of(draft: Draft, text: str) -> str:
     return read_amount(text, draft.vocabulary) if draft.read_creature else read_formula(text.replace(" ", ""))
 
 
-def quantity_of(draft: Draft, text: str) -> str:
+def quantity_of(draft: PartDraft, text: str) -> str:
     """Read a price, a DC or one side of a comparison, which a to-hit could be mistaken for the end of."""
     if loose := LOOSE_SIGN.search(text):
         before, after = text[: loose.start()], text[loose.start() + 1 :]
@@ -37,7 +37,7 @@ def count_of(text: str, name: str, high: int = 99) -> int:
     return take_number(deque([text]), SheetKey(name, low=1, high=high))
 
 
-def length_of(draft: Draft, name: str, number: str, unit: str) -> int:
+def length_of(draft: PartDraft, name: str, number: str, unit: str) -> int:
     """Read a distance, in the system's unit. Where that is the map's cell, feet that fill cells will do."""
     is_in_cells = draft.vocabulary.distance_unit != "feet"
     if unit == "feet" and is_in_cells and int(number[:9]) % FEET_IN_CELL == 0:

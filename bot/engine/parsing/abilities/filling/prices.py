@@ -10,7 +10,7 @@ from bot.engine.model.parts import (
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.sheet_rules import SheetKey, ValueKind
 from bot.engine.parsing.abilities.drafts import (
-    Draft,
+    PartDraft,
 )
 from bot.engine.parsing.abilities.filling.numbers import count_of, quantity_of, rating_of
 from bot.engine.parsing.abilities.phrases import Phrase
@@ -20,7 +20,7 @@ from bot.engine.parsing.names import fold, valid_name
 from bot.engine.parsing.stat_line import MP
 
 
-def add_price_or_trait(draft: Draft, phrase: Phrase) -> None:
+def add_price_or_trait(draft: PartDraft, phrase: Phrase) -> None:
     """Take in a phrase that was undecided, in this part or in another."""
     match phrase.pattern:
         case Kind.COOLDOWN, number:
@@ -47,7 +47,7 @@ def add_price_or_trait(draft: Draft, phrase: Phrase) -> None:
             add_trait(draft, key, *rating)
 
 
-def add_trait(draft: Draft, key: SheetKey, number: str = "", unit: str = "") -> None:
+def add_trait(draft: PartDraft, key: SheetKey, number: str = "", unit: str = "") -> None:
     """Take in one of the system's own words."""
     rating = rating_of(number, unit, key) if number else int(key.value_kind is ValueKind.FLAG)
     earlier = draft.traits.get(key.name)
@@ -56,7 +56,7 @@ def add_trait(draft: Draft, key: SheetKey, number: str = "", unit: str = "") -> 
     draft.traits[key.name] = earlier or rating
 
 
-def _add_cost(draft: Draft, phrase: Phrase, amount: str, pool: str) -> None:
+def _add_cost(draft: PartDraft, phrase: Phrase, amount: str, pool: str) -> None:
     name = fold(valid_name(pool.strip('"'), "pool's name"))
     if phrase.text[0].isdigit() and nearest(name, draft.vocabulary) in draft.vocabulary.damage_types:
         raise Refusal(f"“{name}” is not a damage type.{did_you_mean(name, draft.vocabulary)}")

@@ -3,7 +3,7 @@
 from bot.engine.model.refusals import Refusal
 from bot.engine.model.timing import HpThreshold, TriggerEvent, When
 from bot.engine.parsing.abilities.drafts import (
-    Draft,
+    PartDraft,
 )
 from bot.engine.parsing.abilities.modifiers import read_filter
 from bot.engine.parsing.abilities.phrases import Phrase
@@ -13,7 +13,7 @@ from bot.engine.parsing.names import fold
 MAX_EVENTS = 5
 
 
-def take_trigger(draft: Draft, phrase: Phrase) -> None:
+def take_trigger(draft: PartDraft, phrase: Phrase) -> None:
     """Take in `passive` or `when`."""
     match phrase.pattern:
         case (Kind.PASSIVE,):
@@ -25,7 +25,7 @@ def take_trigger(draft: Draft, phrase: Phrase) -> None:
             draft.shares_price = True
 
 
-def read_events(draft: Draft, phrase: Phrase) -> list[When]:
+def read_events(draft: PartDraft, phrase: Phrase) -> list[When]:
     """Read the events of a `when` or an `until`. `hit by fire or cold` is two, as is `hit or missed`."""
     named = [phrase, *_inside(phrase, Kind.OR_EVENT)]
     events: list[When] = []
